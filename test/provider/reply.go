@@ -1,0 +1,57 @@
+package provider
+
+import (
+	"encoding/json"
+	"sync"
+	"time"
+)
+
+// Script decides the reply to a request that the server did not refuse.
+// A server runs one script at a time, so a script may keep state without a
+// lock, and must not block: it holds a reply back through the fields of [Reply].
+type Script func(Request) Reply
+
+// Reply is what to answer, and when.
+type Reply struct {
+	Text      string
+	Reasoning string
+	Calls     []Call
+	// Reads are written to disk, and become calls of Pi's own read tool.
+	Reads []File
+	// Length ends the reply as if it had reached the output limit.
+	Length bool
+	// Status, if set, makes the reply an HTTP error with Text as its message.
+	Status int
+
+	// Gate holds the reply until it opens.
+	Gate *Gate
+	// Turns holds the reply until the agent has made that many more requests,
+	// or cannot make them: see [Server.Observe].
+	Turns int
+	// Delay holds the reply for a time.
+	Delay time.Duration
+}
+
+// File is a file for the agent to read. Pi's read tool returns at most 50 KB.
+type File struct{ Name, Text string }
+
+// Gate holds replies back until it is opened.
+type Gate struct {
+	once sync.Once
+	open chan struct{}
+}
+
+// NewGate returns a closed gate.
+func NewGate() *Gate { return &Gate{open: make(chan struct{})} }
+
+// Open releases the replies at the gate, and all later ones.
+func (g *Gate) Open() { g.once.Do(func() { close(g.open) }) }
+
+// CallTool is a reply that calls one tool. It panics if arguments has no JSON form.
+func CallTool(name string, arguments any) Reply {
+	encoded, err := json.Marshal(arguments)
+	if err != nil {
+		panic(err)
+	}
+	return Reply{Calls: []Call{{Name: name, Arguments: string(encoded)}}}
+}
