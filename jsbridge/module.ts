@@ -1,0 +1,103 @@
+// The wasm module, and the calling convention that wasm/wire describes.
+import { readFileSync } from "node:fs";
+import type * as P from "./protocol.ts";
+import { VERSION } from "./protocol.ts";
+import { wasiImports } from "./wasi.ts";
+
+/** Each JSON call's request and result. */
+interface Calls {
+  step: [P.Input, P.Action[]];
+  instructions: [P.InstructionsRequest, string];
+  threshold_tokens: [P.ThresholdRequest, number];
+}
+
+/** Each streamed call's request and result. */
+interface Readers {
+  begin_record: [P.RecordOptions, P.RecordRecord];
+  begin_recall: [P.RecallRequest, P.RecallAnswer];
+}
+
+export interface Part {
+  entry: string;
+  kind: P.TranscriptKind;
+  name?: string;
+  text?: string;
+}
+
+type Call = keyof Calls | keyof Readers | "open_part" | "write_part" | "finish";
+type Exports = Record<Call, (size: number) => bigint> & {
+  memory: WebAssembly.Memory;
+  _initialize(): void;
+  protocol_version(): number;
+  buffer(size: number): number;
+};
+
+const PIECE_BYTES = 65_536;
+const encoder = new TextEncoder();
+const decoder = new TextDecoder();
+let compiled: WebAssembly.Module | undefined;
+
+/** One instance. After a trap it still answers, but cannot be trusted. */
+export class Module {
+  readonly #exports: Exports;
+  #stderr = "";
+
+  constructor() {
+    compiled ??= new WebAssembly.Module(readFileSync(new URL("../wasm/compact-ahead.wasm", import.meta.url)));
+    const imports = wasiImports(
+      compiled,
+      () => this.#exports.memory,
+      (text) => {
+        this.#stderr += text;
+      },
+    );
+    this.#exports = new WebAssembly.Instance(compiled, imports).exports as unknown as Exports;
+    this.#exports._initialize();
+    const version = this.#exports.protocol_version();
+    if (version !== VERSION) throw new Error(`the module speaks protocol ${version}, and the loader ${VERSION}`);
+  }
+
+  call<K extends keyof Calls>(name: K, request: Calls[K][0]): Calls[K][1] {
+    return this.#send(name, JSON.stringify(request)) as Calls[K][1];
+  }
+
+  /** Streams conversation text through the record or recall, as raw bytes in bounded pieces. */
+  read<K extends keyof Readers>(name: K, request: Readers[K][0], parts: Iterable<Part>): Readers[K][1] {
+    this.#send(name, JSON.stringify(request));
+    for (const part of parts) {
+      this.#send("open_part", `${part.entry}\n${part.kind}\n${part.name ?? ""}`);
+      for (let rest = part.text ?? ""; rest; ) {
+        const { read, written } = encoder.encodeInto(rest, this.#buffer(PIECE_BYTES));
+        this.#invoke("write_part", written);
+        rest = rest.slice(read);
+      }
+    }
+    return this.#send("finish", "") as Readers[K][1];
+  }
+
+  #buffer(size: number): Uint8Array {
+    // Asked for first: growing the memory detaches its old buffer.
+    const address = this.#exports.buffer(size) >>> 0;
+    return new Uint8Array(this.#exports.memory.buffer, address, size);
+  }
+
+  #send(name: Call, text: string): unknown {
+    return this.#invoke(name, encoder.encodeInto(text, this.#buffer(Buffer.byteLength(text))).written);
+  }
+
+  #invoke(name: Call, size: number): unknown {
+    let packed: bigint;
+    try {
+      packed = BigInt.asUintN(64, this.#exports[name](size));
+    } catch (trap) {
+      // The Go runtime says why on stderr before it traps.
+      throw new Error(`${name} trapped: ${this.#stderr.split("\n")[0] || trap}`, { cause: trap });
+    }
+    const length = Number(packed & 0xffff_ffffn);
+    if (length === 0) return undefined;
+    const bytes = new Uint8Array(this.#exports.memory.buffer, Number(packed >> 32n), length);
+    const reply: { result?: unknown; error?: string } = JSON.parse(decoder.decode(bytes));
+    if (reply.error) throw new Error(reply.error);
+    return reply.result;
+  }
+}

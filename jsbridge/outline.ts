@@ -1,0 +1,82 @@
+// Pi's session entries as the policy sees them: ids and sizes, without the text.
+import type { ExtensionContext, SessionEntry } from "@earendil-works/pi-coding-agent";
+import { calculateContextTokens, estimateTokens, sessionEntryToContextMessages } from "@earendil-works/pi-coding-agent";
+import type { Entry, Input } from "./protocol.ts";
+import { textOf } from "./transcript.ts";
+import { field, finite, text, whole } from "./unchecked.ts";
+
+export const STORED_TYPE = "auto-compact";
+export const DOOM_MARKER = "doom-autocompact-context";
+
+/** Remembers how much of the branch a machine has been sent. */
+export class BranchCursor {
+  #leaf: string | null | undefined;
+
+  /** What the branch has gained since the last call, or all of it if the old leaf is no longer on it. */
+  advance(session: ExtensionContext["sessionManager"]): Pick<Input, "whole" | "entries"> {
+    const gained: Entry[] = [];
+    let entry = session.getLeafEntry();
+    for (; entry && entry.id !== this.#leaf; entry = entry.parentId ? session.getEntry(entry.parentId) : undefined) {
+      gained.push(outline(entry));
+    }
+    const continues = entry !== undefined || this.#leaf === null;
+    this.#leaf = session.getLeafId();
+    return { whole: !continues, entries: gained.reverse() };
+  }
+}
+
+function outline(entry: SessionEntry): Entry {
+  const { id } = entry;
+  if (entry.type === "custom" && entry.customType === STORED_TYPE) {
+    return { id, kind: "stored", at: wallClock(entry), data: entry.data };
+  }
+  if (entry.type === "context_edit") {
+    const content = entry.replacement?.content ?? "";
+    return {
+      id,
+      kind: "edit",
+      at: wallClock(entry),
+      ref: entry.targetId,
+      tokens: Math.ceil(textOf(content).length / 4),
+    };
+  }
+  const messages = sessionEntryToContextMessages(entry);
+  const message = messages.at(-1);
+  if (!message) return { id, kind: "other" };
+  const tokens = whole(estimateTokens(message));
+  if (entry.type === "compaction") {
+    return {
+      id,
+      kind: "compaction",
+      at: wallClock(entry),
+      ref: text(entry.firstKeptEntryId),
+      tokens,
+      system: entry.systemMessage && whole(estimateTokens(entry.systemMessage)),
+      before: whole(entry.tokensBefore),
+      cost: finite(entry.usage?.cost?.total),
+      data: field(entry.details, "autoCompact"),
+    };
+  }
+  switch (message.role) {
+    case "user":
+    case "system":
+    case "toolResult":
+      return { id, kind: message.role, tokens };
+    case "assistant": {
+      const calls = message.content.filter((block) => block.type === "toolCall").length;
+      const reported = whole(message.usage && calculateContextTokens(message.usage));
+      return { id, kind: "assistant", tokens, stop: text(message.stopReason), calls, reported };
+    }
+    default:
+      if (message.role === "custom" && message.customType === DOOM_MARKER) {
+        const ref = text(field(field(message.details, "doomAutocompact"), "snapshotLeafId"));
+        return { id, kind: "doomMarker", tokens, ref, summary: textOf(message.content) };
+      }
+      return { id, kind: "message", tokens };
+  }
+}
+
+function wallClock(entry: SessionEntry): number {
+  const time = new Date(entry.timestamp);
+  return whole(time.getTime() - time.getTimezoneOffset() * 60_000);
+}

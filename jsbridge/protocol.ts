@@ -1,0 +1,95 @@
+// Generated from policy/protocol, which has the comments, by `go test ./wasm/wire -update`.
+
+export const VERSION = 1;
+export const MAX_CONFIG_BYTES = 1048576;
+export const RECALL_TOOL = "recall_history";
+
+export type EntryKind = "user" | "assistant" | "toolResult" | "system" | "message" | "compaction" | "edit" | "stored" | "doomMarker" | "other";
+export type Reason = "manual" | "threshold" | "overflow";
+export type Level = "info" | "warning" | "error";
+export type ConfigFormat = "own" | "doompi";
+export type TranscriptKind = "user" | "skill" | "image" | "assistant" | "toolCall" | "toolResult" | "other" | "path";
+export type Host = { drafts: boolean; bills: boolean; ui: boolean };
+export type ModelRef = { provider: string; id: string };
+export type PiSettings = { enabled: boolean; reserveTokens: number; keepRecentTokens: number };
+export type ConfigFile = { path: string; format: ConfigFormat; project: boolean; size: number; data?: string; error?: string };
+export type Configured = { host: Host; model: ModelRef; pi: PiSettings; files: ConfigFile[]; tools: string[]; commands: string[]; packages: string[] };
+export type ModelFound = { model: ModelRef; known: boolean; authorized: boolean; window: number };
+export type Prompted = { tokens: number };
+export type TurnEnded = { stop: string; contested: boolean; edited?: string[] };
+export type Settled = { idle: boolean; aborted: boolean };
+export type PiCompacting = { reason: Reason; firstKept: string; focused: boolean };
+export type PiCompactionFailed = { aborted: boolean };
+export type CompactReturned = { id: number; error?: string };
+export type Cost = { input: number; output: number; cacheRead: number; cacheWrite: number; total: number };
+export type Usage = { input: number; output: number; cacheRead: number; cacheWrite: number; totalTokens: number; cost: Cost };
+export type Summarized = { id: number; text?: string; stop?: string; error?: string; timedOut?: boolean; overflow?: boolean; usage?: Usage };
+export type RecordStats = { messages: number; verbatim: number; clipped: number; pins: number; tokens: number };
+export type CoordinationContribution = { source?: string; id?: string; label?: string; order?: number; text?: string };
+export type CoordinationSnapshot = { entries?: CoordinationContribution[]; errors?: CoordinationContribution[]; unavailable?: string; planPath?: string; plan?: string };
+export type RecordBuilt = { id: number; stats: RecordStats; coordination: CoordinationSnapshot };
+export type Commanded = { args: string };
+export type Completing = { prefix: string };
+export type Event =
+  | { type: "configured"; body: Configured }
+  | { type: "modelFound"; body: ModelFound }
+  | { type: "prompted"; body: Prompted }
+  | { type: "turnStarted"; body: Record<string, never> }
+  | { type: "turnEnded"; body: TurnEnded }
+  | { type: "settled"; body: Settled }
+  | { type: "branchChanged"; body: Record<string, never> }
+  | { type: "piCompacting"; body: PiCompacting }
+  | { type: "piCompactionFailed"; body: PiCompactionFailed }
+  | { type: "waitAborted"; body: Record<string, never> }
+  | { type: "compactReturned"; body: CompactReturned }
+  | { type: "summarized"; body: Summarized }
+  | { type: "recordBuilt"; body: RecordBuilt }
+  | { type: "commanded"; body: Commanded }
+  | { type: "completing"; body: Completing }
+  | { type: "closing"; body: Record<string, never> };
+export type Slice = { from: number; to: number; of: number };
+export type Summarize = { id: number; first: string; last: string; slice?: Slice; previous?: string; base?: string; instructions?: string; model?: ModelRef; thinking?: string; timeoutMs: number };
+export type Cancel = { id: number };
+export type Persist = { data: unknown };
+export type WatchTurns = { on: boolean };
+export type Compaction = { summary: string; firstKept: string; details: unknown; usage?: Usage };
+export type Commit = { compaction: Compaction; omit?: string };
+export type Compact = { id: number };
+export type Release = { compaction?: Compaction };
+export type RecordOptions = { budgetTokens: number; pins?: string[]; recall: boolean; coordination: CoordinationSnapshot };
+export type RecordSpec = { asOf?: string; firstKept?: string; options: RecordOptions; survey?: boolean };
+export type BuildRecord = { id: number; spec: RecordSpec };
+export type Trim = { marker?: string; firstKept?: string };
+export type FindModel = { model: ModelRef };
+export type OfferRecall = { on: boolean };
+export type Notify = { level: Level; text: string };
+export type SetFooter = { text: string };
+export type Preview = { title: string; text: string; record?: RecordSpec };
+export type Suggestion = { value: string; label: string; description: string };
+export type Suggest = { items: Suggestion[] };
+export type Announce = { entryId: string; firstKeptEntryId: string; by: string; tokensBefore: number; tokensAfter: number };
+export type Action =
+  | { type: "summarize"; body: Summarize }
+  | { type: "cancel"; body: Cancel }
+  | { type: "persist"; body: Persist }
+  | { type: "watchTurns"; body: WatchTurns }
+  | { type: "commit"; body: Commit }
+  | { type: "compact"; body: Compact }
+  | { type: "release"; body: Release }
+  | { type: "buildRecord"; body: BuildRecord }
+  | { type: "dropRecord"; body: Record<string, never> }
+  | { type: "trim"; body: Trim }
+  | { type: "findModel"; body: FindModel }
+  | { type: "offerRecall"; body: OfferRecall }
+  | { type: "notify"; body: Notify }
+  | { type: "setFooter"; body: SetFooter }
+  | { type: "preview"; body: Preview }
+  | { type: "suggest"; body: Suggest }
+  | { type: "announce"; body: Announce };
+export type Entry = { id: string; kind: EntryKind; tokens?: number; stop?: string; calls?: number; reported?: number; ref?: string; system?: number; before?: number; cost?: number; at?: number; summary?: string; data?: unknown };
+export type Input = { now: number; whole?: boolean; entries?: Entry[]; window: number; tokens?: number; event: Event };
+export type InstructionsRequest = { instructions: string; coordination: CoordinationSnapshot };
+export type ThresholdRequest = { pass: number; contextWindow: number; baselineTokens: number; ratios: number[] };
+export type RecordRecord = { text: string; stats: RecordStats };
+export type RecallRequest = { query?: string; id?: string; offset?: number };
+export type RecallAnswer = { text: string; headline: string };

@@ -1,0 +1,59 @@
+// What the user has configured, gathered for the policy to interpret.
+import { readFileSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { CONFIG_DIR_NAME, getAgentDir } from "@earendil-works/pi-coding-agent";
+import type { ConfigFile, ConfigFormat, Configured, ModelFound, ModelRef } from "./protocol.ts";
+import { MAX_CONFIG_BYTES } from "./protocol.ts";
+import { field, messageOf, whole } from "./unchecked.ts";
+import { canBill, hasDrafts, settingsOf } from "./versions.ts";
+
+export function readSetup(pi: ExtensionAPI, ctx: ExtensionContext): Configured {
+  const settings = settingsOf(pi, ctx);
+  const { enabled, reserveTokens, keepRecentTokens } = settings.getCompactionSettings(ctx.model);
+  const places: [string, ConfigFormat, boolean][] = [
+    [join(homedir(), ".pi", ".doom", "config.yaml"), "doompi", false],
+    [join(process.env.DOOMPI_ROOT || ctx.cwd, ".doom", "config.yaml"), "doompi", true],
+    [join(getAgentDir(), "auto-compact.json"), "own", false],
+    [join(ctx.cwd, CONFIG_DIR_NAME, "auto-compact.json"), "own", true],
+  ];
+  return {
+    host: { drafts: hasDrafts, bills: canBill(pi), ui: ctx.hasUI },
+    model: { provider: ctx.model?.provider ?? "", id: ctx.model?.id ?? "" },
+    pi: { enabled: Boolean(enabled), reserveTokens: whole(reserveTokens), keepRecentTokens: whole(keepRecentTokens) },
+    files: places
+      .filter(([, , project]) => !project || ctx.isProjectTrusted())
+      .flatMap((place) => readConfig(...place)),
+    tools: pi.getActiveTools(),
+    commands: pi.getCommands().map((command) => command.name),
+    packages: settings
+      .getPackages()
+      .flatMap((p) => (typeof p === "string" ? [p] : p.extensions?.length === 0 ? [] : [p.source])),
+  };
+}
+
+function readConfig(path: string, format: ConfigFormat, project: boolean): ConfigFile[] {
+  const file = { path, format, project, size: 0 };
+  try {
+    const stat = statSync(path);
+    // Reading a pipe or a device could hang Pi.
+    if (!stat.isFile()) return [{ ...file, error: "it is not a regular file" }];
+    return [
+      { ...file, size: stat.size, data: stat.size > MAX_CONFIG_BYTES ? undefined : readFileSync(path, "base64") },
+    ];
+  } catch (error) {
+    const absent = field(error, "code") === "ENOENT" || field(error, "code") === "ENOTDIR";
+    return absent ? [] : [{ ...file, error: messageOf(error) }];
+  }
+}
+
+export function findModel({ modelRegistry: registry }: ExtensionContext, model: ModelRef): ModelFound {
+  const found = registry.find(model.provider, model.id);
+  return {
+    model,
+    known: found !== undefined,
+    authorized: found !== undefined && registry.hasConfiguredAuth(found),
+    window: whole(found?.contextWindow),
+  };
+}

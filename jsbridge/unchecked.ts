@@ -1,0 +1,12 @@
+// Session files, providers and other extensions hand us values that nobody has checked.
+
+export const whole = (value: unknown): number =>
+  typeof value === "number" && Number.isSafeInteger(Math.round(value)) ? Math.round(value) : 0;
+
+export const finite = (value: unknown): number => (typeof value === "number" && Number.isFinite(value) ? value : 0);
+
+export const text = (value: unknown): string | undefined => (typeof value === "string" ? value : undefined);
+
+export const field = (value: unknown, key: string): unknown => (value as Record<string, unknown> | undefined)?.[key];
+
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

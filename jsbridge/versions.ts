@@ -1,0 +1,44 @@
+// Every difference between the Pi versions that we support. docs/promises.md has the same list as a table.
+import type { AgentMessage, StreamFn } from "@earendil-works/pi-agent-core";
+import type { Usage } from "@earendil-works/pi-ai";
+import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import * as Pi from "@earendil-works/pi-coding-agent";
+
+/** Compaction drafts and `context_with_system` came in 0.87, together with this export. */
+export const hasDrafts = "buildSessionProjection" in Pi;
+
+/** Before 1.8, usage reaches Pi's totals only as part of a compaction. */
+export const canBill = (pi: ExtensionAPI): boolean => typeof pi.appendUsage === "function";
+
+export function bill(pi: ExtensionAPI, provider: string, model: string, usage: Usage): void {
+  if (canBill(pi)) pi.appendUsage({ kind: "auto-compact", provider, model, usage });
+}
+
+/** Before 1.4, the summarizer's output was capped at 80% of this. It is ignored since. */
+export const SUMMARY_RESERVE = Pi.DEFAULT_COMPACTION_SETTINGS.reserveTokens;
+
+/** Changing messages in `context` folds system messages together and breaks the prompt cache, but old Pi has none. */
+export function onRequest(pi: ExtensionAPI, reshape: (messages: AgentMessage[]) => AgentMessage[]): void {
+  const handler = (event: { messages: AgentMessage[] }) => ({ messages: reshape(event.messages) });
+  if (hasDrafts) pi.on("context_with_system", handler);
+  else pi.on("context", handler);
+}
+
+/** 0.85 lacks `getSettings`, so there they are read from disk. */
+export function settingsOf(pi: ExtensionAPI, ctx: ExtensionContext): Pi.SettingsManager {
+  return typeof pi.getSettings === "function"
+    ? Pi.SettingsManager.inMemory(pi.getSettings())
+    : Pi.SettingsManager.create(ctx.cwd, Pi.getAgentDir(), { projectTrusted: ctx.isProjectTrusted() });
+}
+
+/** Goes through the registry, which knows the providers that extensions register. It can stream since 0.86. */
+export function streamOf({ modelRegistry: registry }: ExtensionContext): StreamFn {
+  return async (model, context, options) => {
+    if (typeof registry.streamSimple === "function") return registry.streamSimple(model, context, options);
+    const auth = await registry.getApiKeyAndHeaders(model);
+    const provider = registry.getProvider(model.provider);
+    if (!auth.ok || !provider) throw new Error(auth.ok ? `Unknown provider ${model.provider}` : auth.error);
+    const { apiKey, headers, env, baseUrl = model.baseUrl } = auth;
+    return provider.streamSimple({ ...model, baseUrl }, context, { ...options, apiKey, headers, env });
+  };
+}

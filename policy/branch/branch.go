@@ -1,0 +1,177 @@
+// Package branch folds a conversation's entries into all that the policy knows
+// of it. A restart replays the same entries, and so reaches the same state.
+package branch
+
+import (
+	"strings"
+
+	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/policy/stored"
+)
+
+// Below minScaleSample tokens, a provider's fixed overhead says more than its tokenizer does.
+const (
+	minScaleSample     = 4000
+	minScale, maxScale = 0.75, 4.0
+)
+
+// State is what a branch's entries add up to.
+type State struct {
+	Outline Outline
+	Ledger  Ledger
+
+	// Checkpoint is the prepared summary, if there is one that still holds.
+	Checkpoint *stored.Checkpoint
+	// Marker is the doompi-autocompact message that Checkpoint was adopted from.
+	Marker string
+	Pins   []string
+	Off    bool
+
+	// FirstKept, CarriedPins and Note belong to the last compaction.
+	FirstKept   string
+	CarriedPins []string
+	Note        *stored.Note
+	// Answered says that a reply has come since the last compaction, and Baseline is the size at the first.
+	Answered bool
+	Baseline int
+
+	// Scale is how many tokens the provider counts for each that Pi estimates.
+	Scale float64
+	// Said is the size of all the user's messages.
+	Said int
+	// Replies counts the replies, and LastStop is how the newest ended.
+	Replies  int
+	LastStop string
+	// Unreadable says why the first ignored entry of ours was ignored.
+	Unreadable error
+}
+
+// New returns the state of an empty branch.
+func New() *State { return &State{Scale: 1} }
+
+// Add takes in the branch's next entry.
+func (s *State) Add(entry protocol.Entry) {
+	for _, count := range []*int{&entry.Tokens, &entry.Reported, &entry.System, &entry.Before} {
+		*count = protocol.Bounded(*count)
+	}
+	s.Outline.add(entry)
+	switch entry.Kind {
+	case protocol.EntryUser:
+		s.Said += entry.Tokens
+	case protocol.EntryAssistant:
+		s.addReply(entry)
+	case protocol.EntryCompaction:
+		s.addCompaction(entry)
+	case protocol.EntryEdit:
+		if s.Checkpoint != nil && s.Outline.CutOf(s.Checkpoint.Coverage) == 0 {
+			s.discardCheckpoint(entry.At, "context edited")
+		}
+	case protocol.EntryDoomMarker:
+		s.adopt(entry)
+	case protocol.EntryStored:
+		if data, ok := s.decode(entry); ok {
+			s.Apply(data)
+			if data.Discarded != nil {
+				s.Ledger.discard(entry.At, *data.Discarded)
+			}
+		}
+	default:
+	}
+}
+
+// Apply takes in a stored entry. Applying it again changes nothing, so the
+// policy applies what it writes without waiting to read it back.
+func (s *State) Apply(data stored.Entry) {
+	switch {
+	case data.Checkpoint != nil:
+		if s.Outline.CutOf(data.Checkpoint.Coverage) > 0 {
+			s.Checkpoint, s.Marker = data.Checkpoint, ""
+		}
+	case data.Note != nil:
+		if last := s.Ledger.Last(); last != nil && data.Note.Compaction == s.Outline.Base {
+			s.Note = data.Note
+			last.By, last.WaitedMs = data.Note.By, data.Note.WaitedMs
+		}
+	case data.Pins != nil:
+		s.Pins = *data.Pins
+	case data.Enabled != nil:
+		s.Off = !*data.Enabled
+		if s.Off && s.Checkpoint != nil && s.Checkpoint.By == stored.ByNow {
+			withdrawn := *s.Checkpoint
+			withdrawn.Due = false
+			s.Checkpoint = &withdrawn
+		}
+	}
+}
+
+// Cut is the checkpoint's cut, or 0 without one.
+func (s *State) Cut() int {
+	if s.Checkpoint == nil {
+		return 0
+	}
+	return s.Outline.Index(s.Checkpoint.Through) + 1
+}
+
+// Scaled turns one of Pi's estimates into the provider's count.
+func (s *State) Scaled(estimate int) int { return int(float64(estimate) * s.Scale) }
+
+func (s *State) addReply(entry protocol.Entry) {
+	s.Replies++
+	s.LastStop = entry.Stop
+	if entry.Stop == protocol.StopError || entry.Stop == protocol.StopAborted {
+		return
+	}
+	size, estimate := entry.Reported, s.Outline.Total()
+	if size <= 0 {
+		size = estimate
+	} else if estimate >= minScaleSample && s.Marker == "" {
+		s.Scale = min(max(float64(size)/float64(estimate), minScale), maxScale)
+	}
+	if last := s.Ledger.Last(); last != nil && !s.Answered {
+		s.Baseline, last.After, last.Measured = size, size, true
+	}
+	s.Answered = true
+	s.Ledger.Sizes.add(size)
+}
+
+func (s *State) addCompaction(entry protocol.Entry) {
+	row := Row{
+		At: entry.At, By: stored.ByOther, Cost: entry.Cost, Reply: s.Replies,
+		Before: entry.Before, After: s.Scaled(s.Outline.Total()),
+	}
+	if len(entry.Data) > 0 {
+		if data, ok := s.decode(entry); ok && data.Committed != nil {
+			row.By, row.Cost = data.Committed.By, data.Committed.Cost
+			s.Checkpoint = nil
+		}
+	}
+	s.discardCheckpoint(entry.At, "superseded")
+	s.Ledger.compact(row)
+	s.FirstKept, s.CarriedPins, s.Note = entry.Ref, s.Pins, nil
+	s.Answered, s.Baseline = false, 0
+}
+
+func (s *State) discardCheckpoint(at int64, reason string) {
+	if s.Checkpoint != nil && s.Marker == "" {
+		s.Ledger.discard(at, stored.Discarded{Reason: reason, Cost: s.Checkpoint.Cost})
+	}
+	s.Checkpoint, s.Marker = nil, ""
+}
+
+// adopt turns a compaction by doompi-autocompact, which Pi knows nothing of, into a checkpoint that is due.
+func (s *State) adopt(marker protocol.Entry) {
+	cut := s.Outline.Whole(s.Outline.Index(marker.Ref) + 1)
+	if cut == 0 || strings.TrimSpace(marker.Summary) == "" {
+		return
+	}
+	s.Marker = marker.ID
+	s.Checkpoint = &stored.Checkpoint{Coverage: s.Outline.Cover(cut), Summary: marker.Summary, By: stored.ByDoomPi, Due: true}
+}
+
+func (s *State) decode(entry protocol.Entry) (stored.Entry, bool) {
+	data, err := stored.Decode(entry.Data)
+	if s.Unreadable == nil {
+		s.Unreadable = err
+	}
+	return data, err == nil
+}

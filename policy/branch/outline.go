@@ -1,0 +1,213 @@
+package branch
+
+import (
+	"slices"
+
+	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/policy/stored"
+)
+
+const (
+	// toolResultInput is the most that Pi's summarizer reads of a tool result: 2,000 characters and a note.
+	toolResultInput = 510
+	// messageFraming is the label that the summarizer's input gives each message.
+	messageFraming = 5
+)
+
+// Outline is the shape of the context: the last compaction, and the entries
+// that it kept or that came after. Sizes are Pi's estimates.
+//
+// A cut is an index. It covers the entries before it and keeps the rest.
+type Outline struct {
+	// Base is the last compaction, if any.
+	Base string
+	// System and Summary are the sizes of the system prompt and of Base's summary.
+	System, Summary int
+
+	nodes     []node
+	messages  int // the sum of the nodes' tokens
+	openCalls int // tool calls of the last reply that have no result yet
+}
+
+type node struct {
+	id     string
+	kind   protocol.EntryKind
+	tokens int
+	target string // of an edit
+}
+
+func (n node) isMessage() bool {
+	switch n.kind {
+	case protocol.EntryUser, protocol.EntryAssistant, protocol.EntryToolResult, protocol.EntryMessage, protocol.EntryDoomMarker:
+		return true
+	default:
+		return false
+	}
+}
+
+func (o *Outline) add(entry protocol.Entry) {
+	n := node{id: entry.ID, kind: entry.Kind}
+	switch {
+	case n.isMessage():
+		n.tokens = entry.Tokens
+		o.messages += n.tokens
+		if n.kind == protocol.EntryToolResult {
+			o.openCalls = max(0, o.openCalls-1)
+		} else {
+			o.openCalls = entry.Calls
+		}
+	case n.kind == protocol.EntrySystem:
+		o.System += entry.Tokens
+	case n.kind == protocol.EntryEdit:
+		n.target = entry.Ref
+		if i := o.Index(entry.Ref); i >= 0 && o.nodes[i].isMessage() {
+			o.messages += entry.Tokens - o.nodes[i].tokens
+			o.nodes[i].tokens = entry.Tokens
+		}
+	case n.kind == protocol.EntryCompaction:
+		o.compact(entry)
+	}
+	o.nodes = append(o.nodes, n)
+}
+
+func (o *Outline) compact(entry protocol.Entry) {
+	cut := o.Index(entry.Ref)
+	if cut < 0 {
+		cut = len(o.nodes) // as Pi does
+	}
+	o.messages -= o.Tokens(0, cut)
+	o.nodes = slices.Clone(o.nodes[cut:])
+	o.Base, o.System, o.Summary = entry.ID, entry.System, entry.Tokens
+}
+
+// Len is the cut that covers everything.
+func (o *Outline) Len() int { return len(o.nodes) }
+
+// ID is the id of the entry at i.
+func (o *Outline) ID(i int) string { return o.nodes[i].id }
+
+// Index finds an entry, or returns -1.
+func (o *Outline) Index(id string) int {
+	for i, n := range slices.Backward(o.nodes) {
+		if n.id == id {
+			return i
+		}
+	}
+	return -1
+}
+
+// Total is the size of the whole context.
+func (o *Outline) Total() int { return o.System + o.Summary + o.messages }
+
+// Tokens is the size of the entries between two cuts.
+func (o *Outline) Tokens(from, to int) int {
+	total := 0
+	for i := from; i < to; i++ {
+		total += o.nodes[i].tokens
+	}
+	return total
+}
+
+// Input is how much Pi's summarizer reads of the entries between two cuts.
+func (o *Outline) Input(from, to int) int {
+	total := 0
+	for i := from; i < to; i++ {
+		switch n := o.nodes[i]; {
+		case n.tokens == 0:
+		case n.kind == protocol.EntryToolResult:
+			total += min(n.tokens, toolResultInput) + messageFraming
+		default:
+			total += n.tokens + messageFraming
+		}
+	}
+	return total
+}
+
+// CutKeeping returns a cut that keeps about keep tokens. Like Pi, it leans to
+// keeping less, but keeps the last exchange whole unless asked to keep nothing.
+func (o *Outline) CutKeeping(keep int) int {
+	cut, kept := len(o.nodes), 0
+	for cut > 0 && kept < keep {
+		cut--
+		kept += o.nodes[cut].tokens
+	}
+	for next := cut; next < len(o.nodes); next++ {
+		if n := o.nodes[next]; n.isMessage() && n.kind != protocol.EntryToolResult {
+			return o.Whole(next)
+		}
+	}
+	return o.Whole(cut)
+}
+
+// Whole moves a cut back until it parts no tool call from its result, and to
+// just after a message.
+func (o *Outline) Whole(cut int) int {
+	parted := o.openCalls > 0
+	if next := o.NextMessage(cut); next < len(o.nodes) {
+		parted = o.nodes[next].kind == protocol.EntryToolResult
+	}
+	for ; cut > 0; cut-- {
+		n := o.nodes[cut-1]
+		if !parted && n.isMessage() {
+			break
+		}
+		parted = parted && n.kind != protocol.EntryAssistant
+	}
+	return cut
+}
+
+// NextMessage is the first message that a cut keeps, or Len.
+func (o *Outline) NextMessage(cut int) int {
+	for cut < len(o.nodes) && !o.nodes[cut].isMessage() {
+		cut++
+	}
+	return cut
+}
+
+// FirstKept is the entry that a compaction at cut names, or "" if none follows the cut.
+func (o *Outline) FirstKept(cut int) string {
+	if cut >= len(o.nodes) {
+		return ""
+	}
+	// A fork renumbers labels, so prefer a message.
+	return o.nodes[min(o.NextMessage(cut), len(o.nodes)-1)].id
+}
+
+// TurnStart is the prompt whose work a cut falls in. Pi summarizes what comes
+// before it, and what lies between it and the cut, in two requests.
+func (o *Outline) TurnStart(cut int) int {
+	for i := min(o.NextMessage(cut), len(o.nodes)-1); i >= 0; i-- {
+		if kind := o.nodes[i].kind; kind == protocol.EntryUser || kind == protocol.EntryMessage {
+			return min(i, cut)
+		}
+	}
+	return cut
+}
+
+// Cover identifies what a cut above 0 covers.
+func (o *Outline) Cover(cut int) stored.Coverage {
+	coverage := stored.Coverage{Base: o.Base, Through: o.nodes[cut-1].id}
+	for _, n := range slices.Backward(o.nodes) {
+		if n.kind != protocol.EntryEdit {
+			continue
+		}
+		if target := o.Index(n.target); target >= 0 && target < cut {
+			coverage.Edit = n.id
+			break
+		}
+	}
+	return coverage
+}
+
+// CutOf is the inverse of Cover. It returns 0 if the coverage is void.
+func (o *Outline) CutOf(coverage stored.Coverage) int {
+	cut := o.Index(coverage.Through) + 1
+	if cut == 0 || o.Cover(cut) != coverage {
+		return 0
+	}
+	// On another branch the same message may be followed by its tool results.
+	if next := o.NextMessage(cut); next < len(o.nodes) && o.nodes[next].kind == protocol.EntryToolResult {
+		return 0
+	}
+	return cut
+}

@@ -1,0 +1,149 @@
+package policy
+
+import (
+	"fmt"
+
+	"pi-compact-ahead/policy/coordination"
+	"pi-compact-ahead/policy/display"
+	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/policy/record"
+	"pi-compact-ahead/policy/stored"
+)
+
+const (
+	// leastRecord still holds a few short rules when the window is all but full.
+	leastRecord = 400
+	// replyRoom is left free for the model's answer when the record is fitted in.
+	replyRoom = 4096
+)
+
+// carry follows the record of the last compaction.
+type carry struct {
+	// terms are those of the record that the host has, or is building under id.
+	terms terms
+	id    int
+	built bool
+
+	stats        record.Stats
+	coordination coordination.Snapshot
+
+	// witness is nil unless this machine saw the compaction happen.
+	witness     *witness
+	receiptOwed bool
+	// The note waits for the first request, since any entry after a compaction
+	// hides from Pi that it has just compacted. The receipt waits for Pi's redraw.
+	noteDue, receiptDue bool
+}
+
+// terms decide a record's bytes, together with the branch.
+type terms struct {
+	compaction string
+	budget     int
+	recall     bool
+}
+
+type witness struct {
+	by       stored.Origin
+	waitedMs int64
+}
+
+func (m *Machine) recordBudget() int {
+	if tokens := m.setup.settings.CarryTokens; tokens != nil {
+		return *tokens
+	}
+	return record.Budget(m.limits().threshold)
+}
+
+func (m *Machine) wantedTerms() terms {
+	base := m.branch.Outline.Base
+	if base == "" {
+		return terms{}
+	}
+	if note := m.branch.Note; note != nil {
+		return terms{compaction: base, budget: note.BudgetTokens, recall: note.Recall}
+	}
+	// The record must not turn Pi's recovery from an overflow into another overflow.
+	context := float64(m.branch.Outline.Total()+m.pending) * max(m.branch.Scale, 1) * estimateMargin
+	room := max(m.window-int(context)-replyRoom, leastRecord)
+	return terms{compaction: base, budget: min(m.recordBudget(), room), recall: m.setup.recallActive}
+}
+
+func (m *Machine) updateRecord() {
+	c := &m.carry
+	if wanted := m.wantedTerms(); wanted != c.terms {
+		hadRecord := c.terms.budget > 0
+		c.terms, c.id, c.built = wanted, 0, wanted.budget == 0
+		c.stats, c.coordination = record.Stats{}, coordination.Snapshot{}
+		if wanted.budget > 0 {
+			c.id = m.nextID()
+			m.emit(protocol.BuildRecord{ID: c.id, Spec: m.recordSpec()})
+		} else if hadRecord {
+			m.emit(protocol.DropRecord{})
+		}
+	}
+	if !c.built && c.terms.compaction != "" {
+		return
+	}
+	if c.noteDue {
+		m.writeNote()
+	}
+	if c.receiptDue && c.receiptOwed {
+		c.receiptOwed = false
+		m.giveReceipt()
+	}
+	c.noteDue, c.receiptDue = false, false
+}
+
+func (m *Machine) recordSpec() protocol.RecordSpec {
+	terms := m.carry.terms
+	spec := protocol.RecordSpec{
+		AsOf: terms.compaction, FirstKept: m.branch.FirstKept, Survey: m.branch.Note == nil,
+		Options: record.Options{BudgetTokens: terms.budget, Pins: m.branch.CarriedPins, Recall: terms.recall},
+	}
+	if note := m.branch.Note; note != nil {
+		spec.Options.Coordination = note.Coordination
+	}
+	return spec
+}
+
+func (m *Machine) recordBuilt(event protocol.RecordBuilt) {
+	if c := &m.carry; c.id != 0 && event.ID == c.id {
+		c.id, c.built, c.stats, c.coordination = 0, true, event.Stats, event.Coordination.Carried()
+	}
+}
+
+func (m *Machine) writeNote() {
+	c := &m.carry
+	if !c.built || c.terms.compaction == "" || c.terms.compaction != m.branch.Outline.Base || m.branch.Note != nil {
+		return
+	}
+	row := m.branch.Ledger.Last()
+	m.persist(stored.Entry{Note: &stored.Note{
+		Compaction: c.terms.compaction, By: row.By, WaitedMs: row.WaitedMs,
+		BudgetTokens: c.terms.budget, Recall: c.terms.recall, Coordination: c.coordination,
+	}})
+}
+
+func (m *Machine) giveReceipt() {
+	c := &m.carry
+	if c.witness == nil || c.terms.budget == 0 {
+		return
+	}
+	wait := "No wait."
+	if c.witness.waitedMs > 0 {
+		wait = "Waited " + display.Duration(c.witness.waitedMs) + "."
+	}
+	m.inform(fmt.Sprintf("Kept verbatim: %d of %d of your messages%s. %s", c.stats.Verbatim, c.stats.Messages, extras(c.stats), wait))
+}
+
+// extras continues a count of verbatim messages with whatever else the record holds.
+func extras(stats record.Stats) string {
+	text := ""
+	if stats.Clipped > 0 {
+		text += fmt.Sprintf(", %d more clipped", stats.Clipped)
+	}
+	if stats.Pins > 0 {
+		text += ", " + display.Count(stats.Pins, "pin")
+	}
+	return text
+}

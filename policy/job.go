@@ -1,0 +1,217 @@
+package policy
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"pi-compact-ahead/policy/coordination"
+	"pi-compact-ahead/policy/display"
+	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/policy/stored"
+	"pi-compact-ahead/policy/summary"
+)
+
+const (
+	// What a summary request needs besides the messages: Pi's prompt, and room for the answer.
+	promptTokens    = 1000
+	maxAnswerTokens = 16_000
+	// minPiece keeps a fold moving when the summary so far nearly fills the window.
+	minPiece = 500
+	// estimateMargin allows for text that is denser than the conversation's average.
+	estimateMargin = 1.15
+
+	failureKey = "summary failed"
+)
+
+// job is a checkpoint in the making: one request, or a fold of several in turn.
+type job struct {
+	rung
+	coverage stored.Coverage
+
+	// id, input and end belong to the request in flight.
+	id    int
+	input int
+	end   position
+
+	// summary covers all before the request in flight.
+	summary string
+	cost    float64
+}
+
+// position is an index in the outline, and how much of that entry's input has been folded in.
+// Indexes hold while the coverage does.
+type position struct{ index, offset int }
+
+func (m *Machine) jobCut() int { return m.branch.Outline.CutOf(m.job.coverage) }
+
+func (m *Machine) startJob(next rung, cut int) {
+	m.job = &job{rung: next, coverage: m.branch.Outline.Cover(cut), end: position{index: m.startFor(next)}}
+	if m.job.end.index > 0 {
+		m.job.summary = m.branch.Checkpoint.Summary
+	}
+	m.requestPiece(cut)
+}
+
+// requestPiece asks for as much of the rest as fits the summarizer's window.
+func (m *Machine) requestPiece(cut int) {
+	j, outline := m.job, &m.branch.Outline
+	previous := outline.Summary
+	if j.summary != "" {
+		previous = summary.Tokens(j.summary)
+	}
+	room, from := m.pieceSize(previous), j.end
+	j.id = m.nextID()
+	request := protocol.Summarize{
+		ID: j.id, First: outline.ID(from.index), Previous: j.summary, Instructions: j.focus,
+		Thinking: m.setup.settings.Thinking, TimeoutMs: m.setup.settings.TimeoutSeconds * 1000,
+	}
+	if j.summary == "" {
+		request.Base = outline.Base
+	}
+	if m.setup.summarizer != nil {
+		request.Model = &m.setup.summarizer.Model
+	}
+
+	size, to := 0, from.index
+	for ; to < cut && from.offset == 0 && size+outline.Input(to, to+1) <= room; to++ {
+		size += outline.Input(to, to+1)
+	}
+	if size > 0 || to == cut {
+		request.Last, j.end = outline.ID(to-1), position{index: to}
+	} else {
+		whole := outline.Input(to, to+1)
+		size = min(room, whole-from.offset)
+		request.First, request.Last = outline.ID(to), outline.ID(to)
+		request.Slice = &protocol.Slice{From: from.offset, To: from.offset + size, Of: whole}
+		j.end = position{index: to, offset: from.offset + size}
+		if j.end.offset >= whole {
+			j.end = position{index: to + 1}
+		}
+	}
+	j.input = previous + size
+	if j.pass == 2 && !j.due && m.lastPiece(cut) {
+		request.Instructions = strings.TrimSpace(request.Instructions + "\n\n" + summary.AskVerdict)
+	}
+	m.emit(request)
+}
+
+func (m *Machine) lastPiece(cut int) bool { return m.branch.Outline.Input(m.job.end.index, cut) == 0 }
+
+// pieceSize is how much input, by Pi's estimate, fits beside a previous summary.
+func (m *Machine) pieceSize(previous int) int {
+	window := m.window
+	if found := m.setup.summarizer; found != nil && found.Window > 0 {
+		window = protocol.Bounded(found.Window)
+	}
+	room := window - min(window/4, maxAnswerTokens) - promptTokens - min(window/8, coordination.MaxBriefTokens)
+	estimate := int(float64(room) / (max(m.branch.Scale, 1) * estimateMargin))
+	return max((estimate-previous)>>m.cycle.tries.overflows, minPiece)
+}
+
+func (m *Machine) summarized(outcome protocol.Summarized) {
+	cost := 0.0
+	if outcome.Usage != nil {
+		cost = outcome.Usage.Cost.Total
+	}
+	if discarded, ok := m.cancelled[outcome.ID]; ok {
+		delete(m.cancelled, outcome.ID)
+		m.owe(outcome.Usage)
+		m.discard(discarded.Reason, discarded.Cost+cost)
+		return
+	}
+	j := m.job
+	if j == nil || j.id != outcome.ID {
+		return
+	}
+	m.owe(outcome.Usage)
+	j.cost += cost
+
+	answer, err := m.read(outcome, j.input)
+	if err != nil {
+		m.jobFailed(err, outcome.Overflow)
+		return
+	}
+	j.summary = answer.Text
+	switch cut := m.jobCut(); {
+	case cut == 0:
+		m.job = nil
+		m.discard("stale", j.cost)
+	case m.lastPiece(cut):
+		m.finishJob(answer.Ready)
+	default:
+		m.requestPiece(cut)
+	}
+}
+
+func (m *Machine) read(outcome protocol.Summarized, input int) (summary.Answer, error) {
+	switch {
+	case outcome.TimedOut:
+		return summary.Answer{}, fmt.Errorf("no answer within %d seconds", m.setup.settings.TimeoutSeconds)
+	case outcome.Error != "":
+		return summary.Answer{}, errors.New(display.Line(outcome.Error, 200))
+	case outcome.Stop != protocol.StopDone:
+		// Pi's summarizer returns the partial text of an aborted request as if it were whole.
+		return summary.Answer{}, fmt.Errorf("the answer was cut off: %s", display.Line(cmp.Or(outcome.Stop, "no stop reason"), 40))
+	default:
+		return summary.Read(outcome.Text, input)
+	}
+}
+
+func (m *Machine) finishJob(ready bool) {
+	j := m.job
+	checkpoint := stored.Checkpoint{
+		Coverage: j.coverage, Summary: j.summary, By: j.by, Pass: j.pass,
+		Due: j.due || (j.pass == 2 && ready), Cost: j.cost, Unbilled: m.unbilled,
+	}
+	if replaced := m.branch.Checkpoint; replaced != nil {
+		checkpoint.Cost += replaced.Cost
+		checkpoint.Unbilled = checkpoint.Unbilled.Plus(replaced.Unbilled)
+	}
+	if j.by == stored.ByNow {
+		m.cycle.request = nil
+	}
+	m.job, m.unbilled = nil, nil
+	delete(m.said, failureKey)
+	m.persist(stored.Entry{Checkpoint: &checkpoint})
+}
+
+func (m *Machine) jobFailed(cause error, overflow bool) {
+	j := m.job
+	m.job = nil
+	m.countFailure(j.pass)
+	m.discard("failed", j.cost)
+	if overflow {
+		m.cycle.tries.overflows++
+	} else {
+		m.pi.gaveUp = true
+	}
+	if j.by == stored.ByNow {
+		m.cycle.request = nil
+		delete(m.said, failureKey) // the user asked, and is owed an answer
+	}
+	// Smaller pieces usually cure an overflow, so that is news only when they have not.
+	if !overflow || j.by == stored.ByNow || m.cycle.tries.abandoned(j.pass) {
+		m.warnOnce(failureKey, fmt.Sprintf("could not prepare a summary (%v). Nothing is lost, and Pi's own compaction still works.", cause))
+	}
+}
+
+func (m *Machine) cancelJob(reason string) {
+	if m.job == nil {
+		return
+	}
+	m.emit(protocol.Cancel{ID: m.job.id})
+	m.cancelled[m.job.id] = stored.Discarded{Reason: reason, Cost: m.job.cost}
+	m.job = nil
+}
+
+func (m *Machine) discard(reason string, cost float64) {
+	m.persist(stored.Entry{Discarded: &stored.Discarded{Reason: reason, Cost: cost}})
+}
+
+func (m *Machine) owe(usage *protocol.Usage) {
+	if !m.setup.host.Bills {
+		m.unbilled = m.unbilled.Plus(usage)
+	}
+}

@@ -1,0 +1,115 @@
+package policy
+
+import (
+	"fmt"
+
+	"pi-compact-ahead/policy/branch"
+	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/policy/stored"
+)
+
+// observe brings the machine up to date with the branch, which is the only
+// sure witness of compactions and edits, whoever made them.
+func (m *Machine) observe(in protocol.Input) {
+	m.now, m.window = in.Now, protocol.Bounded(in.Window)
+	if in.Whole {
+		m.restore(in.Entries)
+	} else {
+		m.follow(in.Entries)
+	}
+
+	switch {
+	case m.window == 0:
+		m.tokens = unknown
+	case in.Tokens != nil:
+		m.tokens = protocol.Bounded(*in.Tokens)
+	case m.branch.Answered && m.branch.Outline.Base != "":
+		// A reply has come and Pi still has no figure: this provider reports none.
+		m.tokens = m.branch.Outline.Total() + m.carry.stats.Tokens
+	default:
+		m.tokens = unknown
+	}
+	if m.tokens != unknown && m.tokens <= m.limits().threshold {
+		m.crossing = armed
+	}
+}
+
+func (m *Machine) follow(entries []protocol.Entry) {
+	for _, entry := range entries {
+		m.branch.Add(entry)
+		switch entry.Kind {
+		case protocol.EntryUser:
+			m.pending = max(0, m.pending-protocol.Bounded(entry.Tokens))
+		case protocol.EntryCompaction:
+			m.compacted()
+		case protocol.EntryEdit:
+			if m.job != nil && m.jobCut() == 0 {
+				m.cancelJob("context edited")
+			}
+		case protocol.EntryDoomMarker:
+			m.foundRival(doomPiPackage)
+		default:
+		}
+	}
+}
+
+// restore starts again from a whole branch, keeping the work that still holds on it.
+func (m *Machine) restore(entries []protocol.Entry) {
+	left := m.branch
+	m.branch = branch.New()
+	for _, entry := range entries {
+		m.branch.Add(entry)
+	}
+	m.crossing = armed
+	m.cycle.request = nil
+	if m.branch.Outline.Base != left.Outline.Base {
+		m.cycle, m.carry.witness = cycle{}, nil
+	}
+	// A job's pieces build on the checkpoint and on each other, all of which lie inside its coverage.
+	if m.job != nil && m.jobCut() == 0 {
+		m.cancelJob("/tree")
+	}
+
+	checkpoint := left.Checkpoint
+	if checkpoint == nil || left.Marker != "" {
+		return
+	}
+	switch cut := m.branch.Outline.CutOf(checkpoint.Coverage); {
+	case cut == 0:
+		m.persist(stored.Entry{Discarded: &stored.Discarded{Reason: "/tree", Cost: checkpoint.Cost}})
+	case cut > m.branch.Cut():
+		m.persist(stored.Entry{Checkpoint: checkpoint})
+	}
+}
+
+// compacted opens a new cycle.
+func (m *Machine) compacted() {
+	row := m.branch.Ledger.Last()
+	seen := witness{by: row.By}
+	if m.pi.phase != piFree {
+		seen.waitedMs = max(0, m.now-m.pi.since)
+		if seen.by == stored.ByOther {
+			seen.by = m.pi.by
+		}
+	}
+	row.By, row.WaitedMs = seen.by, &seen.waitedMs
+	m.carry.witness, m.carry.receiptOwed = &seen, true
+	m.carry.noteDue, m.carry.receiptDue = false, false
+
+	m.cancelJob("superseded")
+	m.release(nil)
+	m.pi.phase = piFree
+	m.cycle, m.crossing = cycle{}, satisfied
+	if seen.by.Ours() {
+		m.emit(protocol.Announce{
+			EntryID: m.branch.Outline.Base, FirstKeptEntryID: m.branch.FirstKept,
+			By: string(seen.by), TokensBefore: row.Before, TokensAfter: row.After,
+		})
+	}
+}
+
+func (m *Machine) reportUnreadable() {
+	if err := m.branch.Unreadable; err != nil {
+		m.warnOnce("unreadable", fmt.Sprintf("one of our entries in this conversation %v, and is ignored. No message is affected.", err))
+	}
+}

@@ -1,0 +1,128 @@
+// Package protocol defines everything that passes between the policy and its
+// host. jsbridge/protocol.ts is generated from these types.
+package protocol
+
+import "encoding/json"
+
+// Version changes whenever a loader and a module would misread each other.
+const Version = 1
+
+// Input is one event, with what the host saw at that moment.
+type Input struct {
+	// Now is the host's clock, in Unix milliseconds.
+	Now int64 `json:"now"`
+	// Whole says that Entries is the whole branch, not what it has gained since the last input.
+	Whole   bool    `json:"whole,omitempty"`
+	Entries []Entry `json:"entries,omitempty"`
+	// Window is the context window, or 0 without a model.
+	Window int `json:"window"`
+	// Tokens is the context's size, when Pi knows it.
+	Tokens *int  `json:"tokens,omitempty"`
+	Event  Event `json:"event"`
+}
+
+// Bounded makes a token count from a provider or a damaged file safe to add up.
+func Bounded(tokens int) int { return min(max(tokens, 0), 1<<30) }
+
+// EntryKind sorts Pi's session entries by what they mean to the policy.
+type EntryKind string
+
+// The kinds of entry.
+const (
+	EntryUser       EntryKind = "user"
+	EntryAssistant  EntryKind = "assistant"
+	EntryToolResult EntryKind = "toolResult"
+	EntrySystem     EntryKind = "system"
+	EntryMessage    EntryKind = "message" // any other message
+	EntryCompaction EntryKind = "compaction"
+	EntryEdit       EntryKind = "edit"
+	EntryStored     EntryKind = "stored" // one of our hidden entries
+	EntryDoomMarker EntryKind = "doomMarker"
+	EntryOther      EntryKind = "other" // adds nothing to the context
+)
+
+// Entry outlines a session entry. It holds no conversation text.
+type Entry struct {
+	ID   string    `json:"id"`
+	Kind EntryKind `json:"kind"`
+	// Tokens is Pi's estimate of a message, of a compaction's summary, or of an edit's replacement.
+	Tokens int `json:"tokens,omitempty"`
+
+	// Stop, Calls and Reported are a reply's stop reason, its number of tool
+	// calls, and the context size that the provider gave with it.
+	Stop     string `json:"stop,omitempty"`
+	Calls    int    `json:"calls,omitempty"`
+	Reported int    `json:"reported,omitempty"`
+
+	// Ref is a compaction's first kept entry, an edit's target, or the last entry that a marker covers.
+	Ref string `json:"ref,omitempty"`
+	// System, Before and Cost are a compaction's system prompt, the context's size before it, and its price.
+	System int     `json:"system,omitempty"`
+	Before int     `json:"before,omitempty"`
+	Cost   float64 `json:"cost,omitempty"`
+	// At is when a compaction, an edit or a stored entry was written, in local wall-clock milliseconds.
+	At int64 `json:"at,omitempty"`
+	// Summary is a marker's.
+	Summary string `json:"summary,omitempty"`
+	// Data is a stored entry's, or our part of a compaction's details.
+	Data json.RawMessage `json:"data,omitempty"`
+}
+
+// Stop reasons that the policy tells apart.
+const (
+	StopDone    = "stop"
+	StopToolUse = "toolUse"
+	StopError   = "error"
+	StopAborted = "aborted"
+)
+
+// Usage is what a request consumed, in Pi's shape.
+type Usage struct {
+	Input       float64 `json:"input"`
+	Output      float64 `json:"output"`
+	CacheRead   float64 `json:"cacheRead"`
+	CacheWrite  float64 `json:"cacheWrite"`
+	TotalTokens float64 `json:"totalTokens"`
+	Cost        Cost    `json:"cost"`
+}
+
+// Cost is a Usage in dollars.
+type Cost struct {
+	Input      float64 `json:"input"`
+	Output     float64 `json:"output"`
+	CacheRead  float64 `json:"cacheRead"`
+	CacheWrite float64 `json:"cacheWrite"`
+	Total      float64 `json:"total"`
+}
+
+// Plus adds two usages, either of which may be nil.
+func (u *Usage) Plus(v *Usage) *Usage {
+	if u == nil {
+		return v
+	}
+	if v == nil {
+		return u
+	}
+	return &Usage{
+		Input:       u.Input + v.Input,
+		Output:      u.Output + v.Output,
+		CacheRead:   u.CacheRead + v.CacheRead,
+		CacheWrite:  u.CacheWrite + v.CacheWrite,
+		TotalTokens: u.TotalTokens + v.TotalTokens,
+		Cost: Cost{
+			Input:      u.Cost.Input + v.Cost.Input,
+			Output:     u.Cost.Output + v.Cost.Output,
+			CacheRead:  u.Cost.CacheRead + v.Cost.CacheRead,
+			CacheWrite: u.Cost.CacheWrite + v.Cost.CacheWrite,
+			Total:      u.Cost.Total + v.Cost.Total,
+		},
+	}
+}
+
+// ModelRef names a model in Pi's registry.
+type ModelRef struct {
+	Provider string `json:"provider"`
+	ID       string `json:"id"`
+}
+
+func (m ModelRef) String() string { return m.Provider + "/" + m.ID }

@@ -1,0 +1,155 @@
+// Package wire is the module as bytes in and bytes out, so that native Go and
+// the built module answer the very same calls.
+//
+// To make a call, a host asks the export buffer for room, writes the request
+// there, and passes its length to one of the exports below. The reply is JSON,
+// {"result": …} or {"error": "…"}, or is empty when there is nothing to say. It
+// stays valid until the next call.
+package wire
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	"pi-compact-ahead/policy"
+	"pi-compact-ahead/policy/coordination"
+	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/policy/recall"
+	"pi-compact-ahead/policy/record"
+	"pi-compact-ahead/policy/summary"
+	"pi-compact-ahead/policy/threshold"
+	"pi-compact-ahead/policy/transcript"
+)
+
+// Export names a call.
+type Export string
+
+// The calls. Only Step touches the machine.
+const (
+	Step            Export = "step"             // protocol.Input → actions
+	Instructions    Export = "instructions"     // InstructionsRequest → string
+	ThresholdTokens Export = "threshold_tokens" // ThresholdRequest → number
+	BeginRecord     Export = "begin_record"     // record.Options
+	BeginRecall     Export = "begin_recall"     // recall.Request
+	OpenPart        Export = "open_part"        // raw: entry, kind and name, a line each
+	WritePart       Export = "write_part"       // raw: the part's next bytes
+	Finish          Export = "finish"           // → record.Record or recall.Answer
+)
+
+// InstructionsRequest asks for all that the summarizer is told besides Pi's own prompt.
+type InstructionsRequest struct {
+	Instructions string                `json:"instructions"`
+	Coordination coordination.Snapshot `json:"coordination"`
+}
+
+// ThresholdRequest is the library's thresholdTokens.
+type ThresholdRequest struct {
+	Pass           int       `json:"pass"`
+	ContextWindow  float64   `json:"contextWindow"`
+	BaselineTokens float64   `json:"baselineTokens"`
+	Ratios         []float64 `json:"ratios"`
+}
+
+// Reply is what a call returns.
+type Reply[T any] struct {
+	Result T      `json:"result,omitempty"`
+	Error  string `json:"error,omitempty"`
+}
+
+// Module holds a machine, and the record or search that is being streamed to.
+type Module struct {
+	machine *policy.Machine
+	reader  transcript.Reader
+	finish  func() any
+}
+
+// NewModule returns a module as it is just after instantiation.
+func NewModule() *Module { return &Module{machine: policy.New()} }
+
+// Call answers one call. A bad request gets an error reply and changes nothing.
+func (m *Module) Call(export Export, request []byte) []byte {
+	result, err := m.call(export, request)
+	if result == nil && err == nil {
+		return nil
+	}
+	var reply []byte
+	if err == nil {
+		reply, err = json.Marshal(Reply[any]{Result: result})
+	}
+	if err != nil {
+		reply, _ = json.Marshal(Reply[any]{Error: fmt.Sprintf("%s: %v", export, err)}) // a string always encodes
+	}
+	return reply
+}
+
+func (m *Module) call(export Export, request []byte) (any, error) {
+	switch export {
+	case Step:
+		input, err := DecodeInput(request)
+		if err != nil {
+			return nil, err
+		}
+		return tagAll(m.machine.Step(input)), nil
+	case Instructions:
+		return answer(request, func(r InstructionsRequest) (any, error) {
+			return summary.Instructions(r.Instructions, r.Coordination), nil
+		})
+	case ThresholdTokens:
+		return answer(request, thresholdTokens)
+	case BeginRecord:
+		return answer(request, func(options record.Options) (any, error) {
+			builder := record.New(options)
+			m.reader, m.finish = builder, func() any { return builder.Finish() }
+			return nil, nil
+		})
+	case BeginRecall:
+		return answer(request, func(query recall.Request) (any, error) {
+			search := recall.New(query)
+			m.reader, m.finish = search, func() any { return search.Finish() }
+			return nil, nil
+		})
+	case OpenPart, WritePart, Finish:
+		return m.stream(export, request)
+	default:
+		return nil, errors.New("no such export")
+	}
+}
+
+func (m *Module) stream(export Export, request []byte) (any, error) {
+	switch {
+	case m.reader == nil:
+		return nil, errors.New("no record or recall has begun")
+	case export == OpenPart:
+		entry, rest, _ := strings.Cut(string(request), "\n")
+		kind, name, _ := strings.Cut(rest, "\n")
+		m.reader.Open(transcript.Part{Entry: entry, Kind: transcript.Kind(kind), Name: name})
+		return nil, nil
+	case export == WritePart:
+		m.reader.Write(request)
+		return nil, nil
+	default:
+		result := m.finish()
+		m.reader, m.finish = nil, nil
+		return result, nil
+	}
+}
+
+func answer[T any](request []byte, handle func(T) (any, error)) (any, error) {
+	var decoded T
+	if err := decodeStrictly(request, &decoded); err != nil {
+		return nil, err
+	}
+	return handle(decoded)
+}
+
+func thresholdTokens(r ThresholdRequest) (any, error) {
+	var ratios [3]float64
+	if r.Pass < 1 || r.Pass > len(ratios) {
+		return nil, fmt.Errorf("the pass is %d, but must be 1, 2 or 3", r.Pass)
+	}
+	copy(ratios[:], r.Ratios)
+	whole := func(tokens float64) int { return protocol.Bounded(int(min(max(tokens, 0), 1e15))) }
+	return threshold.PassTokens(r.Pass, whole(r.ContextWindow), whole(r.BaselineTokens), ratios), nil
+}

@@ -1,0 +1,128 @@
+package wire_test
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"os"
+	"reflect"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"pi-compact-ahead/policy/config"
+	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/policy/recall"
+	"pi-compact-ahead/policy/record"
+	"pi-compact-ahead/policy/transcript"
+	"pi-compact-ahead/wasm/wire"
+)
+
+var update = flag.Bool("update", false, "rewrite jsbridge/protocol.ts")
+
+// The loader is type-checked against protocol.ts, so this test is what holds the two sides together.
+func TestTypeScriptAgreesWithGo(t *testing.T) {
+	const path = "../../jsbridge/protocol.ts"
+	if *update {
+		require.NoError(t, os.WriteFile(path, []byte(typeScript()), 0o644))
+	}
+	committed, err := os.ReadFile(path)
+	require.NoError(t, err)
+	require.Equal(t, typeScript(), string(committed), "run: go test ./wasm/wire -update")
+}
+
+// Reflection cannot list a type's constants.
+var enums = [][]any{
+	{
+		protocol.EntryUser, protocol.EntryAssistant, protocol.EntryToolResult, protocol.EntrySystem, protocol.EntryMessage,
+		protocol.EntryCompaction, protocol.EntryEdit, protocol.EntryStored, protocol.EntryDoomMarker, protocol.EntryOther,
+	},
+	{protocol.ReasonManual, protocol.ReasonThreshold, protocol.ReasonOverflow},
+	{protocol.Info, protocol.Warning, protocol.Error},
+	{config.Own, config.DoomPi},
+	{
+		transcript.User, transcript.Skill, transcript.Image, transcript.Assistant,
+		transcript.ToolCall, transcript.ToolResult, transcript.Other, transcript.Path,
+	},
+}
+
+type generator struct {
+	out      strings.Builder
+	declared map[reflect.Type]bool
+}
+
+func typeScript() string {
+	g := &generator{declared: map[reflect.Type]bool{}}
+	g.out.WriteString("// Generated from policy/protocol, which has the comments, by `go test ./wasm/wire -update`.\n\n")
+	fmt.Fprintf(&g.out, "export const VERSION = %d;\n", protocol.Version)
+	fmt.Fprintf(&g.out, "export const MAX_CONFIG_BYTES = %d;\n", config.MaxFileBytes)
+	fmt.Fprintf(&g.out, "export const RECALL_TOOL = %q;\n\n", recall.ToolName)
+	for _, values := range enums {
+		literals := make([]string, len(values))
+		for i, value := range values {
+			literals[i] = fmt.Sprintf("%q", value)
+		}
+		g.declare(reflect.TypeOf(values[0]), strings.Join(literals, " | "))
+	}
+	union(g, protocol.Events)
+	union(g, protocol.Actions)
+	for _, root := range []any{
+		protocol.Input{}, wire.InstructionsRequest{}, wire.ThresholdRequest{}, record.Record{}, recall.Request{}, recall.Answer{},
+	} {
+		g.name(reflect.TypeOf(root))
+	}
+	return g.out.String()
+}
+
+func union[T any](g *generator, members []T) {
+	var text strings.Builder
+	for _, member := range members {
+		fmt.Fprintf(&text, "\n  | { type: %q; body: %s }", wire.Tag(member), g.name(reflect.TypeOf(member)))
+	}
+	g.declare(reflect.TypeFor[T](), text.String())
+}
+
+func (g *generator) declare(t reflect.Type, definition string) {
+	g.declared[t] = true
+	if !strings.HasPrefix(definition, "\n") {
+		definition = " " + definition
+	}
+	fmt.Fprintf(&g.out, "export type %s =%s;\n", g.name(t), definition)
+}
+
+func (g *generator) name(t reflect.Type) string {
+	switch {
+	case g.declared[t]:
+		// Outside package protocol, a name leans on its package's.
+		owner, name, _ := strings.Cut(t.String(), ".")
+		if owner == "protocol" || owner == "wire" {
+			return name
+		}
+		return strings.ToUpper(owner[:1]) + owner[1:] + name
+	case t == reflect.TypeFor[json.RawMessage]():
+		return "unknown"
+	case t == reflect.TypeFor[[]byte](), t.Kind() == reflect.String:
+		return "string"
+	case t.Kind() == reflect.Bool:
+		return "boolean"
+	case t.Kind() == reflect.Pointer:
+		return g.name(t.Elem())
+	case t.Kind() == reflect.Slice:
+		return g.name(t.Elem()) + "[]"
+	case t.Kind() != reflect.Struct:
+		return "number"
+	case t.NumField() == 0:
+		return "Record<string, never>"
+	}
+	var fields []string
+	for field := range t.Fields() {
+		name, options, _ := strings.Cut(field.Tag.Get("json"), ",")
+		if options != "" {
+			name += "?"
+		}
+		fields = append(fields, name+": "+g.name(field.Type))
+	}
+	g.declare(t, "{ "+strings.Join(fields, "; ")+" }")
+	return g.name(t)
+}
