@@ -8,7 +8,7 @@ const defaultReserve = 16_384
 var (
 	defaultRatios = [3]float64{0.5, 0.75, 0.95}
 	// growthCaps bound how far above the baseline each pass lies, however large the window.
-	growthCaps = [3]int{200_000, 500_000, 800_000}
+	growthCaps = [3]float64{200_000, 500_000, 800_000}
 )
 
 // Ladder places the three passes of one cycle of the ladder strategy.
@@ -30,7 +30,7 @@ func (l Ladder) Passes() [3]int {
 	ratio, previous := 0.0, 0
 	for i := range passes {
 		ratio = max(ratio, cmp.Or(l.Ratios[i], defaultRatios[i]))
-		due := baseline + min(share(window-baseline, ratio), growthCaps[i])
+		due := baseline + int(min(float64(window-baseline)*ratio, growthCaps[i]))
 		if piTrigger > baseline {
 			due = min(due, piTrigger)
 		}

@@ -25,7 +25,8 @@ func For(window int, at CompactAt) Threshold {
 	if at.Percent > 0 {
 		percent, label = at.Percent, configured
 	}
-	tokens := share(window, percent/100)
+	// Dividing last keeps whole percentages exact: 0.29 × 100,000 is 28,999.99… in floating point.
+	tokens := int(float64(window) * percent / 100)
 	if at.Tokens > 0 && at.Tokens <= tokens {
 		tokens, label = at.Tokens, configured
 	}
@@ -41,9 +42,4 @@ func tier(window int) (percent float64, label string) {
 	default:
 		return 50, "standard tier"
 	}
-}
-
-// share rounds down to whole tokens.
-func share(tokens int, ratio float64) int {
-	return int(float64(tokens) * ratio)
 }
