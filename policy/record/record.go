@@ -1,54 +1,131 @@
-// Package record builds the text that follows every compaction's summary.
+// Package record builds the text that follows every compaction's summary: the
+// user's pins and own words, the files touched and the coordination state.
+//
+// Code builds it, so it holds whatever the summarizer wrote. The same options
+// and transcript always give the same bytes, which keeps the prompt cache valid.
 package record
 
 import (
 	"pi-compact-ahead/policy/coordination"
+	"pi-compact-ahead/policy/excerpt"
 	"pi-compact-ahead/policy/transcript"
 )
 
-// Limits on pins.
+// Pins are outside the budget, so they have limits of their own.
 const (
-	MaxPinChars  = 2000
+	// MaxPinChars is the most characters in one pin.
+	MaxPinChars = 2000
+	// MaxPinsChars is the most characters in all pins together.
 	MaxPinsChars = 8000
 )
 
-// Budget is the default budget for a threshold.
-func Budget(threshold int) int { return min(threshold*8/100, 12_000) }
+const (
+	budgetPercent    = 8
+	maxDefaultTokens = 12_000
+	// maxBudgetTokens bounds memory whatever is configured.
+	maxBudgetTokens = 500_000
+)
+
+// Budget is the default budget in tokens for a compaction threshold.
+func Budget(threshold int) int { return min(max(threshold, 0)*budgetPercent/100, maxDefaultTokens) }
 
 // Options decide a record's bytes, together with the transcript.
 type Options struct {
-	BudgetTokens int                   `json:"budgetTokens"`
-	Pins         []string              `json:"pins,omitempty"`
+	// BudgetTokens bounds everything but the pins.
+	BudgetTokens int      `json:"budgetTokens"`
+	Pins         []string `json:"pins,omitempty"`
+	// Recall says that the recall tool is active, so the record may point to it.
 	Recall       bool                  `json:"recall"`
 	Coordination coordination.Snapshot `json:"coordination"`
 }
 
 // Stats count what a record holds.
 type Stats struct {
+	// Messages counts the user's messages that left the context. Those that
+	// are neither Verbatim nor Clipped were left out.
 	Messages int `json:"messages"`
 	Verbatim int `json:"verbatim"`
 	Clipped  int `json:"clipped"`
 	Pins     int `json:"pins"`
-	Tokens   int `json:"tokens"`
+	// Tokens is what counts against the budget.
+	Tokens int `json:"tokens"`
 }
 
 // Record is a finished record.
 type Record struct {
+	// Text is appended to the summary as it is.
 	Text  string `json:"text"`
 	Stats Stats  `json:"stats"`
 }
 
-// Builder reads a transcript.
-type Builder struct{}
+// Builder is a [transcript.Reader] that builds one record. Its memory depends
+// on the budget, not on how much it reads.
+type Builder struct {
+	options  Options
+	budget   excerpt.Cost
+	messages messages
+	files    files
+
+	part transcript.Part
+	// draft is the user's message being read, if any.
+	draft *draft
+	path  capture
+}
 
 // New starts a record.
-func New(Options) *Builder { return &Builder{} }
+func New(options Options) *Builder {
+	budget := excerpt.Cost(min(max(options.BudgetTokens, 0), maxBudgetTokens)) * excerpt.Token
+	return &Builder{options: options, budget: budget, messages: messages{budget: budget}, path: capture{limit: maxPathBytes}}
+}
 
-// Open starts a part.
-func (b *Builder) Open(transcript.Part) {}
+// Open implements [transcript.Reader].
+func (b *Builder) Open(part transcript.Part) {
+	b.closePath()
+	if b.draft != nil && b.draft.entry != part.Entry {
+		b.closeMessage()
+	}
+	b.part = part
+	if b.draft == nil && part.Kind == transcript.User {
+		b.draft = newDraft(part.Entry, b.budget)
+	}
+	if b.draft != nil {
+		b.draft.open(part)
+	}
+}
 
-// Write adds text.
-func (b *Builder) Write([]byte) {}
+// Write implements [transcript.Reader].
+func (b *Builder) Write(piece []byte) {
+	if b.part.Kind == transcript.User {
+		b.draft.write(piece)
+	} else if b.part.Kind == transcript.Path {
+		b.path.write(piece)
+	}
+}
 
-// Finish returns the record.
-func (b *Builder) Finish() Record { return Record{} }
+// Finish ends the transcript and returns its record.
+func (b *Builder) Finish() Record {
+	b.closePath()
+	b.closeMessage()
+	b.part = transcript.Part{}
+	modified, read := b.files.lists(b.budget)
+	c := contents{
+		budget: b.budget, pins: b.options.Pins, recall: b.options.Recall,
+		messages: b.messages.kept(), messageCount: b.messages.count, forgotten: b.messages.forgotten,
+		modified: modified, read: read, coordination: b.options.Coordination.Carried(),
+	}
+	return c.record()
+}
+
+func (b *Builder) closeMessage() {
+	if b.draft != nil {
+		b.messages.add(b.draft.finish())
+		b.draft = nil
+	}
+}
+
+func (b *Builder) closePath() {
+	if b.part.Kind == transcript.Path {
+		b.files.add(b.part.Name, pathLine(&b.path))
+		b.path = capture{limit: maxPathBytes}
+	}
+}
