@@ -150,7 +150,7 @@ func (m *Machine) summaryState() string {
 			state = passLabel(checkpoint.Pass) + " staged"
 		}
 		covered := m.branch.Scaled(m.branch.Outline.Summary + m.branch.Outline.Tokens(0, m.branch.Cut()))
-		return fmt.Sprintf("%s, %s for %s", state, display.Tokens(summary.Tokens(checkpoint.Summary)), display.Tokens(covered))
+		return fmt.Sprintf("%s, %s → %s tokens", state, display.Tokens(covered), display.Tokens(summary.Tokens(checkpoint.Summary)))
 	case m.gaveUpOnCycle():
 		return "given up until the next compaction"
 	case m.setup.settings.Strategy == config.Settle:
