@@ -1,0 +1,162 @@
+package main
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"pi-compact-ahead/test/bench/replay"
+)
+
+const usage = `Usage: scripts/bench [OPTION...] [FILE.jsonl...]
+
+Replays Pi conversation files, or a built-in one, through the real Pi against a
+scripted model: without the extension, then under each strategy. No file is
+changed and no recorded command runs. Then times the extension beside plain Pi.
+
+`
+
+var allStrategies = []string{"settle", "ladder", "ahead"}
+
+// plan is what the command line asks for.
+type plan struct {
+	files        []string
+	strategies   []replay.Strategy
+	setup        replay.Setup
+	out          string
+	replay, time bool
+}
+
+func parseFlags(args []string) (plan, error) {
+	var p plan
+	flags := pflag.NewFlagSet("bench", pflag.ContinueOnError)
+	flags.SortFlags = false
+	flags.Usage = func() { fmt.Print(usage, flags.FlagUsagesWrapped(80)) }
+	window := flags.String("window", "200K", "the model's window, in `tokens`")
+	threshold := flags.String("threshold", "", "where settle and ahead compact: a `size` such as 40% or 80K")
+	config := flags.String("config", "", "an auto-compact.json `file` to try")
+	strategies := flags.StringSlice("strategies", allStrategies, "the `names` to set beside plain Pi")
+	flags.Float64Var(&p.setup.CharsPerToken, "chars-per-token", 3, "how the model counts")
+	flags.IntVar(&p.setup.SummaryTurns, "summary-turns", 8, "how many turns a summary takes")
+	flags.IntVar(&p.setup.SummaryTokens, "summary-tokens", 1500, "how long a summary is")
+	flags.BoolVar(&p.setup.LadderReady, "ladder-ready", false, "the model agrees to compact at the ladder's pass 2")
+	only := flags.String("only", "", "run one `part`: replay or timing")
+	out := flags.String("out", "", "the `folder` for charts (default out/ in the checkout)")
+	// scripts/bench runs in the checkout, wherever it was called.
+	from := flags.String("called-from", ".", "")
+	flags.Lookup("called-from").Hidden = true
+	if err := flags.Parse(args); err != nil {
+		return p, err
+	}
+
+	resolve := func(path string) string {
+		if path == "" || filepath.IsAbs(path) {
+			return path
+		}
+		return filepath.Join(*from, path)
+	}
+	for _, file := range flags.Args() {
+		p.files = append(p.files, resolve(file))
+	}
+	if p.out = resolve(*out); p.out == "" {
+		p.out = "out"
+	}
+	err := errors.Join(
+		p.setWindow(*window),
+		p.setConfig(resolve(*config)),
+		p.setThreshold(*threshold),
+		p.setStrategies(*strategies),
+		p.setParts(*only),
+		p.checkModel(),
+	)
+	return p, err
+}
+
+func (p *plan) setWindow(window string) error {
+	var ok bool
+	if p.setup.Window, ok = parseTokens(window); !ok {
+		return fmt.Errorf("--window %s: use a count of tokens from 1K, such as 128000 or 1M", window)
+	}
+	return nil
+}
+
+func (p *plan) setConfig(path string) error {
+	p.setup.Config = map[string]any{}
+	if path == "" {
+		return nil
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return fmt.Errorf("--config: %w", err)
+	}
+	var config map[string]any
+	if err := json.Unmarshal(bytes.TrimPrefix(data, []byte("\uFEFF")), &config); err != nil {
+		return fmt.Errorf("--config %s: not a JSON object: %w", path, err)
+	}
+	maps.Copy(p.setup.Config, config)
+	return nil
+}
+
+func (p *plan) setThreshold(threshold string) error {
+	if threshold == "" {
+		return nil
+	}
+	var percent float64
+	if number, isPercent := strings.CutSuffix(threshold, "%"); isPercent {
+		percent, _ = strconv.ParseFloat(number, 64) // 0 is refused below
+	} else if tokens, ok := parseTokens(threshold); ok {
+		// compactAt.tokens only caps the tier, so a count is given as a share.
+		percent = 100 * float64(tokens) / float64(p.setup.Window)
+	}
+	if valid := percent >= 1 && percent < 100; !valid {
+		return fmt.Errorf("--threshold %s: use a size within the window, such as 40%% or 80K", threshold)
+	}
+	p.setup.Config["compactAt"] = map[string]any{"percent": percent}
+	return nil
+}
+
+func (p *plan) setStrategies(names []string) error {
+	p.strategies = []replay.Strategy{replay.Plain}
+	for _, name := range names {
+		if !slices.Contains(allStrategies, name) {
+			return fmt.Errorf("--strategies %s: use %s", name, strings.Join(allStrategies, ", "))
+		}
+		if !slices.Contains(p.strategies, replay.Strategy(name)) {
+			p.strategies = append(p.strategies, replay.Strategy(name))
+		}
+	}
+	return nil
+}
+
+func (p *plan) setParts(only string) error {
+	p.replay, p.time = only == "" || only == "replay", only == "" || only == "timing"
+	if !p.replay && !p.time {
+		return fmt.Errorf("--only %s: use replay or timing", only)
+	}
+	return nil
+}
+
+func (p *plan) checkModel() error {
+	if valid := p.setup.CharsPerToken >= 1 && p.setup.CharsPerToken <= 10; !valid {
+		return errors.New("--chars-per-token: use a number from 1 to 10")
+	}
+	if p.setup.SummaryTurns < 1 || p.setup.SummaryTokens < 0 {
+		return errors.New("--summary-turns must be 1 or more, and --summary-tokens 0 or more")
+	}
+	return nil
+}
+
+// parseTokens reads 200000, 200K or 1M.
+func parseTokens(text string) (int, bool) {
+	count, err := strconv.ParseFloat(strings.NewReplacer("K", "e3", "M", "e6").Replace(strings.ToUpper(text)), 64)
+	return int(count), err == nil && count >= 1e3 && count <= 1e9
+}

@@ -1,0 +1,141 @@
+// Bench compares the extension's strategies with plain Pi. Run it as scripts/bench;
+// docs/benchmarks.md has the method.
+package main
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+
+	"github.com/spf13/pflag"
+
+	"pi-compact-ahead/test/bench/recording"
+	"pi-compact-ahead/test/bench/replay"
+	"pi-compact-ahead/test/bench/report"
+	"pi-compact-ahead/test/bench/timing"
+	"pi-compact-ahead/test/console"
+	"pi-compact-ahead/test/scope"
+)
+
+const (
+	syntheticPrompts = 60
+	timingRounds     = 15
+)
+
+func main() {
+	if err := run(os.Args[1:]); err != nil && !errors.Is(err, pflag.ErrHelp) {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func run(args []string) error {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	defer stop()
+	p, err := parseFlags(args)
+	if err != nil {
+		return err
+	}
+	if p.replay {
+		conversations, err := read(p.files)
+		if err != nil {
+			return err
+		}
+		for _, conversation := range conversations {
+			if err := compare(ctx, conversation, p); err != nil {
+				return err
+			}
+		}
+	}
+	if p.time {
+		return scope.Run(ctx, measureTime)
+	}
+	return nil
+}
+
+// read reads every file before any is played, so that a wrong name costs no time.
+func read(files []string) ([]recording.Conversation, error) {
+	if len(files) == 0 {
+		return []recording.Conversation{recording.Synthetic(syntheticPrompts)}, nil
+	}
+	var conversations []recording.Conversation
+	named := map[string]int{}
+	for _, file := range files {
+		conversation, err := recording.Read(file)
+		if err != nil {
+			return nil, err
+		}
+		for _, line := range conversation.Damaged {
+			fmt.Fprintf(os.Stderr, "%s: skipped line %d, which is damaged\n", file, line)
+		}
+		// Each needs a chart of its own.
+		if named[conversation.Name]++; named[conversation.Name] > 1 {
+			conversation.Name += fmt.Sprint("-", named[conversation.Name])
+		}
+		conversations = append(conversations, conversation)
+	}
+	return conversations, nil
+}
+
+func compare(ctx context.Context, conversation recording.Conversation, p plan) error {
+	if err := os.MkdirAll(p.out, 0o750); err != nil {
+		return err
+	}
+	fmt.Printf("%s: %s, %s\n", conversation.Name, report.Count(len(conversation.Runs), "prompt"), report.Count(conversation.Requests(), "request"))
+	fmt.Printf("Scripted model: %s window, %g characters a token, %s a summary\n\n",
+		console.Thousands(p.setup.Window), p.setup.CharsPerToken, report.Count(p.setup.SummaryTurns, "turn"))
+
+	var results []replay.Result
+	for _, strategy := range p.strategies {
+		err := scope.Run(ctx, func(t scope.T) {
+			bar := console.NewProgress(string(strategy), conversation.Requests())
+			defer bar.Close()
+			results = append(results, replay.Play(t, conversation, strategy, p.setup, func(request, tokens int) {
+				bar.Show(request, console.Thousands(tokens))
+			}))
+		})
+		if err != nil {
+			return fmt.Errorf("%s: %w", strategy, err)
+		}
+	}
+	fmt.Printf("\n%s\n", report.Table(results))
+	return writeChart(conversation.Name, results, p)
+}
+
+func writeChart(name string, results []replay.Result, p plan) error {
+	var svg bytes.Buffer
+	if err := report.Chart(&svg, name, p.setup.Window, results); err != nil {
+		return err
+	}
+	path, err := filepath.Abs(filepath.Join(p.out, name+".svg"))
+	if err != nil {
+		return err
+	}
+	if err := os.WriteFile(path, svg.Bytes(), 0o600); err != nil {
+		return err
+	}
+	fmt.Printf("Chart: %s\n\n", path)
+	return nil
+}
+
+func measureTime(t scope.T) {
+	fmt.Print("Timing beside plain Pi, against a scripted model that answers at once\n\n")
+	var rows []timing.Row
+	withBar("start-up", func(progress func(int)) { rows = timing.StartUp(t, timingRounds, progress) })
+	for _, entries := range []int{1000, 10_000} {
+		withBar(fmt.Sprint(entries, " entries"), func(progress func(int)) {
+			rows = append(rows, timing.BetweenTurns(t, entries, timingRounds, progress))
+		})
+	}
+	fmt.Printf("\n%s", report.Timings(rows))
+}
+
+func withBar(label string, measure func(progress func(round int))) {
+	bar := console.NewProgress(label, timingRounds)
+	defer bar.Close()
+	measure(func(round int) { bar.Show(round, "") })
+}

@@ -1,0 +1,42 @@
+package report_test
+
+import (
+	"bytes"
+	"encoding/xml"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"pi-compact-ahead/test/bench/replay"
+	"pi-compact-ahead/test/bench/report"
+)
+
+var results = []replay.Result{
+	{Strategy: replay.Plain, Sizes: []int{50_000, 100_000}, Waits: []int{2}, Cost: replay.Cost{Cached: 200}, Overflowed: 1},
+	{Strategy: "ahead", Cost: replay.Cost{Cached: 100, Summaries: 30}, Messages: replay.Share{Kept: 999, Of: 1000}},
+}
+
+func TestTable(t *testing.T) {
+	table := report.Table(results)
+	assert.Regexp(t, `Mean context +75K +0K\n`, table)
+	assert.Regexp(t, `Cost +1.00× +0.65×\n`, table)
+	assert.Regexp(t, `messages kept +- +99%\n`, table)
+	assert.Contains(t, table, "plain Pi: 1 run ended over the window")
+}
+
+func TestChart(t *testing.T) {
+	var out bytes.Buffer
+	require.NoError(t, report.Chart(&out, "<this & that>", 200_000, results))
+
+	var svg struct {
+		Title string `xml:"title"`
+		Areas []struct {
+			Points string `xml:"points,attr"`
+		} `xml:"g>polygon"`
+	}
+	require.NoError(t, xml.Unmarshal(out.Bytes(), &svg))
+	assert.Contains(t, svg.Title, "<this & that>")
+	require.Len(t, svg.Areas, 2)
+	assert.Equal(t, "0.0,140.0 185.0,105.0 370.0,70.0 370.0,140.0", svg.Areas[0].Points)
+}
