@@ -68,8 +68,8 @@ func (f *finder) endPart() {
 	f.earlierBytes += f.scanner.base + len(f.scanner.window) - f.partOffset
 }
 
-// consider keeps a passage if it is among its entry's best. How rare a term is
-// is only known at the end, so until then it goes by the text so far.
+// consider keeps a passage if it is among its entry's best. The rarity of a
+// term is only known at the end, so until then it goes by the text so far.
 func (f *finder) consider(p passage) {
 	f.rarity.count(p.evidence)
 	if f.passages++; f.passages < reweighEvery || f.passages%reweighEvery == 0 {

@@ -96,8 +96,8 @@ func (p *pager) fill() (shown []section, next int, more bool) {
 	room := pageTokens * excerpt.Token
 	for i, s := range p.sections {
 		room -= excerpt.Measure(speaker(s.part))
-		text := excerpt.Head(string(s.text), room)
-		room -= excerpt.Measure(text)
+		text := validHead(string(s.text), room)
+		room -= excerpt.Measure(excerpt.Valid(text))
 		end := s.offset + len(text)
 		if i == partsPerPage || text == "" && end < s.end {
 			return shown, s.offset, true
@@ -108,6 +108,13 @@ func (p *pager) fill() (shown []section, next int, more bool) {
 		}
 	}
 	return shown, p.size, false
+}
+
+// validHead is the start of text that costs at most limit once any broken characters are replaced.
+func validHead(text string, limit excerpt.Cost) string {
+	return excerpt.Head(text, excerpt.Largest(0, limit, func(raw excerpt.Cost) bool {
+		return excerpt.Measure(excerpt.Valid(excerpt.Head(text, raw))) <= limit
+	}))
 }
 
 // skipBrokenCharacter moves on from an offset that points into a character.

@@ -39,14 +39,13 @@ var (
 	})
 )
 
-func requireSound(t require.TestingT, request recall.Request, pieceSize int, parts ...part) recall.Answer {
+func requireSound(t require.TestingT, request recall.Request, pieceSize int, parts ...part) {
 	answer := ask(request, parts...)
 	require.True(t, utf8.ValidString(answer.Text))
 	require.LessOrEqual(t, excerpt.Measure(answer.Text).Tokens(), maxAnswerTokens)
 	require.NotEmpty(t, answer.Headline)
 	require.NotContains(t, answer.Headline, "\n")
 	require.Equal(t, answer, askInPieces(request, pieceSize, parts...), "the size of the pieces must not matter")
-	return answer
 }
 
 func TestAnyAnswerIsSound(t *testing.T) {

@@ -1,6 +1,8 @@
 package record
 
 import (
+	"slices"
+
 	"pi-compact-ahead/policy/coordination"
 	"pi-compact-ahead/policy/excerpt"
 )
@@ -83,8 +85,8 @@ func (c *contents) fit() (l layout, ok bool) {
 
 // choose parts the messages into those that l shows and those it leaves out, both newest first.
 func (c *contents) choose(l layout) (shown, dropped []*message) {
-	for i := len(c.messages) - 1; i >= 0; i-- {
-		m, places := c.messages[i], &l.short
+	for _, m := range slices.Backward(c.messages) {
+		places := &l.short
 		if c.isOuter(m) {
 			places = &l.outer
 		} else if isLong(m, c.budget) {

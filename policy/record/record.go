@@ -95,9 +95,10 @@ func (b *Builder) Open(part transcript.Part) {
 
 // Write implements [transcript.Reader].
 func (b *Builder) Write(piece []byte) {
-	if b.part.Kind == transcript.User {
+	switch b.part.Kind {
+	case transcript.User:
 		b.draft.write(piece)
-	} else if b.part.Kind == transcript.Path {
+	case transcript.Path:
 		b.path.write(piece)
 	}
 }
