@@ -1,7 +1,19 @@
 // Package config turns the user's configuration files into the settings for a model.
+//
+// JSON and YAML are parsed into the same tree, from which each setting is read on its own. So a mistake costs
+// only that setting, and both formats accept the same spellings.
 package config
 
-import "pi-compact-ahead/policy/threshold"
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"pi-compact-ahead/policy/threshold"
+)
 
 // MaxFileBytes is the size of the largest file that is read.
 const MaxFileBytes = 1 << 20
@@ -15,66 +27,113 @@ const (
 	DoomPi Format = "doompi" // DoomPi's config.yaml
 )
 
-// File is a configuration file as the host found it.
+// File is a configuration file as the host found it. The host leaves out missing and untrusted files.
 type File struct {
-	Path    string `json:"path"`
-	Format  Format `json:"format"`
-	Project bool   `json:"project"`
-	Size    int64  `json:"size"`
-	Data    []byte `json:"data,omitempty"`
-	Error   string `json:"error,omitempty"`
+	Path   string `json:"path"`
+	Format Format `json:"format"`
+	// Project says that the file came with the project, so the user may not have written it.
+	Project bool  `json:"project"`
+	Size    int64 `json:"size"`
+	// Data is absent when Size is over MaxFileBytes, or when reading failed with Error.
+	Data  []byte `json:"data,omitempty"`
+	Error string `json:"error,omitempty"`
 }
 
-// Strategy says when to summarize and when to commit.
-type Strategy string
+// Config is what the files say, merged. The zero Config is all defaults.
+type Config struct {
+	tuning
+	summarizing choice
+	// planning is DoomPi's choice for its planning subagents. It is set only where summarizing is not.
+	planning choice
+	// doomPiLadder says that a DoomPi file has an autocompact block.
+	doomPiLadder bool
 
-// The strategies.
-const (
-	Ahead  Strategy = "ahead"
-	Settle Strategy = "settle"
-	Ladder Strategy = "ladder"
-)
-
-// Background says whether a summary may run beside the agent's requests.
-type Background string
-
-// The background modes.
-const (
-	Overlap Background = "overlap"
-	Idle    Background = "idle"
-)
-
-// Summarizer is a model chosen to write summaries.
-type Summarizer struct {
-	Provider, ID string
-	File         string
-	Project      bool
+	disabled       bool
+	disabledIn     string
+	exclude        []glob
+	overrides      []override
+	ratios         [3]float64
+	timeoutSeconds int
+	carryTokens    *int
+	noRecall       bool
+	noFooter       bool
 }
 
-// Settings is the configuration in force for one model.
-type Settings struct {
-	Enabled        bool
-	DisabledIn     string
-	ExcludedBy     string
-	Strategy       Strategy
-	CompactAt      threshold.CompactAt
-	Ratios         [3]float64
-	PassTokens     [3]int
-	Summarizer     *Summarizer
-	Thinking       string
-	Background     Background
-	TimeoutSeconds int
-	CarryTokens    *int
-	Recall, Footer bool
+// tuning is what both a file and an override can set. Zero fields are unset.
+type tuning struct {
+	strategy   Strategy
+	compactAt  threshold.CompactAt
+	background Background
 }
 
-// Config is what the files say. The zero Config is all defaults.
-type Config struct{}
+// override tunes the models that match a glob.
+type override struct {
+	tuning
+	models glob
+	tokens [3]int
+}
 
-// Load reads files, given lowest priority first.
-func Load([]File) (Config, []string) { return Config{}, nil }
+// choice says who summarizes. Zero fields are unset.
+type choice struct {
+	model Summarizer
+	// suffix is the thinking level written after the model. It gives way to thinking.
+	suffix   string
+	thinking string
+}
 
-// For returns the settings for a model.
-func (c Config) For(_, _ string) Settings {
-	return Settings{Enabled: true, Strategy: Ahead, Background: Overlap, TimeoutSeconds: 300, Recall: true, Footer: true}
+// Load merges files, given lowest priority first. It also returns a one-line message for each mistake, up to a
+// limit for each file. Whatever is not mistaken still applies.
+func Load(files []File) (Config, []string) {
+	var (
+		c        Config
+		sources  []*source
+		planning []field
+	)
+	for _, file := range files {
+		// In some working directories the project's file is the global one.
+		if slices.ContainsFunc(sources, func(s *source) bool { return s.path == file.Path && s.format == file.Format }) {
+			continue
+		}
+		src := &source{path: file.Path, format: file.Format, project: file.Project}
+		sources = append(sources, src)
+
+		root, err := parse(file)
+		switch {
+		case err != nil:
+			src.refuse(err)
+		case file.Format == DoomPi:
+			planning = append(planning, c.readDoomPi(field{node: root, source: src})...)
+		default:
+			c.readOwn(field{node: root, source: src})
+		}
+	}
+	// The planning section is another package's, so its mistakes concern us only when we would use it.
+	if c.summarizing == (choice{}) && c.mayUseLadder() {
+		for _, subagents := range planning {
+			c.readPlanning(subagents)
+		}
+	}
+
+	var problems []string
+	for _, src := range sources {
+		problems = append(problems, src.messages()...)
+	}
+	return c, problems
+}
+
+func parse(file File) (*node, error) {
+	if file.Error != "" {
+		return nil, errors.New("it cannot be read: " + file.Error)
+	}
+	if size := max(file.Size, int64(len(file.Data))); size > MaxFileBytes {
+		return nil, fmt.Errorf("it has %d bytes, over the limit of %d (1 MB)", size, MaxFileBytes)
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), file.Data)
+	if err != nil {
+		return nil, err
+	}
+	if file.Format == DoomPi {
+		return parseYAML(text)
+	}
+	return parseJSON(text)
 }

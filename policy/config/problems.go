@@ -1,0 +1,98 @@
+package config
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"unicode"
+)
+
+const (
+	maxProblemsPerFile = 10
+	// The most characters shown of a key or value, of a path, and of what is said about it.
+	maxQuoted, maxPath, maxText = 60, 300, 400
+)
+
+// source is a file being read, and the mistakes found in it.
+type source struct {
+	path    string
+	format  Format
+	project bool
+
+	problems []string
+	untold   int
+}
+
+// syntaxError is why a whole file cannot be read, and the line at which that became clear.
+type syntaxError struct {
+	line  int
+	cause string
+}
+
+func (e *syntaxError) Error() string { return e.cause }
+
+func (s *source) refuse(err error) {
+	line := 0
+	if syntax, ok := errors.AsType[*syntaxError](err); ok {
+		line = syntax.line
+	}
+	s.report(line, "%s. The whole file is ignored.", clip(err.Error(), maxText/2))
+}
+
+// report notes a mistake on a line, or in the file as a whole if line is 0.
+func (s *source) report(line int, format string, args ...any) {
+	if len(s.problems) == maxProblemsPerFile {
+		s.untold++
+		return
+	}
+	s.problems = append(s.problems, s.message(line, fmt.Sprintf(format, args...)))
+}
+
+func (s *source) messages() []string {
+	if s.untold == 0 {
+		return s.problems
+	}
+	total := len(s.problems) + s.untold
+	return append(s.problems, s.message(0, fmt.Sprintf("only the first %d of %d mistakes are shown.", len(s.problems), total)))
+}
+
+func (s *source) message(line int, text string) string {
+	place := clip(s.path, maxPath)
+	if line > 0 {
+		place += fmt.Sprintf(", line %d", line)
+	}
+	// A project's file is anyone's, and the message goes to a terminal.
+	return strings.Map(func(r rune) rune {
+		if unprintable(r) {
+			return unicode.ReplacementChar
+		}
+		return r
+	}, place+": "+clip(text, maxText))
+}
+
+func unprintable(r rune) bool { return !unicode.IsGraphic(r) }
+
+// clip shortens text to at most limit characters and an ellipsis.
+func clip(text string, limit int) string {
+	for i := range text {
+		if limit == 0 {
+			return text[:i] + "…"
+		}
+		limit--
+	}
+	return text
+}
+
+// join lists two or more words as a sentence does: "a, b or c".
+func join[T ~string](words []T, conjunction string) string {
+	var b strings.Builder
+	for i, word := range words {
+		if i == len(words)-1 {
+			b.WriteString(" " + conjunction + " ")
+		} else if i > 0 {
+			b.WriteString(", ")
+		}
+		b.WriteString(string(word))
+	}
+	return b.String()
+}
