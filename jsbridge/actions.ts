@@ -120,7 +120,7 @@ export class Performer {
       case "setFooter":
         return void ctx.ui.setStatus(FOOTER_KEY, body.text || undefined);
       case "preview": {
-        const record = body.record ? `\n\n${this.#buildRecord(ctx, body.record).text}` : "";
+        const record = body.record ? this.#buildRecord(ctx, body.record).text : "";
         outcome.wait = page(ctx, body.title, body.text + record);
         return;
       }

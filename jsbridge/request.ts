@@ -12,7 +12,7 @@ export class RequestShape {
     const { record } = this;
     const trimmed = this.#trimmed(messages);
     if (!record) return trimmed;
-    return trimmed.map((m) => (m.role === "compactionSummary" ? { ...m, summary: `${m.summary}\n\n${record}` } : m));
+    return trimmed.map((m) => (m.role === "compactionSummary" ? { ...m, summary: m.summary + record } : m));
   }
 
   #trimmed(messages: AgentMessage[]): AgentMessage[] {

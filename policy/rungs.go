@@ -167,7 +167,12 @@ func (m *Machine) prepare() {
 	}
 }
 
-func (m *Machine) sharesOneSlot() bool { return m.setup.settings.Background == config.Idle }
+func (m *Machine) sharesOneSlot() bool {
+	if m.setup.summarizer == nil {
+		return m.setup.settings.FallbackBackground == config.Idle
+	}
+	return m.setup.settings.Background == config.Idle
+}
 
 // giveWay frees a one-slot server for the agent.
 func (m *Machine) giveWay() {

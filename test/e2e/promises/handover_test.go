@@ -1,0 +1,171 @@
+package promises_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"pi-compact-ahead/test/pi"
+	"pi-compact-ahead/test/provider"
+)
+
+// piFirst puts Pi's trigger at 60,000, before our threshold, so the summary starts at 40K.
+func piFirst(options pi.Options) pi.Options {
+	options.Settings = map[string]any{"compaction": map[string]any{"reserveTokens": 68_000}}
+	return options
+}
+
+// untilPiWaits holds a summary, and works until Pi's own compaction is waiting for it.
+func (w *world) untilPiWaits() (provider.Request, pi.Pending) {
+	summary := w.hold()
+	run := w.Begin(provider.Task("b", 4, readTokens))
+	w.AwaitEvent(0, "compaction_start")
+	return summary, run
+}
+
+func TestPiIsHandedTheSummaryInFlight(t *testing.T) {
+	in(t, versions, func(t *testing.T, options pi.Options) {
+		gate, config := heldSummaries()
+		w := setup{provider: config, pi: piFirst(options)}.start(t)
+		_, run := w.untilPiWaits()
+		gate.Open()
+
+		assert.Equal(t, provider.Answer("b"), run.Settled().Text)
+		assert.Equal(t, []string{"ahead"}, w.origins())
+		assert.Len(t, w.server.Log().Summaries(), 1)
+		w.assertWhole()
+	})
+}
+
+func TestAnOverflowIsHandedTheReadyCheckpoint(t *testing.T) {
+	in(t, versions, func(t *testing.T, options pi.Options) {
+		w := setup{pi: options}.start(t)
+		w.prepare()
+		refusal := provider.Reply{Status: 400, Text: "This model's maximum context length is 50000 tokens."}
+		w.server.SetAgent(provider.Sequence(provider.Always(refusal), provider.Say(provider.Acknowledgement)))
+		w.say("Go on.")
+
+		assert.Equal(t, []string{"overflow"}, w.Events().Of("compaction_start").Strings("reason"))
+		assert.Equal(t, []string{"ahead"}, w.origins())
+		assert.Len(t, w.server.Log().Summaries(), 1)
+		w.assertWhole()
+	})
+}
+
+func TestEscapeEndsPisWaitAtOnce(t *testing.T) {
+	in(t, versions, func(t *testing.T, options pi.Options) {
+		w := setup{provider: firstNever(), pi: piFirst(options)}.start(t)
+		summary, _ := w.untilPiWaits()
+		position := w.Position()
+		w.Abort()
+		w.assertAborted(summary)
+		w.AwaitEvent(position, "agent_settled")
+
+		w.work("c", 1)
+		assert.Equal(t, []string{"pi"}, w.origins())
+		assert.Empty(t, w.server.Log().Lost())
+	})
+}
+
+func TestASilentSummarizerIsGivenUpOn(t *testing.T) {
+	in(t, versions, func(t *testing.T, options pi.Options) {
+		w := setup{provider: firstNever(), pi: piFirst(options), config: `{"timeoutSeconds": 5}`}.start(t)
+		w.work("a", toThreshold)
+		w.assertAborted(w.server.AwaitSummary(1))
+		w.assertOneWarning("no answer within 5 seconds")
+		assert.Len(t, w.origins(), 1)
+		w.assertWhole()
+	})
+}
+
+func TestAHugePasteIsRecoveredFromAsWithoutUs(t *testing.T) {
+	type paste struct{ reads, tokens int }
+	in(t, map[string]paste{"90K at 49K": {19, 90_000}, "113K at 61K": {24, 113_000}}, func(t *testing.T, c paste) {
+		for _, plain := range []bool{true, false} {
+			w := setup{plain: plain}.start(t)
+			require.Equal(t, provider.Answer("a"), w.Prompt(provider.Task("a", c.reads, 2450)).Text)
+			if !plain {
+				w.AwaitFooter(0, "summary ready")
+			}
+			w.say(provider.Mark("paste") + " " + w.server.Filler(c.tokens))
+			assert.Len(t, w.server.Log().Agent().With(provider.Overflow), 1, "plain: %v", plain)
+			assert.Equal(t, []string{"pi"}, w.origins())
+			assert.Empty(t, w.server.Log().Lost())
+		}
+	})
+}
+
+func TestCompactCommandGoesToPiWithItsFocus(t *testing.T) {
+	cases := map[string]setup{
+		"ready": {}, "in flight": {provider: firstNever()},
+		"ready on 0.85": {pi: pi.Options{Version: pi.Oldest}}, "in flight on 0.85": {provider: firstNever(), pi: pi.Options{Version: pi.Oldest}},
+	}
+	in(t, cases, func(t *testing.T, s setup) {
+		w := s.start(t)
+		ours := w.hold()
+		if s.provider.Summarizer == nil {
+			w.AwaitFooter(0, "summary ready")
+		}
+		require.True(t, w.Compact("focus on X").Success)
+		if s.provider.Summarizer != nil {
+			w.assertAborted(ours)
+		}
+		if s.pi.Version == "" { // 0.85 drops the focus when it cuts inside the first prompt's work
+			assert.Contains(t, w.server.Log().Last().Text(), "focus on X")
+		}
+		assert.Equal(t, []string{"pi"}, w.origins())
+		assert.Contains(t, w.status(), "Summary   none yet")
+		w.say("Next.")
+		w.assertWhole()
+	})
+}
+
+// talk fills the context with what a summarizer reads whole, unlike tool output.
+func (w *world) talk(names string, tokens int) {
+	for name := range strings.FieldsSeq(names) {
+		w.say(provider.Mark(name) + " " + w.server.Filler(tokens) + " " + provider.Mark(name+"-end"))
+	}
+}
+
+func TestAHistoryTooLargeForTheNewModelIsFolded(t *testing.T) {
+	cases := map[string]setup{
+		"ahead": {}, "settle": {config: settle}, "ladder": {config: ladder}, "plain Pi is stuck": {plain: true},
+		"ahead on 0.85": {pi: pi.Options{Version: pi.Oldest}},
+	}
+	in(t, cases, func(t *testing.T, s setup) {
+		s.provider = provider.Config{Models: []provider.Model{{ID: "large", Window: 1_000_000}, {ID: "small", Window: 64_000}}, CharsPerToken: 3}
+		w := s.start(t)
+		w.talk("a", 80_000)
+		w.talk("b c d e f g h", 10_000)
+		w.SetModel("small")
+		if s.plain {
+			assert.Equal(t, "error", w.Prompt("Still there?").StopReason)
+			return
+		}
+		w.say("Still there?")
+		assert.GreaterOrEqual(t, len(w.server.Log().Summaries()), 3)
+		assert.Empty(t, w.server.Log().With(provider.Overflow))
+		assert.Empty(t, w.warnings())
+		w.assertWhole()
+	})
+}
+
+func TestASmallSummarizerIsGivenPiecesThatFit(t *testing.T) {
+	t.Parallel()
+	w := setup{
+		provider: provider.Config{Models: []provider.Model{{}, {ID: "small", Window: 16_000}}, CharsPerToken: 3},
+		config:   `{"model": "scripted/small"}`,
+	}.start(t)
+	w.talk("a", 38_000)
+	w.talk("b", 6000)
+	w.AwaitFooter(0, "summary ready")
+	w.work("c", 5)
+
+	assert.Equal(t, []string{"ahead"}, w.origins())
+	assert.Greater(t, len(w.server.Log().Summaries()), 3)
+	assert.Empty(t, w.server.Log().With(provider.Overflow))
+	assert.Subset(t, w.server.Log().Agent().Last().Summarized(), []string{"MARK-a", "MARK-a-end"})
+	w.assertWhole()
+}

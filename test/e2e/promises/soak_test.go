@@ -1,0 +1,73 @@
+package promises_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strconv"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"pi-compact-ahead/test/pi"
+	"pi-compact-ahead/test/provider"
+)
+
+const memoryProbe = `export default function (pi) {
+  const { Instance } = WebAssembly;
+  const modules = [];
+  WebAssembly.Instance = function (module, imports) {
+    const instance = new Instance(module, imports);
+    if (instance.exports.step) modules.push(instance.exports);
+    return instance;
+  };
+  pi.registerCommand("memory", {
+    handler: async (_args, ctx) => ctx.ui.notify(modules.map((exports) => exports.memory.buffer.byteLength).join(" and ")),
+  });
+}`
+
+func TestSoak(t *testing.T) {
+	t.Parallel()
+	const runs, turnsPerRun = 60, 25
+	random := rand.New(rand.NewPCG(1, 2))
+	failures := []provider.Script{provider.Blank, provider.Refusal, provider.CutOff, provider.CallsTool, provider.Status(429), provider.Status(500)}
+	faults := 0
+	summarizer := func(r provider.Request) provider.Reply {
+		// Only ours fail: Pi would commit a blank summary of its own.
+		if r.Model.ID == "summarizer" && random.IntN(3) == 0 {
+			faults++
+			return provider.Slow(random.IntN(8), failures[random.IntN(len(failures))])(r)
+		}
+		return provider.Slow(random.IntN(12), provider.Faithful)(r)
+	}
+	w := setup{
+		provider: provider.Config{Models: []provider.Model{{Window: 64_000}, {ID: "summarizer"}}, Summarizer: summarizer},
+		pi: pi.Options{
+			Extensions: map[string]string{"memory.ts": memoryProbe},
+			Settings:   map[string]any{"compaction": map[string]any{"keepRecentTokens": 6000}},
+		},
+		config: `{"model": "scripted/summarizer"}`,
+	}.start(t)
+	memory := func() int {
+		bytes, err := strconv.Atoi(w.Slash("/memory").Text)
+		require.NoError(t, err, "one instance serves the whole soak")
+		return bytes
+	}
+
+	warm := 0
+	for run := range runs {
+		name := fmt.Sprint("r", run)
+		require.Equal(t, provider.Answer(name), w.Prompt(provider.Task(name, turnsPerRun-1, 600)).Text)
+		if run == runs/2 {
+			warm = memory()
+		}
+	}
+
+	log, final := w.server.Log(), memory()
+	t.Logf("%d compactions, %d summaries, %d faults; module memory %d then %d bytes", len(w.origins()), len(log.Summaries()), faults, warm, final)
+	assert.Len(t, log.Agent(), runs*turnsPerRun)
+	assert.Greater(t, len(w.origins()), 20)
+	assert.Greater(t, faults, 5)
+	assert.LessOrEqual(t, final, warm+warm/10)
+	w.assertWhole()
+}

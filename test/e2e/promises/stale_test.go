@@ -1,0 +1,154 @@
+package promises_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"pi-compact-ahead/test/pi"
+	"pi-compact-ahead/test/provider"
+)
+
+func TestLeavingAConversationAbortsItsSummary(t *testing.T) {
+	in(t, versions, func(t *testing.T, options pi.Options) {
+		w := setup{pi: options}.start(t)
+		w.say("Another conversation.")
+		other := w.SessionFile()
+		w.NewSession()
+		w.server.SetSummarizer(provider.Never)
+		w.hold()
+		long := w.SessionFile()
+
+		for i, leave := range []func(){w.NewSession, func() { w.Resume(other) }, w.Reload} {
+			summary := w.server.AwaitSummary(i + 1)
+			leave()
+			w.assertAborted(summary)
+			assert.NotContains(t, w.Entries().Of("custom").Strings("data.checkpoint.by"), "ahead")
+			if w.SessionFile() != long {
+				assert.Empty(t, w.Entries().Of("custom"))
+				w.Resume(long)
+			}
+			w.say("Back again.")
+		}
+		summary := w.server.AwaitSummary(4)
+		assert.Zero(t, w.Close())
+		w.assertAborted(summary)
+		assert.Empty(t, w.ExtensionErrors())
+		assert.Empty(t, w.Stderr())
+	})
+}
+
+// deaf makes summary requests ignore their abort, and /late report when one has been answered.
+const deaf = `export default function (pi) {
+  if (!globalThis.answered) {
+    const fetch = globalThis.fetch;
+    let done;
+    globalThis.answered = new Promise((resolve) => { done = resolve; });
+    globalThis.deafFetch = async (url, init) => {
+      if (!String(init?.body).includes("summarization assistant")) return fetch(url, init);
+      const response = await fetch(url, { ...init, signal: undefined });
+      response.clone().text().then(() => setImmediate(done));
+      return response;
+    };
+  }
+  pi.on("before_agent_start", () => { globalThis.fetch = globalThis.deafFetch; });
+  pi.registerCommand("late", { handler: async (_args, ctx) => { await globalThis.answered; ctx.ui.notify("answered"); } });
+}`
+
+func TestASummaryThatOutlivesItsConversationChangesNothing(t *testing.T) {
+	in(t, map[string]provider.Script{"succeeds": provider.Faithful, "fails": provider.Status(500)}, func(t *testing.T, script provider.Script) {
+		gate := provider.NewGate()
+		w := setup{
+			provider: provider.Config{Summarizer: provider.Held(gate, script)},
+			pi:       with(pi.Options{}, map[string]string{"deaf.ts": deaf}),
+		}.start(t)
+		summary := w.hold()
+		w.NewSession()
+		gate.Open()
+		require.NotEqual(t, provider.Aborted, w.server.AwaitEnd(summary).Outcome)
+		require.Equal(t, "answered", w.Slash("/late").Text)
+
+		w.say("A fresh start.")
+		assert.Empty(t, w.Entries().Of("custom"))
+		assert.Empty(t, w.Entries().Of("usage"))
+		assert.Empty(t, w.warnings())
+		assert.Zero(t, w.Close())
+	})
+}
+
+func TestAnotherBranchsSummaryIsDropped(t *testing.T) {
+	in(t, versions, func(t *testing.T, options pi.Options) {
+		w := setup{provider: firstNever(), pi: options}.start(t)
+		summary := w.hold()
+		w.Tree(w.entryWith("MARK-a-2"))
+		w.assertAborted(summary)
+
+		w.work("b", 8)
+		w.AwaitFooter(0, "summary ready")
+		w.work("c", 4)
+		w.say("Next.")
+		last := w.server.Log().Last()
+		assert.Contains(t, last.Summarized(), "MARK-a-2")
+		assert.NotContains(t, provider.Marks(last.Text()), "MARK-a-3")
+		assert.Contains(t, w.Slash("/auto-compact history").Text, "discarded (/tree)")
+	})
+}
+
+func TestACheckpointFollowsAMoveThatKeepsItsCut(t *testing.T) {
+	t.Parallel()
+	gate, config := heldSummaries()
+	w := setup{provider: config}.start(t)
+	w.hold()
+	w.say("A wrong turn.")
+	gate.Open()
+	w.AwaitFooter(0, "summary ready")
+	w.Tree(w.entryWith("A wrong turn."))
+
+	w.work("b", 4)
+	assert.Equal(t, []string{"ahead"}, w.origins())
+	assert.Len(t, w.server.Log().Summaries(), 1)
+	assert.Empty(t, w.server.Log().Lost())
+}
+
+// meddler drafts an edit of the first tool result, or a compaction, at the end of a turn that asks for one.
+const meddler = `export default function (pi) {
+  let order = "";
+  pi.on("input", (event) => { order = event.text; });
+  pi.on("turn_end", (event, ctx) => {
+    const first = ctx.sessionManager.getBranch().find((entry) => entry.message?.role === "toolResult");
+    const draft = order.startsWith("Redact")
+      ? { type: "context_edit", targetId: first.id, replacement: { content: "[redacted]" } }
+      : order.startsWith("Compact") && { type: "compaction", summary: "Theirs.", firstKeptEntryId: event.messageEntryId };
+    order = "";
+    if (draft) return { entries: [...event.entries, draft] };
+  });
+}`
+
+func TestAnEditOfACoveredMessageVoidsTheCheckpoint(t *testing.T) {
+	t.Parallel()
+	w := setup{pi: with(pi.Options{}, map[string]string{"meddler.ts": meddler})}.start(t)
+	w.prepare()
+	position := w.Position()
+	w.say("Redact it.")
+	w.AwaitFooter(position, "summary ready")
+	w.work("b", 5)
+
+	assert.Equal(t, []string{"ahead"}, w.origins())
+	assert.Contains(t, w.server.AwaitSummary(2).Text(), "[redacted]")
+	assert.NotContains(t, provider.Marks(w.server.Log().Agent().Last().Text()), "MARK-a-1")
+}
+
+func TestAnotherExtensionsDraftWins(t *testing.T) {
+	t.Parallel()
+	home, server := setup{plain: true, pi: with(pi.Options{}, map[string]string{
+		"1-meddler.ts": meddler,
+		"2-ours.ts":    `export { default } from "` + pi.Root(t) + `/jsbridge/extension.ts";`,
+	})}.home(t)
+	w := &world{Pi: home.Start(), t: t, server: server}
+	w.prepare()
+	w.say("Compact this. " + w.server.Filler(15_000))
+	w.say("Next.")
+	assert.Equal(t, []string{"Theirs."}, w.Branch().Of("compaction").Strings("summary"))
+	assert.Contains(t, w.status(), "Summary   none yet")
+}
