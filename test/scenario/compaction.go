@@ -1,0 +1,88 @@
+package scenario
+
+import (
+	"fmt"
+
+	"github.com/stretchr/testify/require"
+
+	"pi-compact-ahead/policy/protocol"
+)
+
+// The size and the price of a summary, unless a scenario says otherwise.
+const (
+	summaryTokens = 1000
+	summaryCost   = 0.04
+)
+
+// compaction is one that Pi has under way.
+type compaction struct {
+	firstKept string
+	// ask is the id of the Compact that began it, if one did.
+	ask  int
+	held bool
+}
+
+func (p *Pi) beginCompaction(reason protocol.Reason, focused bool, ask int) {
+	require.Nil(p.tb, p.compaction, "a second compaction began beside the first")
+	p.compaction = &compaction{firstKept: p.session.firstKept(p.setup.Pi.KeepRecentTokens), ask: ask, held: true}
+	if p.compaction.firstKept == "" {
+		p.print("Pi finds nothing to compact")
+		p.failCompaction("Nothing to compact (session too small)", false)
+		return
+	}
+	p.send(protocol.PiCompacting{Reason: reason, FirstKept: p.compaction.firstKept, Focused: focused})
+	if p.compaction != nil && p.compaction.held {
+		p.print("Pi waits")
+	}
+}
+
+func (p *Pi) released(ours *protocol.Compaction) {
+	require.True(p.tb, p.compaction != nil && p.compaction.held, "Pi was released without being held")
+	p.compaction.held = false
+	if ours != nil {
+		p.appendOurs(*ours)
+		p.endCompaction(protocol.BranchChanged{}, "")
+	}
+}
+
+func (p *Pi) piFinishes(arguments) {
+	require.True(p.tb, p.compaction != nil && !p.compaction.held, "Pi is not summarizing")
+	p.appendCompaction(protocol.Entry{Ref: p.compaction.firstKept, Tokens: summaryTokens, Cost: summaryCost})
+	p.endCompaction(protocol.BranchChanged{}, "")
+}
+
+func (p *Pi) escape(arguments) {
+	require.NotNil(p.tb, p.compaction, "Pi is not compacting")
+	if p.compaction.held {
+		p.send(protocol.WaitAborted{})
+	}
+	require.False(p.tb, p.compaction.held, "Escape did not end the wait")
+	p.failCompaction("Compaction cancelled", true)
+}
+
+func (p *Pi) failCompaction(message string, aborted bool) {
+	require.NotNil(p.tb, p.compaction, "Pi is not compacting")
+	p.endCompaction(protocol.PiCompactionFailed{Aborted: aborted}, message)
+}
+
+func (p *Pi) endCompaction(event protocol.Event, failure string) {
+	ask := p.compaction.ask
+	p.compaction = nil
+	p.send(event)
+	if ask != 0 {
+		p.send(protocol.CompactReturned{ID: ask, Error: failure})
+	}
+}
+
+func (p *Pi) appendOurs(ours protocol.Compaction) {
+	p.appendCompaction(protocol.Entry{Ref: ours.FirstKept, Tokens: (len(ours.Summary) + 3) / 4, Data: ours.Details})
+}
+
+func (p *Pi) appendCompaction(entry protocol.Entry) {
+	kept := p.session.branch[p.mustFind(entry.Ref)]
+	require.NotEqual(p.tb, protocol.EntryToolResult, kept.Kind, "the cut parts a call from its result")
+	entry.ID, entry.Kind, entry.At = p.session.nextID("c"), protocol.EntryCompaction, p.now.UnixMilli()
+	entry.System, entry.Before = p.system, p.tokens()
+	p.session.append(entry)
+	p.print(fmt.Sprintf("Pi writes %s: %d → %d", entry.ID, entry.Before, p.tokens()))
+}

@@ -1,0 +1,133 @@
+package scenario
+
+import (
+	"fmt"
+	"strings"
+
+	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/policy/stored"
+	"pi-compact-ahead/policy/summary"
+)
+
+const defaultTimeoutMs = 300_000
+
+// describe puts an action in words. One with a topic is printed only in the scenarios that show that topic.
+func describe(action protocol.Action) (topic, text string) {
+	switch a := action.(type) {
+	case protocol.Summarize:
+		return "", describeRequest(a)
+	case protocol.Cancel:
+		return "", fmt.Sprintf("cancel #%d", a.ID)
+	case protocol.Persist:
+		return describeStored(a.Data)
+	case protocol.Commit:
+		return "", "commit " + describeCompaction(a.Compaction) + when(a.Omit != "", ", omitting "+a.Omit)
+	case protocol.Compact:
+		return "", "ask Pi to compact"
+	case protocol.Release:
+		if a.Compaction == nil {
+			return "", "step aside"
+		}
+		return "", "hand Pi " + describeCompaction(*a.Compaction)
+	case protocol.Trim:
+		if a.Marker == "" {
+			return "", "stop trimming requests"
+		}
+		return "", fmt.Sprintf("trim requests to %s, then %s on", a.Marker, a.FirstKept)
+	case protocol.OfferRecall:
+		return "", fmt.Sprintf("offer recall: %t", a.On)
+	case protocol.Notify:
+		return when(strings.HasPrefix(a.Text, "Kept verbatim"), "receipt"), string(a.Level) + "\n" + a.Text
+	case protocol.Preview:
+		text = fmt.Sprintf("preview %q: %s", a.Title, nameOf(a.Text))
+		if a.Record != nil {
+			text += ", and a " + describeRecord(*a.Record)
+		}
+		return "", text
+	case protocol.Suggest:
+		text = "suggest" + when(len(a.Items) == 0, " nothing")
+		for _, item := range a.Items {
+			text += fmt.Sprintf("\n%q as %s: %s", item.Value, item.Label, item.Description)
+		}
+		return "", text
+	case protocol.BuildRecord:
+		return "record", "build a " + describeRecord(a.Spec)
+	case protocol.DropRecord:
+		return "record", "drop the record"
+	case protocol.WatchTurns:
+		return "watch", fmt.Sprintf("watch turns: %t", a.On)
+	case protocol.SetFooter:
+		return "footer", fmt.Sprintf("footer %q", a.Text)
+	case protocol.Announce:
+		return "announce", fmt.Sprintf("announce %s by %s, keeping from %s: %d → %d", a.EntryID, a.By, a.FirstKeptEntryID, a.TokensBefore, a.TokensAfter)
+	case protocol.FindModel:
+		return "registry", "find " + a.Model.String()
+	default:
+		return "", fmt.Sprintf("%#v", action)
+	}
+}
+
+func describeRequest(a protocol.Summarize) string {
+	text := fmt.Sprintf("summarize #%d: %s to %s", a.ID, a.First, a.Last)
+	if a.Slice != nil {
+		text += fmt.Sprintf(" (part %d to %d of %d)", a.Slice.From, a.Slice.To, a.Slice.Of)
+	}
+	if a.Model != nil {
+		text += ", with " + a.Model.String()
+	}
+	focus, asksVerdict := strings.CutSuffix(a.Instructions, summary.AskVerdict)
+	return text +
+		when(a.Previous != "", ", onto "+nameOf(a.Previous)) +
+		when(a.Base != "", ", onto "+a.Base) +
+		when(a.Thinking != "", ", thinking "+a.Thinking) +
+		when(a.TimeoutMs != defaultTimeoutMs, fmt.Sprintf(", within %d ms", a.TimeoutMs)) +
+		when(focus != "", fmt.Sprintf(", focus %q", focus)) +
+		when(asksVerdict, ", asking for a verdict")
+}
+
+func describeCompaction(c protocol.Compaction) string {
+	text := nameOf(c.Summary)
+	if details, err := stored.Decode(c.Details); err == nil && details.Committed != nil {
+		text += " by " + string(details.Committed.By)
+	}
+	return text + ", keeping from " + c.FirstKept + describeUsage(c.Usage)
+}
+
+func describeStored(data []byte) (topic, text string) {
+	switch entry, _ := stored.Decode(data); {
+	case entry.Checkpoint != nil:
+		c := entry.Checkpoint
+		return "", fmt.Sprintf("store %s by %s, through %s", nameOf(c.Summary), c.By, c.Through) +
+			when(c.Pass > 0, fmt.Sprintf(", pass %d", c.Pass)) + when(c.Due, ", due") + describeUsage(c.Unbilled)
+	case entry.Discarded != nil:
+		return "", fmt.Sprintf("store a discard (%s), $%.2f", entry.Discarded.Reason, entry.Discarded.Cost)
+	case entry.Note != nil:
+		return "record", "store " + string(data)
+	default:
+		return "", "store " + string(data)
+	}
+}
+
+func describeRecord(spec protocol.RecordSpec) string {
+	options := spec.Options
+	return "record of all" + when(spec.FirstKept != "", " before "+spec.FirstKept) +
+		fmt.Sprintf(", in %d tokens", options.BudgetTokens) +
+		when(spec.AsOf != "", ", as of "+spec.AsOf) +
+		when(len(options.Pins) > 0, fmt.Sprintf(", pins %q", options.Pins)) +
+		when(!options.Recall, ", without recall") +
+		when(!spec.Survey, ", with the stored coordination state")
+}
+
+func describeUsage(usage *protocol.Usage) string {
+	if usage == nil {
+		return ""
+	}
+	return fmt.Sprintf(", billing $%.2f", usage.Cost.Total)
+}
+
+func when(condition bool, text string) string {
+	if !condition {
+		return ""
+	}
+	return text
+}

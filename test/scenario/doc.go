@@ -1,0 +1,55 @@
+// Package scenario plays the text files in testdata, which specify the policy,
+// against any host of the module. The tests here use native Go; those of
+// test/host and test/wasmtime use the built module.
+//
+// In a file, a line that starts with # is prose, any other unindented line is a
+// command to a small model of Pi, and the indented lines under a command are
+// what comes of it. To regenerate those, and then review the difference:
+//
+//	go test ./test/scenario -update
+//
+// Each line of output names the event, the context's size in tokens as Pi knew
+// it (? if it did not), and an action. Entries are u1, u2… for the user's
+// messages, a1… for replies, r1… for their tool results, c1… for compactions,
+// e1… for edits, m1… for other messages and s1… for our hidden entries.
+//
+// The model starts with a 200,000-token window, Pi's default settings and no
+// configuration, so the threshold is 100,000 and ahead summarizes at 80,000.
+//
+// # Setting up
+//
+//	model PROVIDER/ID WINDOW    select a model; a window of 0 is no model
+//	registry PROVIDER/ID WINDOW [unauthorized]
+//	set NAME=VALUE…             see (*Pi).set
+//	config JSON                 write auto-compact.json; also project-config and doom-config
+//	system TOKENS               add a system prompt
+//	past N TOKENS               add N turns that came before the module started
+//	show TOPIC…                 also print: footer, watch, record, receipt, announce, status (past line 1)
+//
+// # Running
+//
+//	prompt TOKENS               start a run; its first request is then in flight
+//	type TOKENS                 submit a prompt that Pi has yet to add to the branch
+//	turns N TOKENS [FLAG…]      N tool calls, each with its result and the next request
+//	call, result TOKENS         the two halves of one turn
+//	reply TOKENS [FLAG…]        the run's last reply
+//	settled                     say again that the run is over
+//	summary [OUTCOME] [FLAG…]   end the newest summary request; see (*Pi).summary
+//	wait DURATION
+//	status, /auto-compact ARGS, complete PREFIX, recall QUERY
+//
+// A turn's flags are contested, edited=ID and stop=REASON. A reply's are those,
+// busy (another run starts at once) and unsettled (Pi recovers within the run).
+//
+// # Pi and other extensions
+//
+//	pi-compacts REASON [focused]   manual, threshold or overflow
+//	pi-finishes, pi-fails MESSAGE  end a compaction that Pi summarizes itself
+//	escape                         abort Pi's compaction
+//	other-compacts ID              another extension's draft, keeping from ID
+//	edit ID TOKENS                 a context edit
+//	tree ID                        move the leaf
+//	stored JSON                    a hidden entry of our type
+//	doom-marker ID                 a compaction by doompi-autocompact, through ID
+//	quit, restart                  leave the conversation; open it in a new instance
+package scenario

@@ -1,0 +1,127 @@
+package scenario
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/stretchr/testify/require"
+
+	"pi-compact-ahead/policy/protocol"
+)
+
+// callTokens is the part of a turn that is the reply with the tool call.
+const callTokens = 100
+
+func (p *Pi) typePrompt(args arguments) {
+	p.typed = true
+	p.send(protocol.Prompted{Tokens: args.number(0)})
+}
+
+func (p *Pi) prompt(args arguments) {
+	if !p.typed {
+		p.typePrompt(args)
+	}
+	p.typed, p.running = false, true
+	p.configure()
+	p.send(protocol.TurnStarted{})
+	p.session.append(protocol.Entry{ID: p.session.nextID("u"), Kind: protocol.EntryUser, Tokens: args.number(0)})
+}
+
+func (p *Pi) turns(args arguments) {
+	for range args.number(0) {
+		p.call(args)
+		p.finishTurn(args.number(1)-callTokens, args)
+	}
+}
+
+func (p *Pi) call(arguments)        { p.appendReply(callTokens, protocol.StopToolUse, 1) }
+func (p *Pi) result(args arguments) { p.finishTurn(args.number(0), args) }
+
+func (p *Pi) finishTurn(resultTokens int, args arguments) {
+	p.appendResult(resultTokens)
+	p.endTurn(protocol.StopToolUse, args)
+	p.send(protocol.TurnStarted{})
+}
+
+func (p *Pi) reply(args arguments) {
+	stop := cmp.Or(args.value("stop"), protocol.StopDone)
+	p.appendReply(args.number(0), stop, 0)
+	p.endTurn(stop, args)
+	if !args.has("unsettled") {
+		p.running = args.has("busy")
+		p.send(protocol.Settled{Idle: !p.running, Aborted: stop == protocol.StopAborted})
+	}
+}
+
+func (p *Pi) appendReply(tokens int, stop string, calls int) {
+	require.True(p.tb, p.running, "no run is under way")
+	reply := protocol.Entry{ID: p.session.nextID("a"), Kind: protocol.EntryAssistant, Tokens: tokens, Stop: stop, Calls: calls}
+	if p.provider.reportsUsage && stop != protocol.StopError && stop != protocol.StopAborted {
+		reply.Reported = (p.session.size() + tokens) * p.provider.percent / 100
+	}
+	p.session.append(reply)
+}
+
+func (p *Pi) appendResult(tokens int) {
+	id := "r" + strconv.Itoa(p.session.counts["a"])
+	p.session.append(protocol.Entry{ID: id, Kind: protocol.EntryToolResult, Tokens: tokens})
+}
+
+func (p *Pi) endTurn(stop string, args arguments) {
+	edited := strings.Fields(args.value("edited"))
+	if p.link.watching {
+		p.send(protocol.TurnEnded{Stop: stop, Contested: args.has("contested"), Edited: edited})
+	}
+	for _, id := range edited {
+		p.appendEdit(id, 0)
+	}
+}
+
+// summary ends a request, well unless an outcome is given: blank, refusal,
+// length, timeout, overflow or error. Its flags are id=N for an earlier
+// request, tokens=N and verdict=WORD.
+func (p *Pi) summary(args arguments) {
+	require.True(p.tb, p.link.open || args.value("id") != "", "no summary request is open")
+	id := args.numberOr("id", p.link.request)
+	p.link.open = p.link.open && id != p.link.request
+	outcome := protocol.Summarized{
+		ID: id, Text: summaryText(fmt.Sprintf("#%d", id), args.numberOr("tokens", summaryTokens)),
+		Stop: protocol.StopDone, Usage: &protocol.Usage{Cost: protocol.Cost{Total: summaryCost}},
+	}
+	if verdict := args.value("verdict"); verdict != "" {
+		outcome.Text = "<shouldCompact>" + verdict + "</shouldCompact>\n" + outcome.Text
+	}
+	switch {
+	case args.has("blank"):
+		outcome.Text = " \n"
+	case args.has("refusal"):
+		outcome.Text = "I cannot help with that."
+	case args.has("length"):
+		outcome.Stop = "length"
+	case args.has("timeout"):
+		outcome = protocol.Summarized{ID: id, Stop: protocol.StopAborted, TimedOut: true}
+	case args.has("overflow"):
+		outcome = protocol.Summarized{ID: id, Error: "prompt is too long", Overflow: true}
+	case args.has("error"):
+		outcome = protocol.Summarized{ID: id, Error: "500 Internal Server Error"}
+	}
+	p.send(outcome)
+}
+
+// summaryText has Pi's headings, and a name by which the output tells summaries apart.
+func summaryText(name string, tokens int) string {
+	text := "## Goal\n" + name + "\n## Progress\n## Next Steps\n"
+	return text + strings.Repeat(".", max(tokens*4-len(text), 1))
+}
+
+// nameOf is a summary's name, or all of a text that summaryText did not write.
+func nameOf(summary string) string {
+	rest, ours := strings.CutPrefix(summary, "## Goal\n")
+	if !ours {
+		return strconv.Quote(summary)
+	}
+	name, _, _ := strings.Cut(rest, "\n")
+	return name
+}
