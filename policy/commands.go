@@ -17,7 +17,7 @@ const maxFocusChars = 2000
 type subcommand struct{ name, argument, help string }
 
 var subcommands = []subcommand{
-	{"status", "", "Show usage, the threshold and what is prepared"},
+	{"status", "", "Show usage, threshold and summary"},
 	{"now", "[FOCUS]", "Compact in the background, without the wait"},
 	{"pin", "TEXT", "Carry TEXT through every compaction"},
 	{"unpin", "N", "Remove pin N"},
@@ -159,7 +159,7 @@ func (m *Machine) preview() {
 		preview.Text = display.Plain(checkpoint.Summary)
 	} else {
 		cut = outline.CutKeeping(m.limits().keep)
-		preview.Title, preview.Text = "Record", "No summary is prepared."
+		preview.Title, preview.Text = "Record for the next compaction", "No summary is prepared."
 		if m.job != nil {
 			cut, preview.Text = m.jobCut(), "A summary is being prepared."
 		}

@@ -70,7 +70,7 @@ func (m *Machine) pinList() string {
 func (m *Machine) pinSuggestions(prefix string) []protocol.Suggestion {
 	items := []protocol.Suggestion{}
 	for i, pin := range m.branch.Pins {
-		if number := strconv.Itoa(i + 1); strings.HasPrefix(number, prefix) {
+		if number := strconv.Itoa(i + 1); number != prefix && strings.HasPrefix(number, prefix) {
 			items = append(items, protocol.Suggestion{Value: "unpin " + number, Label: number, Description: display.Line(pin, 60)})
 		}
 	}
