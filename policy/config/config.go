@@ -8,15 +8,13 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"pi-compact-ahead/policy/threshold"
 )
-
-// MaxFileBytes is the size of the largest file that is read.
-const MaxFileBytes = 1 << 20
 
 // Format names a kind of configuration file.
 type Format string
@@ -128,12 +126,17 @@ func parse(file File) (*node, error) {
 	if size := max(file.Size, int64(len(file.Data))); size > MaxFileBytes {
 		return nil, fmt.Errorf("it has %d bytes, over the limit of %d (1 MB)", size, MaxFileBytes)
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), file.Data)
+	decoded, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), file.Data)
 	if err != nil {
 		return nil, err
 	}
-	if file.Format == DoomPi {
+	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(decoded))
+	switch {
+	case strings.Contains(text, "\x00"):
+		return nil, errors.New("it holds NUL characters (save it as UTF-8)")
+	case file.Format == DoomPi:
 		return parseYAML(text)
+	default:
+		return parseJSON(text)
 	}
-	return parseJSON(text)
 }

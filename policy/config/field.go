@@ -33,8 +33,8 @@ func (f field) object(known keys) {
 			continue
 		}
 		hint := ""
-		if name := nearest(m.key, names); name != "" {
-			hint = fmt.Sprintf(" Did you mean %q?", name)
+		if !f.source.full() {
+			hint = suggest(m.key, names)
 		}
 		f.source.report(m.line, "unknown key %q is ignored.%s The keys are %s.", clip(f.child(m).path, maxQuoted), hint, allowed)
 	}
@@ -66,6 +66,10 @@ func (f field) section(known keys) {
 
 func (f field) has(key string) bool {
 	return slices.ContainsFunc(f.members, func(m member) bool { return m.key == key })
+}
+
+func (f field) sets(key string) bool {
+	return slices.ContainsFunc(f.members, func(m member) bool { return m.key == key && m.value.kind != nullNode })
 }
 
 func (f field) child(m member) field {
@@ -101,17 +105,14 @@ func (f field) reject(must string) {
 
 func (f field) report(format string, args ...any) { f.source.report(f.line, format, args...) }
 
-// nearest returns the name that key is probably a slip for, if any.
-func nearest(key string, names []string) string {
-	if len(key) > maxQuoted {
-		return ""
-	}
-	key = strings.ToLower(key)
-	best, fewest := "", len(key)/3+1
+// suggest offers the name that key is probably a slip for, if any.
+func suggest(key string, names []string) string {
+	key = strings.ToLower(clip(key, maxQuoted))
+	hint, fewest := "", len(key)/3+1
 	for _, name := range names {
 		if edits := levenshtein.ComputeDistance(key, strings.ToLower(name)); edits < fewest {
-			best, fewest = name, edits
+			hint, fewest = fmt.Sprintf(" Did you mean %q?", name), edits
 		}
 	}
-	return best
+	return hint
 }

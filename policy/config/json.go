@@ -6,15 +6,15 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"unicode/utf8"
-
-	"github.com/tidwall/pretty"
 )
 
-// parseJSON reads JSON that may have comments and trailing commas.
-func parseJSON(text []byte) (*node, error) {
-	text = pretty.Spec(text) // blanks those out, so lines keep their numbers
-	if len(bytes.TrimSpace(text)) == 0 {
+// parseJSON reads JSON as people type it.
+func parseJSON(typed string) (*node, error) {
+	text, err := strictJSON(typed)
+	if err != nil {
+		return nil, err
+	}
+	if text = bytes.TrimRight(text, " \t\n"); len(text) == 0 {
 		return &node{}, nil
 	}
 	// Unmarshal says exactly where a mistake is, which Decoder.Token does not.
@@ -23,29 +23,24 @@ func parseJSON(text []byte) (*node, error) {
 	}
 	r := jsonReader{text: text, decoder: json.NewDecoder(bytes.NewReader(text)), line: 1}
 	r.decoder.UseNumber()
-	return r.value(0)
+	return r.value()
 }
 
-// explainJSON adds the line and, for the usual slips, the cure.
+// explainJSON adds the line, and says what is missing where the library only names the character that it found.
 func explainJSON(text []byte, syntax *json.SyntaxError) error {
-	at := max(int(syntax.Offset)-1, 0)
-	line := 1 + bytes.Count(text[:at], []byte("\n"))
-	found, _ := utf8.DecodeRune(text[at:])
-	// The library quotes only the first byte of a character.
-	cause := strings.Replace(syntax.Error(), fmt.Sprintf("%q", rune(text[at])), fmt.Sprintf("%q", found), 1)
-	switch {
-	case strings.HasSuffix(cause, "exceeded max depth"):
-		cause = tooDeep
-	case found == 0:
-		cause += " (save the file as UTF-8)"
-	case strings.ContainsRune("'‘’“”", found):
-		cause += " (JSON needs straight double quotes)"
-	case at >= 2 && text[at-1] == ',' && isDigits(string(text[at-2])+string(found)):
-		cause += " (write numbers without commas, such as 75000 or 0.5)"
-	case at >= 1 && isDigits(string(text[at-1])) && strings.ContainsRune("kKmM%_", found):
-		cause += ` (put a value such as "150k" or "40%" in quotes)`
+	cause := syntax.Error()
+	for _, slip := range [][2]string{
+		{"end of JSON input", "a closing } or ] is missing"},
+		{"after top-level value", "all settings must be inside one pair of braces"},
+		{"after object key", "a key must be followed by a colon"},
+		{"after object key:value pair", "a comma or a closing } is missing"},
+		{"after array element", "a comma or a closing ] is missing"},
+	} {
+		if strings.HasSuffix(syntax.Error(), slip[0]) {
+			cause = slip[1]
+		}
 	}
-	return &syntaxError{line: line, cause: cause}
+	return &syntaxError{line: 1 + bytes.Count(text[:max(syntax.Offset-1, 0)], []byte("\n")), cause: cause}
 }
 
 // jsonReader builds the tree from tokens, which unlike Unmarshal keep lines and duplicate keys.
@@ -62,7 +57,7 @@ func (r *jsonReader) token() (json.Token, error) {
 	return token, err
 }
 
-func (r *jsonReader) value(depth int) (*node, error) {
+func (r *jsonReader) value() (*node, error) {
 	token, err := r.token()
 	if err != nil {
 		return nil, err
@@ -73,19 +68,16 @@ func (r *jsonReader) value(depth int) (*node, error) {
 	case string:
 		return &node{kind: stringNode, line: r.line, text: token}, nil
 	case json.Delim:
-		return r.container(token, depth+1)
+		return r.container(token)
 	default:
 		return &node{kind: literalNode, line: r.line, text: fmt.Sprint(token)}, nil
 	}
 }
 
-func (r *jsonReader) container(open json.Delim, depth int) (*node, error) {
-	if depth > maxDepth {
-		return nil, &syntaxError{line: r.line, cause: tooDeep}
-	}
+func (r *jsonReader) container(open json.Delim) (*node, error) {
 	n := &node{kind: listNode, line: r.line}
 	for r.decoder.More() {
-		item, err := r.value(depth)
+		item, err := r.value()
 		if err != nil {
 			return nil, err
 		}

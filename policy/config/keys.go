@@ -115,7 +115,7 @@ func (c *Config) readOverrides(f field, keysOf func(*override) keys) {
 		entry.object(keysOf(&o))
 		if o.models != "" {
 			c.overrides = append(c.overrides, o)
-		} else if entry.kind == objectNode {
+		} else if entry.kind == objectNode && !entry.sets("model") {
 			entry.report(`%s needs a model pattern, such as "claude-*". The entry is ignored.`, entry.path)
 		}
 	}

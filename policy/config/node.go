@@ -1,14 +1,6 @@
 package config
 
-import (
-	"fmt"
-	"strconv"
-)
-
-// maxDepth bounds every recursion over a file, because the module runs on the host's small stack.
-const maxDepth = 64
-
-var tooDeep = fmt.Sprintf("values are nested deeper than the limit of %d levels", maxDepth)
+import "strconv"
 
 type kind int
 

@@ -25,9 +25,9 @@ var (
 
 func percent(n *node) (float64, string) {
 	value, ok := decimal(strings.TrimSuffix(n.word(), "%"))
-	// A value under 1 could be a fraction as well as a percentage.
-	if !ok || value < 1 || value > 100 {
-		return 0, "a percentage from 1 to 100, such as 40 for 40%"
+	// A value under 1 could be a fraction as well as a percentage, and a full window is never reached.
+	if !ok || value < 1 || value > 99 {
+		return 0, "a percentage from 1 to 99, such as 40 for 40%"
 	}
 	return value, ""
 }
@@ -85,4 +85,4 @@ func decimal(text string) (float64, bool) {
 
 func notDigit(r rune) bool { return r < '0' || r > '9' }
 
-func isDigits(text string) bool { return text != "" && !strings.ContainsFunc(text, notDigit) }
+func startsWithDigit(text string) bool { return text != "" && !notDigit(rune(text[0])) }

@@ -41,12 +41,15 @@ func (s *source) refuse(err error) {
 
 // report notes a mistake on a line, or in the file as a whole if line is 0.
 func (s *source) report(line int, format string, args ...any) {
-	if len(s.problems) == maxProblemsPerFile {
+	if s.full() {
 		s.untold++
 		return
 	}
 	s.problems = append(s.problems, s.message(line, fmt.Sprintf(format, args...)))
 }
+
+// full says that further mistakes are only counted.
+func (s *source) full() bool { return len(s.problems) == maxProblemsPerFile }
 
 func (s *source) messages() []string {
 	if s.untold == 0 {

@@ -1,39 +1,30 @@
 package config
 
 import (
-	"bytes"
 	"errors"
 	"io"
+	"slices"
+	"sort"
 	"strings"
 
-	"go.yaml.in/yaml/v4"
-	"go.yaml.in/yaml/v4/plugin/loaderlimits"
-	"go.yaml.in/yaml/v4/plugin/tabindent"
+	"go.yaml.in/yaml/v3"
 )
 
-// valueBytes is what a value counts for besides its text, so that empty ones use up the aliases' budget too.
-const valueBytes = 16
+// maxBisectedBytes bounds the files that are parsed again and again to find a mistake's line.
+const maxBisectedBytes = 32 << 10
 
 // parseYAML reads one YAML document, with its aliases and merge keys expanded.
-func parseYAML(text []byte) (*node, error) {
-	limits := loaderlimits.New(loaderlimits.DepthFunc(func(depth int, _ *yaml.DepthContext) error {
-		if depth > maxDepth {
-			return errors.New(tooDeep)
-		}
-		return nil
-	}))
-	loader, err := yaml.NewLoader(bytes.NewReader(text), yaml.WithPlugin(limits, tabindent.New()))
-	if err != nil {
+func parseYAML(text string) (*node, error) {
+	text = indentWithSpaces(text)
+	if err := guardYAML(text); err != nil {
 		return nil, err
 	}
+	documents, err := yamlDocuments(text)
+	if err != nil {
+		return nil, explainYAML(text, err)
+	}
 	root, expander := &node{}, yamlExpander{budget: MaxFileBytes}
-	for {
-		var document yaml.Node
-		if err := loader.Load(&document); errors.Is(err, io.EOF) {
-			return root, nil
-		} else if err != nil {
-			return nil, explainYAML(err)
-		}
+	for _, document := range documents {
 		switch content, err := expander.value(document.Content[0], 0); {
 		case err != nil:
 			return nil, err
@@ -43,121 +34,61 @@ func parseYAML(text []byte) (*node, error) {
 			return nil, &syntaxError{line: document.Line, cause: "a second YAML document begins, but only one is allowed"}
 		}
 	}
+	return root, nil
 }
 
-func explainYAML(err error) error {
-	failure, ok := errors.AsType[*yaml.LoadError](err)
-	if !ok {
-		return err
-	}
-	cause := failure.Message
-	if strings.Contains(failure.ContextMsg, "alias") || strings.HasPrefix(cause, "unknown anchor") {
-		cause += " (put a pattern that begins with * in quotes)"
-	}
-	return &syntaxError{line: failure.Mark.Line, cause: cause}
-}
-
-// yamlExpander builds the tree from the library's nodes, which unlike decoded values keep lines and duplicate keys.
-type yamlExpander struct {
-	// budget is how many more bytes aliases may add.
-	budget int
-	// alias is the outermost alias being expanded, if any.
-	alias *yaml.Node
-}
-
-func (e *yamlExpander) value(from *yaml.Node, depth int) (*node, error) {
-	if e.alias != nil {
-		if e.budget -= valueBytes + len(from.Value); e.budget < 0 {
-			return nil, &syntaxError{line: e.alias.Line, cause: "aliases expand beyond the limit of 1 MB"}
-		}
-	}
-	switch {
-	case from.Kind == yaml.AliasNode:
-		if e.alias == nil {
-			e.alias = from
-			defer func() { e.alias = nil }()
-		}
-		return e.value(from.Alias, depth)
-	case from.Kind == yaml.ScalarNode:
-		return yamlScalar(from), nil
-	case depth == maxDepth && e.alias != nil:
-		return nil, &syntaxError{line: e.alias.Line, cause: "once aliases are expanded, " + tooDeep}
-	case depth == maxDepth:
-		return nil, &syntaxError{line: from.Line, cause: tooDeep}
-	}
-
-	content := make([]*node, len(from.Content))
-	for i, child := range from.Content {
-		var err error
-		if content[i], err = e.value(child, depth+1); err != nil {
+func yamlDocuments(text string) ([]*yaml.Node, error) {
+	var documents []*yaml.Node
+	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
+		document := new(yaml.Node)
+		if err := decoder.Decode(document); errors.Is(err, io.EOF) {
+			return documents, nil
+		} else if err != nil {
 			return nil, err
 		}
-	}
-	if from.Kind == yaml.SequenceNode {
-		return &node{kind: listNode, line: from.Line, items: content}, nil
-	}
-	return yamlMapping(from, content), nil
-}
-
-func yamlScalar(from *yaml.Node) *node {
-	switch from.ShortTag() {
-	case "!!null":
-		return &node{line: from.Line}
-	case "!!int", "!!float", "!!bool":
-		return &node{kind: literalNode, line: from.Line, text: from.Value}
-	default:
-		return &node{kind: stringNode, line: from.Line, text: from.Value}
+		documents = append(documents, document)
 	}
 }
 
-// yamlMapping pairs up content, the expanded keys and values of from.
-func yamlMapping(from *yaml.Node, content []*node) *node {
-	n := &node{kind: objectNode, line: from.Line}
-	var merged []*node
-	for i := 0; i < len(content); {
-		key, value := content[i], content[i+1]
-		isMerge := from.Content[i].ShortTag() == "!!merge"
-		i += 2
-
-		// YAML reads { pass1: 75,000 } as 75 and a key 000. Put the number together again.
-		var groups []string
-		for ; from.Style&yaml.FlowStyle != 0 && value.kind == literalNode && i < len(content) && isStrayDigits(content[i], content[i+1]); i += 2 {
-			groups = append(groups, content[i].text)
-		}
-		if groups != nil {
-			value.text += "," + strings.Join(groups, ",")
-		}
-
-		switch {
-		case isMerge && value.kind == listNode:
-			merged = append(merged, value.items...)
-		case isMerge && value.kind == objectNode:
-			merged = append(merged, value)
-		default:
-			n.members = append(n.members, member{key: key.text, line: key.line, value: value})
-		}
+// indentWithSpaces replaces indentation that only looks like spaces. YAML would take no-break spaces for part of a
+// key, and forbids tabs. Tabs stay if some line begins with a space, because their width would then be a guess.
+func indentWithSpaces(text string) string {
+	lookalikes := []string{"\u00a0", " "}
+	if !strings.Contains("\n"+text, "\n ") {
+		lookalikes = append(lookalikes, "\t", "  ")
 	}
-	if merged != nil {
-		n.inherit(merged)
+	replacer := strings.NewReplacer(lookalikes...)
+	var b strings.Builder
+	for line := range strings.Lines(text) {
+		content := strings.TrimLeft(line, " \t\u00a0")
+		if indentation := line[:len(line)-len(content)]; indentation != "" && strings.TrimSpace(content) != "" {
+			b.WriteString(replacer.Replace(indentation))
+		}
+		b.WriteString(content)
 	}
-	return n
+	return b.String()
 }
 
-func isStrayDigits(key, value *node) bool { return value.kind == nullNode && isDigits(key.text) }
-
-// inherit adds the members of each parent in turn, unless their key is taken.
-func (n *node) inherit(parents []*node) {
-	takenBy := map[string]*node{}
-	for _, m := range n.members {
-		takenBy[m.key] = n
+// explainYAML finds the line of a mistake and, for the usual slips, adds the cure. The library names no line, or
+// that of the enclosing block, so the line is the first at which the text so far fails in the same way.
+func explainYAML(text string, failure error) error {
+	cause := strings.TrimPrefix(failure.Error(), "yaml: ")
+	if len(text) > maxBisectedBytes {
+		return errors.New(cause)
 	}
-	for _, parent := range parents {
-		for _, m := range parent.members {
-			// A parent's own duplicates come along, to be reported like any other.
-			if owner, taken := takenBy[m.key]; !taken || owner == parent {
-				takenBy[m.key] = parent
-				n.members = append(n.members, m)
-			}
-		}
+	lines := slices.Collect(strings.Lines(text))
+	at := sort.Search(len(lines)-1, func(i int) bool {
+		_, err := yamlDocuments(strings.Join(lines[:i+1], ""))
+		return err != nil && err.Error() == failure.Error()
+	})
+	if strings.HasPrefix(cause, "line ") {
+		_, cause, _ = strings.Cut(cause, ": ")
 	}
+	switch {
+	case strings.HasPrefix(strings.TrimLeft(lines[at], " "), "\t"):
+		cause = "tabs and spaces are mixed in the indentation (YAML indents with spaces)"
+	case strings.HasPrefix(cause, "unknown anchor"), strings.HasSuffix(cause, "alphabetic or numeric character"):
+		cause += " (put a pattern that begins with * in quotes)"
+	}
+	return &syntaxError{line: at + 1, cause: cause}
 }

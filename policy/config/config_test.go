@@ -1,0 +1,92 @@
+package config_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"pi-compact-ahead/policy/config"
+	"pi-compact-ahead/policy/threshold"
+)
+
+func TestDefaults(t *testing.T) {
+	assert.Equal(t, config.Settings{
+		Enabled: true, Strategy: config.Ahead, Background: config.Overlap, FallbackBackground: config.Overlap,
+		TimeoutSeconds: 300, Recall: true, Footer: true,
+	}, opus(clean(t)))
+}
+
+func TestEveryKey(t *testing.T) {
+	assert.Equal(t, config.Settings{
+		DisabledIn: "auto-compact.json", ExcludedBy: "*-4-7",
+		Strategy: config.Ladder, CompactAt: threshold.CompactAt{Percent: 40, Tokens: 150_000},
+		Ratios: [3]float64{0.4, 0.6, 0.9}, PassTokens: [3]int{75_000},
+		Summarizer: &config.Summarizer{Provider: "acme", ID: "small", File: "auto-compact.json"}, Thinking: "low",
+		Background: config.Idle, FallbackBackground: config.Idle, TimeoutSeconds: 60, CarryTokens: new(8000),
+	}, opus(clean(t, own(sampleJSON))))
+}
+
+func TestEveryDoomPiKey(t *testing.T) {
+	want := opus(config.Config{})
+	want.Strategy, want.Thinking = config.Ladder, "high"
+	want.Ratios, want.PassTokens = [3]float64{0.4}, [3]int{75_000, 150_000, 200_000}
+	want.Summarizer = &config.Summarizer{Provider: "acme", ID: "small", File: "config.yaml"}
+	assert.Equal(t, want, opus(clean(t, doom(sampleYAML))))
+}
+
+func TestZeroCarryTokensIsNotTheDefault(t *testing.T) {
+	assert.Equal(t, new(0), opus(clean(t, own(`{"carryTokens": 8000}`), project(`{"carryTokens": 0}`))).CarryTokens)
+}
+
+func TestLaterFilesWinKeyByKey(t *testing.T) {
+	got := opus(clean(t,
+		doom(block("enabled: false, thinking: low, thresholds: {pass1: 0.1, pass2: 0.2, pass3: 0.3}")),
+		repo(block("thresholds: {pass2: 0.5, pass3: 0.6}")),
+		own(`{"thresholds": {"pass3": 0.9}, "compactAt": {"percent": 30, "tokens": 90000}, "footer": false}`),
+		project(`{"enabled": true, "compactAt": {"percent": 60}, "model": "acme/small", "footer": null}`),
+	))
+	assert.True(t, got.Enabled)
+	assert.Empty(t, got.DisabledIn)
+	assert.False(t, got.Footer, "null sets nothing")
+	assert.Equal(t, "low", got.Thinking)
+	assert.Equal(t, [3]float64{0.1, 0.5, 0.9}, got.Ratios)
+	assert.Equal(t, threshold.CompactAt{Percent: 60, Tokens: 90_000}, got.CompactAt)
+	assert.Equal(t, &config.Summarizer{Provider: "acme", ID: "small", File: ".pi/auto-compact.json", Project: true}, got.Summarizer)
+}
+
+func TestListsAreReplacedWhole(t *testing.T) {
+	global := doom(block("overrides: [{model: 'claude-*', tokens: {pass1: 75000}}]"))
+	assert.Equal(t, [3]int{75_000}, opus(clean(t, global, repo(block("enabled: true")))).PassTokens)
+	assert.Zero(t, opus(clean(t, global, repo(block("overrides: [{model: 'gpt-*'}]")))).PassTokens)
+	assert.Zero(t, opus(clean(t, global, repo(block("overrides: []")))).PassTokens)
+	assert.Zero(t, opus(clean(t, global, own(`{"overrides": []}`))).PassTokens)
+	assert.Empty(t, opus(clean(t, own(`{"exclude": ["claude-*"]}`), project(`{"exclude": ["gpt-*"]}`))).ExcludedBy)
+}
+
+func TestAnAutocompactBlockMakesLadderTheDefault(t *testing.T) {
+	for name, test := range map[string]struct {
+		files []config.File
+		want  config.Strategy
+	}{
+		"a block":          {[]config.File{doom(block("enabled: 'true'"))}, config.Ladder},
+		"an empty block":   {[]config.File{repo("modes:\n  autocompact:\n")}, config.Ladder},
+		"no block":         {[]config.File{doom("modes:\n  planning: {}\n")}, config.Ahead},
+		"our own strategy": {[]config.File{doom(block("")), own(`{"strategy": "ahead"}`)}, config.Ahead},
+	} {
+		t.Run(name, func(t *testing.T) { assert.Equal(t, test.want, opus(clean(t, test.files...)).Strategy) })
+	}
+}
+
+func TestOtherPackagesSectionsAreIgnored(t *testing.T) {
+	others := "tools: !custom {a: 1, a: 2}\n? [complex, key]\n: 2001-02-03\nprompt: |\n  Hello.\n  \tIt's [not] {YAML\n" +
+		sampleYAML + "  review: {enabled: maybe, thresholds: 7}\n"
+	assert.Equal(t, clean(t, doom(sampleYAML)), clean(t, doom(others)))
+}
+
+func TestAFileThatIsBothGlobalAndTheProjectsIsReadOnce(t *testing.T) {
+	global := own(`{"model": "acme/small", "footer": 7}`)
+	again := global
+	again.Project = true
+	got, _ := oneProblem(t, global, again)
+	assert.False(t, got.Summarizer.Project)
+}

@@ -1,0 +1,100 @@
+package config
+
+import (
+	"bytes"
+	"encoding/json"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/stretchr/testify/require"
+	"go.yaml.in/yaml/v3"
+)
+
+func FuzzLoad(f *testing.F) {
+	f.Add([]byte(`{"compactAt": {"percent": 40%, tokens: 75,000}, 'exclude': ["{a,b}/**/[!5]?"], /* c */ "model": "a/b:low",}`))
+	f.Add([]byte(`{"overrides": [{"model": "*", "tokens": {"pass1": "1.5k"}}], "thresholds": {"pass2": "75%"}, "carryTokens": 0}`))
+	f.Add([]byte("a: &a {pass1: 75,000}\nmodes:\n  autocompact:\n    overrides:\n      - {model: '*', tokens: {<<: [*a]}}\n"))
+	f.Add([]byte("modes:\n\tplanning: {subagents: {model: a/b}}\n\tautocompact:\n"))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		for _, format := range []Format{Own, DoomPi} {
+			loaded, problems := Load([]File{{Path: "file", Format: format, Data: data}})
+			require.LessOrEqual(t, len(problems), maxProblemsPerFile+1)
+			for _, problem := range problems {
+				require.True(t, utf8.ValidString(problem) && !strings.ContainsFunc(problem, unprintable), "%q", problem)
+			}
+			s := loaded.For("a", "b/5c")
+			require.Contains(t, []Strategy{Ahead, Settle, Ladder}, s.Strategy)
+			within := func(value, least, most float64) {
+				require.True(t, value == 0 || value >= least && value <= most, "%v in %+v", value, s)
+			}
+			within(s.CompactAt.Percent, 1, 99)
+			within(float64(s.CompactAt.Tokens), 1, maxTokens)
+			within(float64(s.TimeoutSeconds), 1, maxTimeoutSeconds)
+			for pass := range 3 {
+				within(s.Ratios[pass], 0.05, 0.99)
+				within(float64(s.PassTokens[pass]), 1, maxTokens)
+			}
+		}
+	})
+}
+
+// The rewriting keeps every line's number, and changes nothing in what was JSON already.
+func FuzzStrictJSON(f *testing.F) {
+	f.Add(`{"a": [1, 2.5e3, true, null], "b": "// \" /*", "c": {"d": 1,"2": "“"}}`)
+	f.Add("{a: 75,000 // b\n 'c': “d”, /* e\n */ f: [g/*,],}")
+	f.Fuzz(func(t *testing.T, text string) {
+		text = strings.ToValidUTF8(text, "\ufffd")
+		strict, err := strictJSON(text)
+		if err != nil {
+			require.True(t, !json.Valid([]byte(text)) || strings.Contains(err.Error(), "limit"), "refused: %v", err)
+			return
+		}
+		require.Equal(t, strings.Count(text, "\n"), bytes.Count(strict, []byte("\n")))
+		var want, got bytes.Buffer
+		if json.Compact(&want, []byte(text)) == nil {
+			require.NoError(t, json.Compact(&got, strict))
+			require.Equal(t, want.String(), got.String())
+		}
+	})
+}
+
+// The guard's counts bound what the library builds.
+func FuzzYAMLGuard(f *testing.F) {
+	f.Add(`[["a]", ['b''', [c"d, "]", [!<]> e, [ #]` + "\n" + `{"f": "g", h: ["\"]", [i]]}]]]]]`)
+	f.Add("- - ? a\n    : - b:\n      - c: [d: [e]]\n---\n? ? ? f\u2028: g")
+	f.Fuzz(func(t *testing.T, text string) {
+		text = strings.ReplaceAll(strings.ToValidUTF8(text, "\ufffd"), "\r", "\n")
+		documents, err := yamlDocuments(text)
+		if err != nil {
+			return
+		}
+		var counter bracketCounter
+		brackets, columns, values := 0, 0, 0
+		for line := range strings.Lines(text) {
+			brackets, columns, values = max(brackets, counter.deepestIn(line)), max(columns, indentation(line)), values+countValues(line)
+		}
+		nodes := 0
+		var check func(n *yaml.Node, lists, objects, blocks int)
+		check = func(n *yaml.Node, lists, objects, blocks int) {
+			nodes++
+			switch flow := n.Style&yaml.FlowStyle != 0; {
+			case flow && n.Kind == yaml.SequenceNode:
+				lists++
+			case flow:
+				objects++ // [a: b] is an object without a bracket of its own
+			case len(n.Content) > 0:
+				blocks++
+			}
+			require.LessOrEqual(t, max(lists, objects), brackets)
+			require.LessOrEqual(t, blocks, 2*(columns+1)) // a list may stand in its key's column
+			for _, child := range n.Content {
+				check(child, lists, objects, blocks)
+			}
+		}
+		for _, document := range documents {
+			check(document.Content[0], 0, 0, 0)
+		}
+		require.LessOrEqual(t, nodes, 3*values+1)
+	})
+}

@@ -1,0 +1,21 @@
+package config
+
+import "fmt"
+
+// MaxFileBytes is the size of the largest file that is read.
+const MaxFileBytes = 1 << 20
+
+const (
+	// maxDepth bounds every recursion over a file, because the module runs on the host's small stack.
+	maxDepth = 64
+	// maxValues bounds the time that a file adds to each run, and the memory that the module never gives back.
+	maxValues = 50_000
+)
+
+func tooDeep(line int) error {
+	return &syntaxError{line: line, cause: fmt.Sprintf("values are nested deeper than the limit of %d levels", maxDepth)}
+}
+
+func tooMany(line int) error {
+	return &syntaxError{line: line, cause: fmt.Sprintf("there are more keys and values than the limit of %d", maxValues)}
+}

@@ -1,0 +1,144 @@
+package config_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"pi-compact-ahead/policy/config"
+)
+
+func TestAMistakeCostsOnlyItsSetting(t *testing.T) {
+	want := opus(clean(t, own(`{"enabled": false, "footer": false}`)))
+	for member, message := range map[string]string{
+		`"stratgy": "ladder"`:                 `unknown key "stratgy" is ignored. Did you mean "strategy"? The keys are background, carryTokens,`,
+		`"Strategy": "ladder"`:                `Did you mean "strategy"?`,
+		`"colour": 1`:                         `unknown key "colour" is ignored. The keys are`,
+		`"strategy": "fast"`:                  `strategy is "fast", but must be ahead, settle or ladder. It is ignored.`,
+		`"strategy": ["ladder"]`:              `strategy is a list, but must be ahead,`,
+		`"strategy": `:                        `strategy is "", but must be ahead,`,
+		`"recall": 0`:                         `recall is 0, but must be true or false`,
+		`"recall": flase`:                     `recall is "flase", but must be true or false`,
+		`"thinking": "hard"`:                  `must be off, minimal, low, medium, high, xhigh or max`,
+		`"background": true`:                  `must be overlap or idle`,
+		`"model": "small"`:                    `model is "small", but must be "provider/id" or "provider/id:level"`,
+		`"model": "acme/:high"`:               `must be "provider/id"`,
+		`"compactAt": 50`:                     `compactAt is 50, but must be an object; its keys are percent and tokens`,
+		`"compactAt": {"percent": 0.4}`:       `compactAt.percent is 0.4, but must be a percentage from 1 to 99, such as 40 for 40%`,
+		`"compactAt": {"percent": 100}`:       `compactAt.percent is 100, but must be a percentage from 1 to 99`,
+		`"compactAt": {"percent": 40,5}`:      `compactAt.percent is "40,5"`,
+		`"compactAt": {"percent": NaN}`:       `compactAt.percent is "NaN"`,
+		`"compactAt": {"tokens": 0}`:          `must be a whole number of tokens from 1 to a billion`,
+		`"carryTokens": 75.000`:               `carryTokens is 75.000, but must be written without a point`,
+		`"carryTokens": 7,50`:                 `carryTokens is "7,50", but must be a whole number`,
+		`"carryTokens": 75, 000`:              `carryTokens is "75, 000"`,
+		`"carryTokens": -1`:                   `carryTokens is -1`,
+		`"carryTokens": 1e999`:                `carryTokens is 1e999`,
+		`"timeoutSeconds": 300000`:            `must be a whole number of seconds from 1 to 86400`,
+		`"thresholds": {"pass1": 50}`:         `thresholds.pass1 is 50, but must be a share from 0.05 to 0.99`,
+		`"thresholds": {"pass1": 0,5}`:        `thresholds.pass1 is "0,5"`,
+		`"thresholds": {"pass4": 0.5}`:        `unknown key "thresholds.pass4"`,
+		`"exclude": ["claude-[6-9"]`:          `exclude[0] is "claude-[6-9", but must be a pattern`,
+		`"exclude": {}`:                       `exclude is an object, but must be a list of patterns`,
+		`"overrides": [{"strategy": settle}]`: `overrides[0] needs a model pattern`,
+		`"overrides": [{"model": "{a"}]`:      `overrides[0].model is "{a", but must be a pattern`,
+		`"overrides": ["claude-*"]`:           `overrides[0] is "claude-*", but must be an object`,
+	} {
+		t.Run(member, func(t *testing.T) {
+			got, problem := oneProblem(t, own("{\"enabled\": false,\n"+member+",\n\"footer\": false}"))
+			assert.Equal(t, want, got)
+			assert.Regexp(t, `^auto-compact\.json, line 2: `, problem)
+			assert.Contains(t, problem, message)
+		})
+	}
+}
+
+func TestAMistakeInYAMLCostsOnlyItsSetting(t *testing.T) {
+	want := opus(clean(t, doom(block("enabled: false"))))
+	for member, message := range map[string]string{
+		"strategy: ahead":                                  `unknown key "modes.autocompact.strategy"`,
+		"thresholds: {pass1: 1}":                           "modes.autocompact.thresholds.pass1 is 1, but must be a share from 0.05 to 0.99",
+		"thresholds: {pass1: 0,5}":                         "modes.autocompact.thresholds.pass1 is 0,5,",
+		"overrides: [{model: '*', tokens: {pass1: 1,5k}}]": "modes.autocompact.overrides[0].tokens.pass1 is 1,5k,",
+	} {
+		t.Run(member, func(t *testing.T) {
+			got, problem := oneProblem(t, doom(block(member+", enabled: false")))
+			assert.Equal(t, want, got)
+			assert.Contains(t, problem, "config.yaml, line 2: "+message)
+		})
+	}
+}
+
+func TestAMistakeKeepsWhatAnEarlierFileSaid(t *testing.T) {
+	got, problem := oneProblem(t, own(`{"strategy": "settle"}`), project(`{"strategy": "fast"}`))
+	assert.Equal(t, config.Settle, got.Strategy)
+	assert.Contains(t, problem, ".pi/auto-compact.json, line 1")
+}
+
+func TestAMistakeInAListKeepsItsOtherEntries(t *testing.T) {
+	got, _ := oneProblem(t, own(`{"exclude": [7, "claude-*"]}`))
+	assert.Equal(t, "claude-*", got.ExcludedBy)
+	got, _ = oneProblem(t, own(`{"overrides": [{}, {"model": "*", "tokens": {"pass2": 9000}}]}`))
+	assert.Equal(t, [3]int{0, 9000}, got.PassTokens)
+}
+
+func TestTheLaterOfDuplicateKeysIsUsed(t *testing.T) {
+	got, problem := oneProblem(t, own("{\"enabled\": true,\n\"enabled\": false}"))
+	assert.False(t, got.Enabled)
+	assert.Equal(t, "auto-compact.json, line 2: enabled is set twice, also on line 1. The later one is used.", problem)
+
+	got, problem = oneProblem(t, doom("modes:\n  autocompact:\n    enabled: true\n    enabled: false\n"))
+	assert.False(t, got.Enabled)
+	assert.Contains(t, problem, "line 4: modes.autocompact.enabled is set twice, also on line 3.")
+}
+
+func TestABrokenFileIsIgnoredWholeAndAlone(t *testing.T) {
+	for _, test := range []struct {
+		file config.File
+		want string
+	}{
+		{own("{\n\"enabled\": false\n"), ", line 2: a closing } or ] is missing"},
+		{own("{\r\r\"enabled\" false}"), ", line 3: a key must be followed by a colon"},
+		{own(`{"enabled": false "recall": false}`), ", line 1: a comma or a closing } is missing"},
+		{own("{\"exclude\": [\"a\"\n}"), ", line 2: a comma or a closing ] is missing"},
+		{own("{}\n{}"), ", line 2: all settings must be inside one pair of braces"},
+		{own(`"enabled": false`), ", line 1: all settings must be inside one pair of braces"},
+		{own("{\n\"model\": \"acme/small\n}"), ", line 2: a string has no closing quote"},
+		{own("\n/* mine\n{}"), ", line 2: a comment has no closing */"},
+		{own("{\x00}\x00"), ": it holds NUL characters (save it as UTF-8)"},
+		{config.File{Path: "auto-compact.json", Error: "EACCES"}, ": it cannot be read: EACCES"},
+		{doom("a: b: c"), ", line 1: mapping values are not allowed in this context"},
+		{doom("a: 1\nmodes:\n  b:\n    c: 1\n    d: 1\n   e: 1\nf: 1\n"), ", line 6: did not find expected key"},
+		{doom("modes:\n  autocompact:\n\tenabled: false\n"), ", line 3: tabs and spaces are mixed in the indentation (YAML indents with spaces)"},
+		{doom("a: 1\nmodel: *-mini\nb: 1\n"), ", line 2: unknown anchor '-mini' referenced (put a pattern that begins with * in quotes)"},
+		{doom("a: 1\n---\nb: 1\n"), ", line 2: a second YAML document begins, but only one is allowed"},
+	} {
+		t.Run(test.want, func(t *testing.T) {
+			other := project(`{"footer": false}`)
+			got, problem := oneProblem(t, test.file, other)
+			assert.Equal(t, test.file.Path+test.want+". The whole file is ignored.", problem)
+			assert.Equal(t, opus(clean(t, other)), got)
+		})
+	}
+}
+
+func TestOnlyTheFirstMistakesAreShown(t *testing.T) {
+	var members strings.Builder
+	for i := range 25 {
+		fmt.Fprintf(&members, `"key%d": 1,`, i)
+	}
+	loaded, problems := config.Load([]config.File{own("{" + members.String() + `"enabled": false}`)})
+	assert.False(t, opus(loaded).Enabled)
+	require.Len(t, problems, 11)
+	assert.Equal(t, "auto-compact.json: only the first 10 of 25 mistakes are shown.", problems[10])
+}
+
+func TestMessagesAreSafeForATerminal(t *testing.T) {
+	_, problem := oneProblem(t, file("a\x1b[2J.json", config.Own, true, `{"\u001b[2J\n`+strings.Repeat("é", 5000)+`": 1}`))
+	assert.NotContains(t, problem, "\x1b")
+	assert.NotContains(t, problem, "\n")
+	assert.Less(t, len(problem), 500)
+}
