@@ -1,0 +1,73 @@
+package wasmtime_test
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"pi-compact-ahead/test/host"
+	"pi-compact-ahead/test/scenario"
+	"pi-compact-ahead/test/wasmtime"
+)
+
+// The fuel that an ordinary turn may burn. Each is about a quarter above what the test logs.
+const (
+	turnBudget           = 350_000
+	checkpointTurnBudget = 750_000
+)
+
+// The subtests share one compilation.
+func TestWasmtime(t *testing.T) {
+	engine, err := wasmtime.Compile(host.Wasm(t))
+	require.NoError(t, err)
+
+	t.Run("scenarios", func(t *testing.T) { scenario.Check(t, engine.Start) })
+
+	t.Run("fuel is exact", func(t *testing.T) {
+		first, second := turnFuel(t, engine, 500, true), turnFuel(t, engine, 500, true)
+		assert.Equal(t, first, second)
+	})
+
+	for name, c := range map[string]struct {
+		checkpoint bool
+		budget     uint64
+	}{
+		"an ordinary turn":               {false, turnBudget},
+		"a turn with a checkpoint ready": {true, checkpointTurnBudget},
+	} {
+		t.Run(name, func(t *testing.T) {
+			short, long := median(turnFuel(t, engine, 500, c.checkpoint)), median(turnFuel(t, engine, 10_000, c.checkpoint))
+			t.Logf("%d fuel after 500 entries, %d after 10,000", short, long)
+			assert.LessOrEqual(t, short, c.budget)
+			// The numbers in a longer conversation have more digits.
+			assert.InEpsilon(t, short, long, 0.05, "a turn's cost must not grow with the conversation")
+		})
+	}
+}
+
+// turnFuel is what each of a run's turns burns, in a conversation that has this many entries in its context.
+func turnFuel(t *testing.T, engine *wasmtime.Engine, entries int, checkpoint bool) []uint64 {
+	const turnTokens = 200
+	instance := engine.StartUncollected(t)
+	pi := scenario.NewPi(t, func(testing.TB) host.Module { return instance })
+	pi.Do("model acme/huge 10000000", fmt.Sprintf("past %d %d", entries/2, turnTokens))
+	if checkpoint {
+		pi.Do(fmt.Sprintf(`config {"compactAt": {"tokens": %d}}`, entries/2*turnTokens+20_000), "prompt 100", "summary")
+	} else {
+		pi.Do("prompt 100")
+	}
+
+	fuel := make([]uint64, 25)
+	for i := range fuel {
+		before := instance.Burned(t)
+		require.Empty(t, pi.Do(fmt.Sprintf("turns 1 %d", turnTokens)), "in an ordinary turn nothing happens")
+		fuel[i] = instance.Burned(t) - before
+	}
+	return fuel
+}
+
+// median passes over the few turns in which a slice doubles.
+func median(fuel []uint64) uint64 { return slices.Sorted(slices.Values(fuel))[len(fuel)/2] }
