@@ -52,12 +52,13 @@ func Table(results []replay.Result) string {
 // Timings has a line for each measure, with ratios to plain Pi.
 func Timings(rows []timing.Row) string {
 	const line = "%-29s%11s%20s%20s\n"
-	text := fmt.Sprintf(line, "Median", "plain Pi", "an empty extension", "pi-compact-ahead")
+	var text strings.Builder
+	fmt.Fprintf(&text, line, "Median", "plain Pi", "an empty extension", "pi-compact-ahead")
 	for _, r := range rows {
 		beside := func(d time.Duration) string { return milliseconds(d) + "  " + ratio(d.Seconds(), r.Plain.Seconds()) }
-		text += fmt.Sprintf(line, r.Name, milliseconds(r.Plain), beside(r.Empty), beside(r.Ours))
+		fmt.Fprintf(&text, line, r.Name, milliseconds(r.Plain), beside(r.Empty), beside(r.Ours))
 	}
-	return text
+	return text.String()
 }
 
 // Count writes a number of things, as 1 run or 2 runs.

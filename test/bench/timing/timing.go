@@ -54,7 +54,8 @@ func (c contender) home(t scope.T) *pi.Home {
 	}
 	if c == empty {
 		options.Extensions = map[string]string{"empty.ts": "export default function (): void {}"}
-	} else if c == ours {
+	}
+	if c == ours {
 		options.Extension = pi.Root(t)
 	}
 	return pi.NewHome(t, options)
