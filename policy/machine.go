@@ -82,6 +82,7 @@ func (m *Machine) handle(event protocol.Event) {
 		m.running = true
 		m.piMovedOn()
 		m.carry.noteDue, m.carry.receiptDue = true, true
+		m.noteRecall()
 		m.giveWay()
 		m.prepare()
 	case protocol.TurnEnded:

@@ -7,7 +7,6 @@ import (
 
 	"pi-compact-ahead/policy/config"
 	"pi-compact-ahead/policy/protocol"
-	"pi-compact-ahead/policy/recall"
 )
 
 // The extensions that this one replaces.
@@ -45,7 +44,7 @@ func (m *Machine) configure(event protocol.Configured) {
 	}
 
 	settings := m.setup.settings
-	m.setup.recallActive = settings.Recall && (slices.Contains(event.Tools, recall.ToolName) || !m.shown.recall)
+	m.checkRecall(event.Tools)
 	if rival := findRival(event); rival != "" {
 		m.foundRival(rival)
 	}

@@ -26,6 +26,8 @@ type State struct {
 	Marker string
 	Pins   []string
 	Off    bool
+	// NoRecall says that the last request went without the recall tool because of our setting.
+	NoRecall bool
 
 	// FirstKept, CarriedPins and Note belong to the last compaction.
 	FirstKept   string
@@ -94,6 +96,8 @@ func (s *State) Apply(data stored.Entry) {
 		}
 	case data.Pins != nil:
 		s.Pins = *data.Pins
+	case data.Recall != nil:
+		s.NoRecall = !*data.Recall
 	case data.Enabled != nil:
 		s.Off = !*data.Enabled
 		if s.Off && s.Checkpoint != nil && s.Checkpoint.By == stored.ByNow {

@@ -51,6 +51,7 @@ type Entry struct {
 	Note       *Note       `json:"note,omitempty"`
 	Pins       *[]string   `json:"pins,omitempty"`
 	Enabled    *bool       `json:"enabled,omitempty"`
+	Recall     *bool       `json:"recall,omitempty"`
 	Discarded  *Discarded  `json:"discarded,omitempty"`
 	// Committed appears only in a compaction's details.
 	Committed *Committed `json:"committed,omitempty"`
@@ -138,6 +139,6 @@ func (e Entry) complete() bool {
 	case e.Note != nil:
 		return e.Note.Compaction != "" && e.Note.BudgetTokens >= 0
 	default:
-		return e.Pins != nil || e.Enabled != nil || e.Discarded != nil || e.Committed != nil
+		return e.Pins != nil || e.Enabled != nil || e.Recall != nil || e.Discarded != nil || e.Committed != nil
 	}
 }
