@@ -102,11 +102,12 @@ export class Performer {
         this.request.record = undefined;
         return;
       case "trim": {
-        const [marker, firstKept] = [body.marker, body.firstKept].map((id) => {
+        const [marker, firstKept, omit] = [body.marker, body.firstKept, body.omit].map((id) => {
           const entry = ctx.sessionManager.getEntry(id ?? "");
           return entry && sessionEntryToContextMessages(entry)[0];
         });
         this.request.trim = marker && firstKept && { marker, firstKept };
+        this.request.omit = omit;
         return;
       }
       case "findModel":

@@ -2,15 +2,20 @@
 import type { AgentMessage } from "@earendil-works/pi-agent-core";
 import { DOOM_MARKER } from "./outline.ts";
 
+/** A request holds copies of the messages, without their entries' ids. */
+const same = (a: AgentMessage, b: AgentMessage) => a.role === b.role && a.timestamp === b.timestamp;
+
 export class RequestShape {
   /** Follows the compaction's summary. */
   record: string | undefined;
   /** Stands in for a compaction that doompi-autocompact made, until that is committed. */
   trim: { marker: AgentMessage; firstKept: AgentMessage } | undefined;
+  /** A message that the compaction's summary repeats. */
+  omit: AgentMessage | undefined;
 
   apply(messages: AgentMessage[]): AgentMessage[] {
-    const { record } = this;
-    const trimmed = this.#trimmed(messages);
+    const { record, omit } = this;
+    const trimmed = omit ? messages.filter((m) => !same(m, omit)) : this.#trimmed(messages);
     if (!record) return trimmed;
     return trimmed.map((m) => (m.role === "compactionSummary" ? { ...m, summary: m.summary + record } : m));
   }
@@ -18,8 +23,7 @@ export class RequestShape {
   #trimmed(messages: AgentMessage[]): AgentMessage[] {
     if (!this.trim) return messages;
     const { marker, firstKept } = this.trim;
-    // A request holds copies of the messages, without their entries' ids.
-    const cut = messages.findIndex((m) => m.role === firstKept.role && m.timestamp === firstKept.timestamp);
+    const cut = messages.findIndex((m) => same(m, firstKept));
     if (cut < 0) return messages;
     return [
       ...messages.slice(0, cut).filter((m) => m.role === "system"),

@@ -23,9 +23,7 @@ func (m *Machine) updateHost() {
 		watching: m.setup.host.Drafts && m.mayCommit(),
 		recall:   m.setup.settings.Recall,
 		footer:   m.footer(),
-	}
-	if m.branch.Marker != "" && m.setup.rival != doomPiPackage {
-		next.trim = protocol.Trim{Marker: m.branch.Marker, FirstKept: m.branch.Outline.FirstKept(m.branch.Cut())}
+		trim:     m.trim(),
 	}
 	if next.watching != m.shown.watching {
 		m.emit(protocol.WatchTurns{On: next.watching})
@@ -40,6 +38,18 @@ func (m *Machine) updateHost() {
 		m.emit(protocol.SetFooter{Text: next.footer})
 	}
 	m.shown = next
+}
+
+// trim keeps a summary by doompi-autocompact in each request exactly once.
+func (m *Machine) trim() protocol.Trim {
+	switch {
+	case m.setup.rival == doomPiPackage:
+		return protocol.Trim{}
+	case m.branch.Marker != "":
+		return protocol.Trim{Marker: m.branch.Marker, FirstKept: m.branch.Outline.FirstKept(m.branch.Cut())}
+	default:
+		return protocol.Trim{Omit: m.branch.RedundantMarker()}
+	}
 }
 
 func (m *Machine) footer() string {

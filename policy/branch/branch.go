@@ -3,6 +3,7 @@
 package branch
 
 import (
+	"cmp"
 	"strings"
 
 	"pi-compact-ahead/policy/protocol"
@@ -28,6 +29,9 @@ type State struct {
 	Off    bool
 	// NoRecall says that the last request went without the recall tool because of our setting.
 	NoRecall bool
+
+	// spentMarker is a Marker that has become a compaction.
+	spentMarker string
 
 	// FirstKept, CarriedPins and Note belong to the last compaction.
 	FirstKept   string
@@ -146,7 +150,7 @@ func (s *State) addCompaction(entry protocol.Entry) {
 	if len(entry.Data) > 0 {
 		if data, ok := s.decode(entry); ok && data.Committed != nil {
 			row.By, row.Cost = data.Committed.By, data.Committed.Cost
-			s.Checkpoint = nil
+			s.Checkpoint, s.spentMarker = nil, cmp.Or(s.Marker, s.spentMarker)
 		}
 	}
 	s.discardCheckpoint(entry.At, "superseded")
@@ -170,6 +174,18 @@ func (s *State) adopt(marker protocol.Entry) {
 	}
 	s.Marker = marker.ID
 	s.Checkpoint = &stored.Checkpoint{Coverage: s.Outline.Cover(cut), Summary: marker.Summary, By: stored.ByDoomPi, Due: true}
+}
+
+// RedundantMarker is a marker that is still in the context beside the compaction
+// made from it, if any. Only a draft can omit it along with the commit.
+func (s *State) RedundantMarker() string {
+	if s.spentMarker == "" {
+		return ""
+	}
+	if i := s.Outline.Index(s.spentMarker); i < 0 || s.Outline.Tokens(i, i+1) == 0 {
+		return ""
+	}
+	return s.spentMarker
 }
 
 func (s *State) decode(entry protocol.Entry) (stored.Entry, bool) {

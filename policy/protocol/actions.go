@@ -104,6 +104,8 @@ type DropRecord struct{}
 type Trim struct {
 	Marker    string `json:"marker,omitempty"`
 	FirstKept string `json:"firstKept,omitempty"`
+	// Omit, set alone, is a marker to leave out of every request.
+	Omit string `json:"omit,omitempty"`
 }
 
 // FindModel looks a model up. The host owes one ModelFound.

@@ -30,6 +30,9 @@ func describe(action protocol.Action) (topic, text string) {
 		}
 		return "", "hand Pi " + describeCompaction(*a.Compaction)
 	case protocol.Trim:
+		if a.Omit != "" {
+			return "", "leave " + a.Omit + " out of requests"
+		}
 		if a.Marker == "" {
 			return "", "stop trimming requests"
 		}
