@@ -1,17 +1,27 @@
 // One conversation's link to its machine: it sends events, and survives the module's faults.
-import type { ExtensionAPI, ExtensionContext, SessionBeforeCompactEvent } from "@earendil-works/pi-coding-agent";
+import type { AgentMessage } from "@earendil-works/pi-agent-core";
+import type {
+  ExtensionAPI,
+  ExtensionContext,
+  SessionBeforeCompactEvent,
+  SessionBeforeCompactResult,
+} from "@earendil-works/pi-coding-agent";
 import type { Outcome } from "./actions.ts";
-import { Performer } from "./actions.ts";
+import { Performer, piCompaction } from "./actions.ts";
 import type { AutocompactHost } from "./coordination.ts";
 import { Module } from "./module.ts";
 import { BranchCursor } from "./outline.ts";
-import type { Compaction, Event } from "./protocol.ts";
+import type { Event, RecallAnswer, RecallRequest } from "./protocol.ts";
 import { readSetup } from "./setup.ts";
+import { recallParts } from "./transcript.ts";
 import { notify } from "./ui.ts";
 import { messageOf, whole } from "./unchecked.ts";
 
 /** After this many faults in a conversation, Pi carries on without us. */
 const MAX_FAULTS = 3;
+
+/** The events that can compact or show the size, for which Pi's own figure is worth its cost. */
+const ASKS_PI: Event["type"][] = ["turnEnded", "settled", "commanded"];
 
 /** All that is thrown away together when anything fails. */
 interface Link {
@@ -33,12 +43,8 @@ export class Bridge {
     this.#host = host;
   }
 
-  get performer(): Performer | undefined {
-    return this.#link?.performer;
-  }
-
   /** Why we have given up, if we have. */
-  get failure(): string | undefined {
+  get #failure(): string | undefined {
     if (this.#faults.length < MAX_FAULTS) return undefined;
     return `Auto-compact is off until /reload: ${this.#faults.at(-1)}. Pi's own compaction still works.`;
   }
@@ -46,7 +52,7 @@ export class Bridge {
   /** Sends an event, and waits for whatever its actions make Pi wait for. Never rejects. */
   async send(event: Event, ctx = this.#ctx): Promise<Outcome> {
     const outcome = this.#guarded(ctx, (link, live) => this.#deliver(link, live, event));
-    await Promise.allSettled([this.performer?.summarizer.cancelled, outcome?.wait]);
+    await Promise.allSettled([this.#link?.performer.summarizer.cancelled, outcome?.wait]);
     return outcome ?? {};
   }
 
@@ -56,13 +62,25 @@ export class Bridge {
     this.#guarded(ctx, (link) => link === running && this.#configure(link, ctx));
   }
 
-  /** Runs a stateless call. */
-  ask<T>(ctx: ExtensionContext, call: (module: Module) => T): T | undefined {
-    return this.#guarded(ctx, (link) => call(link.module));
+  async command(args: string, ctx: ExtensionContext): Promise<void> {
+    if (this.#failure) return notify(ctx, "warning", this.#failure);
+    if (ctx.isIdle()) this.configure(ctx);
+    await this.send({ type: "commanded", body: { args } }, ctx);
+  }
+
+  recall(request: RecallRequest, ctx: ExtensionContext): RecallAnswer {
+    const branch = ctx.sessionManager.getBranch();
+    const answer = this.#guarded(ctx, ({ module }) => module.read("begin_recall", request, recallParts(branch)));
+    if (!answer) throw new Error(this.#failure);
+    return answer;
+  }
+
+  reshape(messages: AgentMessage[]): AgentMessage[] {
+    return this.#link?.performer.request.apply(messages) ?? messages;
   }
 
   /** Holds Pi's compaction until the machine releases it, with a summary or without. */
-  async hold(event: SessionBeforeCompactEvent, ctx: ExtensionContext): Promise<Compaction | undefined> {
+  async hold(event: SessionBeforeCompactEvent, ctx: ExtensionContext): Promise<SessionBeforeCompactResult | undefined> {
     const { reason, preparation, customInstructions, signal } = event;
     const body = { reason, firstKept: preparation.firstKeptEntryId, focused: Boolean(customInstructions) };
     const released = this.#guarded(ctx, (link) => {
@@ -75,8 +93,8 @@ export class Bridge {
     signal.addEventListener("abort", giveUp);
     const compaction = await released;
     signal.removeEventListener("abort", giveUp);
-    await this.performer?.summarizer.cancelled;
-    return compaction;
+    await this.#link?.performer.summarizer.cancelled;
+    return compaction && { compaction: { ...piCompaction(compaction), tokensBefore: preparation.tokensBefore } };
   }
 
   async close(ctx: ExtensionContext): Promise<void> {
@@ -90,7 +108,7 @@ export class Bridge {
     this.#ctx = ctx;
     const faultsBefore = this.#faults.length;
     let result: T | undefined;
-    while (!this.failure) {
+    while (!this.#failure) {
       try {
         result = work(this.#link ?? this.#start(ctx), ctx);
         break;
@@ -99,8 +117,8 @@ export class Bridge {
         this.#drop();
       }
     }
-    if (this.#faults.length > faultsBefore && (this.failure || faultsBefore === 0)) {
-      const text = this.failure ?? `Auto-compact restarted after a fault: ${this.#faults[0]}. Nothing is lost.`;
+    if (this.#faults.length > faultsBefore && (this.#failure || faultsBefore === 0)) {
+      const text = this.#failure ?? `Auto-compact restarted after a fault: ${this.#faults[0]}. Nothing is lost.`;
       quietly(() => notify(ctx, "warning", text));
     }
     return result;
@@ -125,11 +143,13 @@ export class Bridge {
   }
 
   #deliver(link: Link, ctx: ExtensionContext, event: Event, outcome: Outcome = {}): Outcome {
-    const usage = ctx.getContextUsage();
+    // Asking Pi walks the whole branch. A virtual model has its window only from there.
+    const ask = ASKS_PI.includes(event.type) || ctx.model?.api === "pi-virtual";
+    const usage = ask ? ctx.getContextUsage() : undefined;
     const actions = link.module.call("step", {
       now: Date.now(),
       ...link.cursor.advance(ctx.sessionManager),
-      window: whole(usage?.contextWindow),
+      window: whole((usage ?? ctx.model)?.contextWindow),
       tokens: typeof usage?.tokens === "number" ? whole(usage.tokens) : undefined,
       event,
     });

@@ -1,18 +1,15 @@
 // The recall_history tool.
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import { getLatestCompactionEntry } from "@earendil-works/pi-coding-agent";
 import { Text, TruncatedText } from "@earendil-works/pi-tui";
 import { Type } from "typebox";
 import type { Bridge } from "./bridge.ts";
 import { RECALL_TOOL } from "./protocol.ts";
-import { messagesBefore, recallParts, textOf } from "./transcript.ts";
-import { plain } from "./ui.ts";
-import { field, text, whole } from "./unchecked.ts";
+import { field, plain, text, whole } from "./unchecked.ts";
 
 // Every request pays for these words.
 const description =
   "Search earlier messages and full tool output that compaction removed from your context. " +
-  "Give query (words, a path, exact error text), or a result's id to read that entry. offset continues either.";
+  "Give query (words, a path, exact error text), or a result's id to read that entry. offset skips results, or bytes of the entry.";
 
 const parameters = Type.Object({
   query: Type.Optional(Type.String()),
@@ -20,7 +17,7 @@ const parameters = Type.Object({
   offset: Type.Optional(Type.Integer()),
 });
 
-export function registerRecall(pi: ExtensionAPI, bridge: Bridge): void {
+export function registerRecall(pi: ExtensionAPI, bridge: () => Promise<Bridge>): void {
   pi.registerTool({
     name: RECALL_TOOL,
     label: "Recall",
@@ -28,14 +25,7 @@ export function registerRecall(pi: ExtensionAPI, bridge: Bridge): void {
     parameters,
     annotations: { readOnlyHint: true },
     async execute(_call, { query, id, offset }, _signal, _onUpdate, ctx) {
-      const branch = ctx.sessionManager.getBranch();
-      const compaction = getLatestCompactionEntry(branch);
-      const parts = () =>
-        compaction ? recallParts(messagesBefore(branch, compaction.firstKeptEntryId, compaction.id)) : [];
-      const answer = bridge.ask(ctx, (module) =>
-        module.read("begin_recall", { query, id, offset: whole(offset) }, parts()),
-      );
-      if (!answer) throw new Error(bridge.failure);
+      const answer = (await bridge()).recall({ query, id, offset: whole(offset) }, ctx);
       return { content: [{ type: "text", text: answer.text }], details: { headline: answer.headline } };
     },
     renderCall({ query, id, offset }, theme) {
@@ -44,7 +34,7 @@ export function registerRecall(pi: ExtensionAPI, bridge: Bridge): void {
     },
     renderResult(result, { expanded }, theme) {
       const headline = expanded ? undefined : text(field(result.details, "headline"));
-      return new Text(theme.fg("toolOutput", plain(headline ?? textOf(result.content))), 0, 0);
+      return new Text(theme.fg("toolOutput", plain(headline ?? text(field(result.content[0], "text")) ?? "")), 0, 0);
     },
   });
 }

@@ -1,7 +1,12 @@
 // A branch's text, for the summarizer, the record and recall.
 import type { AgentMessage } from "@earendil-works/pi-agent-core";
 import type { ContextEditEntry, SessionEntry } from "@earendil-works/pi-coding-agent";
-import { convertToLlm, parseSkillBlock, sessionEntryToContextMessages } from "@earendil-works/pi-coding-agent";
+import {
+  convertToLlm,
+  getLatestCompactionEntry,
+  parseSkillBlock,
+  sessionEntryToContextMessages,
+} from "@earendil-works/pi-coding-agent";
 import type { Part } from "./module.ts";
 
 type Content = NonNullable<ContextEditEntry["replacement"]>["content"];
@@ -51,9 +56,10 @@ export function* recordParts(messages: Iterable<Said>): Generator<Part> {
   }
 }
 
-/** Everything that the model was shown or wrote, except its thinking. */
-export function* recallParts(messages: Iterable<Said>): Generator<Part> {
-  for (const [entry, message] of messages) {
+/** All that has left the context, except the model's thinking. */
+export function* recallParts(branch: SessionEntry[]): Generator<Part> {
+  const compaction = getLatestCompactionEntry(branch);
+  for (const [entry, message] of compaction ? messagesBefore(branch, compaction.firstKeptEntryId, compaction.id) : []) {
     if (message.role === "user") {
       yield* userParts(entry, message.content);
     } else if (message.role === "assistant") {

@@ -1,15 +1,12 @@
 // Notices, and a pager for long texts.
-import { stripVTControlCharacters } from "node:util";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { KeyId } from "@earendil-works/pi-tui";
 import { matchesKey, Text, truncateToWidth } from "@earendil-works/pi-tui";
 import type { Level } from "./protocol.ts";
+import { plain } from "./unchecked.ts";
 
 /** Rows left for the title, the key hints and Pi's footer. */
 const CHROME_ROWS = 8;
-
-/** Conversation text must not drive the terminal. */
-export const plain = (text: string): string => stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]/gu, "");
 
 export function notify(ctx: ExtensionContext, level: Level, text: string): void {
   if (ctx.hasUI) ctx.ui.notify(text, level);

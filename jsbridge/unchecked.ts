@@ -1,4 +1,5 @@
 // Session files, providers and other extensions hand us values that nobody has checked.
+import { stripVTControlCharacters } from "node:util";
 
 export const whole = (value: unknown): number =>
   typeof value === "number" && Number.isSafeInteger(Math.round(value)) ? Math.round(value) : 0;
@@ -10,3 +11,6 @@ export const text = (value: unknown): string | undefined => (typeof value === "s
 export const field = (value: unknown, key: string): unknown => (value as Record<string, unknown> | undefined)?.[key];
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** Conversation text must not drive the terminal. */
+export const plain = (text: string): string => stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]/gu, "");

@@ -18,8 +18,8 @@ export function bill(pi: ExtensionAPI, provider: string, model: string, usage: U
 export const SUMMARY_RESERVE = Pi.DEFAULT_COMPACTION_SETTINGS.reserveTokens;
 
 /** Changing messages in `context` folds system messages together and breaks the prompt cache, but old Pi has none. */
-export function onRequest(pi: ExtensionAPI, reshape: (messages: AgentMessage[]) => AgentMessage[]): void {
-  const handler = (event: { messages: AgentMessage[] }) => ({ messages: reshape(event.messages) });
+export function onRequest(pi: ExtensionAPI, reshape: (messages: AgentMessage[]) => Promise<AgentMessage[]>): void {
+  const handler = async (event: { messages: AgentMessage[] }) => ({ messages: await reshape(event.messages) });
   if (hasDrafts) pi.on("context_with_system", handler);
   else pi.on("context", handler);
 }

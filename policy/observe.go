@@ -18,13 +18,15 @@ func (m *Machine) observe(in protocol.Input) {
 		m.follow(in.Entries)
 	}
 
-	switch {
+	switch reported, ok := m.branch.Reported(); {
 	case m.window == 0:
 		m.tokens = unknown
 	case in.Tokens != nil:
 		m.tokens = protocol.Bounded(*in.Tokens)
-	case m.branch.Answered && m.branch.Outline.Base != "":
-		// A reply has come and Pi still has no figure: this provider reports none.
+	case ok:
+		m.tokens = reported
+	case m.branch.Answered || m.branch.Outline.Base == "":
+		// Some providers never report usage, and after a compaction Pi then has no figure for good.
 		m.tokens = m.branch.Outline.Total() + m.carry.stats.Tokens
 	default:
 		m.tokens = unknown
@@ -96,11 +98,13 @@ func (m *Machine) compacted() {
 	m.carry.witness, m.carry.receiptOwed = &seen, true
 	m.carry.noteDue, m.carry.receiptDue = false, false
 
+	// A move forward in the tree also brings compactions, which are no news.
+	fresh := m.cycle.drafted || m.pi.phase != piFree
 	m.cancelJob("superseded")
 	m.release(nil)
 	m.pi.phase = piFree
 	m.cycle, m.crossing = cycle{}, satisfied
-	if seen.by.Ours() {
+	if fresh && seen.by.Ours() {
 		m.emit(protocol.Announce{
 			EntryID: m.branch.Outline.Base, FirstKeptEntryID: m.branch.FirstKept,
 			By: string(seen.by), TokensBefore: row.Before, TokensAfter: row.After,

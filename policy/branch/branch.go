@@ -43,6 +43,8 @@ type State struct {
 
 	// Scale is how many tokens the provider counts for each that Pi estimates.
 	Scale float64
+	// Counted says that the newest reply measured the context. If not, Scale may be another model's, or a guess.
+	Counted bool
 	// Said is the size of all the user's messages.
 	Said int
 	// Replies counts the replies, and LastStop is how the newest ended.
@@ -50,6 +52,10 @@ type State struct {
 	LastStop string
 	// Unreadable says why the first ignored entry of ours was ignored.
 	Unreadable error
+
+	// drift is the last reported size less the estimate at that reply. An edit or a compaction ends its validity.
+	drift    int
+	reported bool
 }
 
 // New returns the state of an empty branch.
@@ -69,6 +75,7 @@ func (s *State) Add(entry protocol.Entry) {
 	case protocol.EntryCompaction:
 		s.addCompaction(entry)
 	case protocol.EntryEdit:
+		s.reported = false
 		if s.Checkpoint != nil && s.Outline.CutOf(s.Checkpoint.Coverage) == 0 {
 			s.discardCheckpoint(entry.At, "context edited")
 		}
@@ -120,20 +127,29 @@ func (s *State) Cut() int {
 	return s.Outline.Index(s.Checkpoint.Through) + 1
 }
 
+// Reported is the context's size as Pi reckons it: the last size that the
+// provider gave, plus an estimate of what came since. It fails without one.
+func (s *State) Reported() (int, bool) { return s.Outline.Total() + s.drift, s.reported }
+
 // Scaled turns one of Pi's estimates into the provider's count.
 func (s *State) Scaled(estimate int) int { return int(float64(estimate) * s.Scale) }
 
 func (s *State) addReply(entry protocol.Entry) {
 	s.Replies++
 	s.LastStop = entry.Stop
-	if entry.Stop == protocol.StopError || entry.Stop == protocol.StopAborted {
+	failed := entry.Stop == protocol.StopError || entry.Stop == protocol.StopAborted
+	s.Counted = !failed && entry.Reported > 0
+	if failed {
 		return
 	}
 	size, estimate := entry.Reported, s.Outline.Total()
 	if size <= 0 {
 		size = estimate
-	} else if estimate >= minScaleSample && s.Marker == "" {
-		s.Scale = min(max(float64(size)/float64(estimate), minScale), maxScale)
+	} else {
+		s.drift, s.reported = size-estimate, true
+		if estimate >= minScaleSample && s.Marker == "" {
+			s.Scale = min(max(float64(size)/float64(estimate), minScale), maxScale)
+		}
 	}
 	if last := s.Ledger.Last(); last != nil && !s.Answered {
 		s.Baseline, last.After, last.Measured = size, size, true
@@ -156,7 +172,7 @@ func (s *State) addCompaction(entry protocol.Entry) {
 	s.discardCheckpoint(entry.At, "superseded")
 	s.Ledger.compact(row)
 	s.FirstKept, s.CarriedPins, s.Note = entry.Ref, s.Pins, nil
-	s.Answered, s.Baseline = false, 0
+	s.Answered, s.Baseline, s.reported = false, 0, false
 }
 
 func (s *State) discardCheckpoint(at int64, reason string) {

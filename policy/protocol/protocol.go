@@ -16,7 +16,7 @@ type Input struct {
 	Entries []Entry `json:"entries,omitempty"`
 	// Window is the context window, or 0 without a model.
 	Window int `json:"window"`
-	// Tokens is the context's size, when Pi knows it.
+	// Tokens is Pi's figure for the context's size. Without it, the policy works the size out from the entries.
 	Tokens *int  `json:"tokens,omitempty"`
 	Event  Event `json:"event"`
 }
