@@ -39,6 +39,7 @@ func excesses() []excess {
 		{"brackets closed only in comments", doom(repeat("[ #]\n", 9000)), "limit of 1000"},
 		{"deep YAML blocks", doom(repeat("- ", 9000)), "limit of 300 columns"},
 		{"deep blocks after a rare line break", doom("a:\u2028" + repeat("? ", 9000)), "limit of 300 columns"},
+		{"a tag bomb", doom("%TAG ! " + repeat("a", 500_000) + "\n---\n" + repeat("- !b c\n", 40_000)), "limit of 200 bytes"},
 		{"an alias bomb", doom(bomb), "limit of 1 MB"},
 		{"an alias of itself", doom("a: &a [*a]"), "limit of 64 levels"},
 		{"a merge of itself", doom("a: &a {<<: *a}"), "limit of 64 levels"},

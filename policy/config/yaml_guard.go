@@ -11,18 +11,25 @@ const (
 	maxIndentation  = 300
 )
 
+// maxTagDirectiveBytes bounds %TAG lines: the library compares each with all the others, and copies one into each value
+// that uses it.
+const maxTagDirectiveBytes = 200
+
 // guardYAML bounds the size and depth of YAML before it is parsed. The library builds any number of values, and
 // recurses for 20,000 levels, which is more than a JavaScript engine's stack holds. Only a parser can tell
 // structure from text, so these counts err on the high side.
 func guardYAML(text string) error {
 	var (
-		brackets     bracketCounter
-		line, values int
+		brackets                     bracketCounter
+		line, values, directiveBytes int
 	)
 	for content := range strings.Lines(text) {
 		line++
 		values += countValues(content)
+		directiveBytes += tagDirectiveBytes(content)
 		switch {
+		case directiveBytes > maxTagDirectiveBytes:
+			return &syntaxError{line: line, cause: fmt.Sprintf("%%TAG directives are over the limit of %d bytes", maxTagDirectiveBytes)}
 		case values > maxValues:
 			return tooMany(line)
 		case brackets.deepestIn(content) > maxOpenBrackets:
@@ -62,6 +69,16 @@ func indentation(line string) int {
 		deepest = max(deepest, strings.LastIndexAny(prefix, " \t")+1)
 	}
 	return deepest
+}
+
+func tagDirectiveBytes(line string) int {
+	size := 0
+	for part := range strings.FieldsFuncSeq(line, isOtherLineBreak) {
+		if strings.HasPrefix(strings.TrimLeft(part, "\ufeff"), "%TAG") {
+			size += len(part)
+		}
+	}
+	return size
 }
 
 func isOtherLineBreak(r rune) bool { return r == '\u0085' || r == '\u2028' || r == '\u2029' }
