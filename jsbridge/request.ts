@@ -4,18 +4,19 @@ import { DOOM_MARKER } from "./outline.ts";
 
 /** A request holds copies of the messages, without their entries' ids. */
 const same = (a: AgentMessage, b: AgentMessage) => a.role === b.role && a.timestamp === b.timestamp;
+const isMarker = (m: AgentMessage) => m.role === "custom" && m.customType === DOOM_MARKER;
 
 export class RequestShape {
   /** Follows the compaction's summary. */
   record: string | undefined;
   /** Stands in for a compaction that doompi-autocompact made, until that is committed. */
   trim: { marker: AgentMessage; firstKept: AgentMessage } | undefined;
-  /** A message that the compaction's summary repeats. */
+  /** A marker that the compaction's summary repeats. */
   omit: AgentMessage | undefined;
 
   apply(messages: AgentMessage[]): AgentMessage[] {
     const { record, omit } = this;
-    const trimmed = omit ? messages.filter((m) => !same(m, omit)) : this.#trimmed(messages);
+    const trimmed = omit ? messages.filter((m) => !(isMarker(m) && same(m, omit))) : this.#trimmed(messages);
     if (!record) return trimmed;
     return trimmed.map((m) => (m.role === "compactionSummary" ? { ...m, summary: m.summary + record } : m));
   }
@@ -28,7 +29,7 @@ export class RequestShape {
     return [
       ...messages.slice(0, cut).filter((m) => m.role === "system"),
       marker,
-      ...messages.slice(cut).filter((m) => m.role !== "custom" || m.customType !== DOOM_MARKER),
+      ...messages.slice(cut).filter((m) => !isMarker(m)),
     ];
   }
 }
