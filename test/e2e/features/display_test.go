@@ -1,0 +1,159 @@
+package features_test
+
+import (
+	"strings"
+	"testing"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"pi-compact-ahead/test/pi"
+	"pi-compact-ahead/test/provider"
+)
+
+func (w *world) footer() string {
+	w.t.Helper()
+	footers := w.Footers()
+	require.NotEmpty(w.t, footers)
+	return footers[len(footers)-1]
+}
+
+// show runs a command that must answer with one notice of plain text, and change nothing.
+func (w *world) show(line string) string {
+	w.t.Helper()
+	entries, requests, position := w.Entries(), len(w.server.Log()), w.Position()
+	notice := w.Slash(line)
+	assert.Len(w.t, w.EventsSince(position).Notices(), 1, line)
+	assert.Equal(w.t, "info", notice.Level, line)
+	assert.False(w.t, strings.ContainsFunc(notice.Text, func(r rune) bool { return unicode.IsControl(r) && r != '\n' }), "%q", notice.Text)
+	assert.Len(w.t, w.Entries(), len(entries), line)
+	assert.Len(w.t, w.server.Log(), requests, line)
+	return notice.Text
+}
+
+func assertFits(t *testing.T, columns int, lines ...string) {
+	t.Helper()
+	for _, line := range lines {
+		assert.LessOrEqual(t, utf8.RuneCountInString(line), columns, line)
+	}
+}
+
+func TestWhatTheUserSeesThroughACycle(t *testing.T) {
+	t.Parallel()
+	w := setup{}.start(t)
+	w.AwaitFooter(0, "compact at 50%")
+	w.say(rule)
+	w.command("pin Answer in French.")
+	assert.Regexp(t, `^Auto-compact: \d\.\dK of 64\.0K \(\d\.\d%\) \| threshold 32\.0K \(50\.0%, standard tier\) \| below threshold, armed
+Strategy  ahead: summarizes at 28\.0K, commits above 32\.0K
+Summary   none yet \(scripted/model\)
+Carried   nothing yet; 1 pin for the next compaction
+Last      no compaction yet$`, w.show("/auto-compact-status"))
+
+	w.growTo(pastStart)
+	assert.Regexp(t, `^ready, 2\d\.\dK → \d+ tokens \(scripted/model\)$`, w.status("Summary"))
+	w.work(5 * readTokens)
+	status := w.show("/auto-compact")
+	assert.Equal(t, status, w.show("/auto-compact-status"))
+	assert.Equal(t, status, w.show("/auto-compact status"))
+	assert.Regexp(t, `
+Carried   2 of 2 messages, 1 pin \(\d+ of 2\.6K\)
+Last      \d turns ago, 3\d\.\dK → \d\.\dK, no wait$`, status)
+	assertFits(t, 80, strings.Split(status, "\n")[1:]...)
+
+	assert.Regexp(t, `^compact at 50%
+compact at 50% · summarizing
+compact at 50% · summary ready
+compacted 3\dK → ~\d+K
+(compacted .*
+)*compact at 50%$`, strings.Join(w.Footers(), "\n"))
+	assertFits(t, 30, w.Footers()...)
+	assert.Equal(t, []string{"Kept verbatim: 2 of 2 of your messages, 1 pin. No wait."}, w.receipts())
+
+	w.configure(`{"footer": false}`)
+	w.say("Go on.")
+	assert.Empty(t, w.footer())
+	w.assertUneventful()
+}
+
+func (w *world) receipts() (texts []string) {
+	for _, notice := range w.Notices() {
+		if strings.HasPrefix(notice.Text, "Kept verbatim:") {
+			texts = append(texts, notice.Text)
+		}
+	}
+	return texts
+}
+
+func TestPreviewShowsWhatWillBeSent(t *testing.T) {
+	t.Parallel()
+	const red = "\x1b[31m"
+	w := setup{summarizer: provider.Amend(provider.KeepNothing, func(reply *provider.Reply) { reply.Text += red + "The end." })}.start(t)
+	assert.Contains(t, w.show("/auto-compact preview"), "Nothing to preview yet")
+	w.say("The log says " + red + "FAILED.")
+	w.work(3 * keep)
+	assertHolds(t, w.show("/auto-compact preview"), "No summary is prepared.", "The log says FAILED.")
+
+	w.growTo(pastStart)
+	preview := w.show("/auto-compact preview")
+	assertHolds(t, preview, "## Goal", "The end.")
+	w.work(keep)
+	sent := strings.ReplaceAll(w.nextRecord(), red, "")
+	require.NotEmpty(t, sent)
+	assert.Equal(t, sent, recordPattern.FindString(preview))
+}
+
+func TestHistoryListsEachCompactionAndDiscardedSummary(t *testing.T) {
+	t.Parallel()
+	w := setup{}.start(t)
+	assert.Contains(t, w.show("/auto-compact history"), "No history yet")
+	w.growTo(pastStart)
+	w.work(keep)
+	w.say("Go on.")
+	w.growTo(pastStart)
+	require.True(t, w.Compact("").Success)
+	w.say("Go on.")
+	w.work(2 * keep)
+	w.overflow()
+
+	history := w.show("/auto-compact history")
+	assert.Regexp(t, `^3\dK ┤[ ▁-█]+
+    │[ ▁-█]+
+    │[ ▁-█]+
+  0 └─+1─+2─+3─*
+#  when   by        before   after  waited   cost
+1  \d\d:\d\d  ahead      3\d\.\dK +\d+\.\dK       - +<?\$0\.\d+
+-  \d\d:\d\d  discarded \(superseded\) +<?\$0\.\d+
+2  \d\d:\d\d  /compact   3\d\.\dK +\d+\.\dK +\S+s +<?\$0\.\d+
+3  \d\d:\d\d  overflow   1\d\.\dK +\d+\.\dK +\S+s +<?\$0\.\d+$`, history)
+	assertFits(t, 80, strings.Split(history, "\n")...)
+	if receipts := w.receipts(); assert.Len(t, receipts, 3, "one for each compaction") {
+		assert.Contains(t, receipts[1], "Waited ")
+	}
+
+	w.restart()
+	assert.Equal(t, history, w.show("/auto-compact history"))
+	w.say("Go on.")
+	assert.Empty(t, w.receipts())
+}
+
+func TestEachCommandInTheHelpAnswersWithOneNotice(t *testing.T) {
+	in(t, versions, func(t *testing.T, version pi.Version) {
+		w := setup{version: version}.start(t)
+		help := w.show("/auto-compact help")
+		assertFits(t, 80, strings.Split(help, "\n")...)
+		var names []string
+		for line := range strings.Lines(help) {
+			name := find(t, `^/auto-compact (\w+)`, line)
+			names = append(names, name)
+			position := w.Position()
+			assert.NotContains(t, w.command(name), "There is no /auto-compact")
+			assert.Len(t, w.EventsSince(position).Notices(), 1, name)
+		}
+		assert.ElementsMatch(t, strings.Fields("status on off now pin unpin pins preview history help"), names)
+		assert.Equal(t, pi.Notice{Level: "warning", Text: "There is no /auto-compact stop.\n" + help}, w.Slash("/auto-compact stop"))
+		assert.Empty(t, w.server.Log())
+	})
+}

@@ -1,0 +1,103 @@
+package features_test
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"pi-compact-ahead/test/pi"
+)
+
+func TestPinsAreCarriedWholeAndOutsideTheBudget(t *testing.T) {
+	in(t, versions, func(t *testing.T, version pi.Version) {
+		w := setup{version: version, config: `{"carryTokens": 400}`}.start(t)
+		long := strings.Repeat("é", 2000)
+		assert.Contains(t, w.command("pin "+rule), "Pinned as 1.")
+		assert.Contains(t, w.command("pin "+long), "Pinned as 2.")
+		refusal := w.Slash("/auto-compact pin x" + long)
+		assert.Equal(t, pi.Notice{Level: "warning", Text: "Not pinned: it has 2001 characters, and the limit is 2000."}, refusal)
+		assert.Equal(t, "nothing yet; 2 pins for the next compaction", w.status("Carried"))
+
+		w.compact()
+		assertHolds(t, w.nextRecord(), rule, long, "MARK-task1:")
+		assertOnce(t, w.request(), rule)
+		assert.Regexp(t, `^1 of 1 message, 2 pins \(\d+ of 400\)$`, w.status("Carried"))
+
+		w.command("unpin 1")
+		assert.Contains(t, w.nextRecord(), rule, "until the next compaction")
+		w.compact()
+		assert.Contains(t, w.nextRecord(), long)
+		assert.NotContains(t, w.request().Text(), rule)
+		assert.Empty(t, w.server.Log().Rewrites())
+		assert.Len(t, w.server.Log().Agent(), w.turns)
+
+		for _, letter := range []string{"a", "b", "c"} {
+			w.command("pin " + strings.Repeat(letter, 2000))
+		}
+		assert.Contains(t, w.command("pin One more."), "together, and the limit is 8000")
+	})
+}
+
+func TestPinsBelongToTheBranch(t *testing.T) {
+	t.Parallel()
+	const first, both = "1. Answer in French.", "1. Answer in French.\n2. Use tabs."
+	w := setup{}.start(t)
+	w.say("Hello.")
+	w.command("pin Answer in French.")
+	w.say("Between the pins.")
+	w.command("pin Use tabs.")
+	w.say("After the pins.")
+	between, leaf := w.entryWith("Between the pins."), w.Branch().Last().Get("id").Str
+
+	w.restart()
+	assert.Equal(t, both, w.command("pins"))
+	w.Tree(between)
+	assert.Equal(t, first, w.command("pins"))
+	w.Tree(leaf)
+	assert.Equal(t, both, w.command("pins"))
+
+	original := w.SessionFile()
+	w.Fork(between)
+	assert.Equal(t, first, w.command("pins"))
+	w.compact()
+	assert.Contains(t, w.nextRecord(), "Answer in French.")
+	assert.NotContains(t, w.request().Text(), "Use tabs.")
+
+	w.NewSession()
+	assert.Contains(t, w.command("pins"), "There are no pins.")
+	w.Resume(original)
+	assert.Equal(t, both, w.command("pins"))
+}
+
+// completer loads the package, and asks it for completions as Pi's editor does. RPC has no way to.
+const completer = `import extension from %q;
+export default function (pi) {
+  const commands = new Map();
+  extension({ ...pi, registerCommand: (name, command) => pi.registerCommand(name, commands.set(name, command).get(name)) });
+  pi.registerCommand("complete", {
+    async handler(typed, ctx) {
+      const items = await commands.get("auto-compact").getArgumentCompletions(JSON.parse(typed));
+      ctx.ui.notify((items ?? []).map((item) => item.value).join("|"), "info");
+    },
+  });
+}`
+
+func TestArgumentsAreCompleted(t *testing.T) {
+	t.Parallel()
+	source := fmt.Sprintf(completer, filepath.Join(pi.Root(t), "jsbridge/extension.ts"))
+	w := setup{plain: true, pi: pi.Options{Extensions: map[string]string{"completer.ts": source}}}.start(t)
+	w.command("pin Answer in French.")
+	w.command("pin Use tabs.")
+
+	for typed, want := range map[string]string{
+		"":         "status|now |pin |unpin |pins|preview|history|on|off|help",
+		"pi":       "pin |pins",
+		"unpin ":   "unpin 1|unpin 2",
+		"pin Keep": "",
+	} {
+		assert.Equal(t, pi.Notice{Level: "info", Text: want}, w.Slash(fmt.Sprintf("/complete %q", typed)), typed)
+	}
+}
