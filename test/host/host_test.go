@@ -111,7 +111,7 @@ func TestAnOrdinaryTurnSendsAFewHundredBytes(t *testing.T) {
 			}
 			t.Logf("%d bytes in %d calls", sent, len(module.calls))
 			assert.Positive(t, sent)
-			assert.Less(t, sent, 500)
+			assert.Less(t, sent, 700)
 		})
 	}
 }

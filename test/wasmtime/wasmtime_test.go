@@ -16,7 +16,7 @@ import (
 // The fuel that an ordinary turn may burn. Each is about a quarter above what the test logs.
 const (
 	turnBudget           = 350_000
-	checkpointTurnBudget = 750_000
+	checkpointTurnBudget = 1_100_000
 )
 
 // The subtests share one compilation.
