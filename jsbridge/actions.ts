@@ -4,7 +4,7 @@ import { sessionEntryToContextMessages } from "@earendil-works/pi-coding-agent";
 import type { AutocompactHost } from "./coordination.ts";
 import { survey } from "./coordination.ts";
 import type { Module } from "./module.ts";
-import { STORED_TYPE } from "./outline.ts";
+import { reply, STORED_TYPE } from "./outline.ts";
 import type { Action, Commit, Compaction, Event, RecordSpec, Suggestion } from "./protocol.ts";
 import { RECALL_TOOL } from "./protocol.ts";
 import { RequestShape } from "./request.ts";
@@ -80,7 +80,7 @@ export class Performer {
         return { type: "branchChanged", body: {} };
       case "watchTurns":
         this.#unwatch?.();
-        this.#unwatch = body.on ? pi.on("turn_end", (event) => this.#turnEnded(event)) : undefined;
+        this.#unwatch = body.on ? this.#watch() : undefined;
         return;
       case "commit":
         outcome.commit = body;
@@ -143,8 +143,20 @@ export class Performer {
     if (ctx?.hasUI) ctx.ui.setStatus(FOOTER_KEY, undefined);
   }
 
-  async #turnEnded({ message, entries }: TurnEndEvent): Promise<TurnEndEventResult | undefined> {
-    const stop = message.role === "assistant" ? message.stopReason : "";
+  #watch(): () => void {
+    const unsubscribes = [
+      this.#pi.on("turn_end", (event, ctx) => this.#turnEnded(event, ctx)),
+      this.#pi.on("message_end", async ({ message }) => {
+        if (message.role === "assistant") await this.#send({ type: "replied", body: { reply: reply("", message) } });
+      }),
+    ];
+    return () => {
+      for (const unsubscribe of unsubscribes) unsubscribe();
+    };
+  }
+
+  async #turnEnded({ message, entries }: TurnEndEvent, ctx: ExtensionContext): Promise<TurnEndEventResult | undefined> {
+    const stop = message.role === "assistant" && !ctx.signal?.aborted ? message.stopReason : "aborted";
     const edited = entries.flatMap((draft) => (draft.type === "context_edit" ? [draft.targetId] : []));
     const contested = entries.some((draft) => draft.type === "compaction");
     const { commit } = await this.#send({ type: "turnEnded", body: { stop, contested, edited } });

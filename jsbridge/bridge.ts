@@ -62,6 +62,12 @@ export class Bridge {
     this.#guarded(ctx, (link) => link === running && this.#configure(link, ctx));
   }
 
+  /** Sends the whole branch, since a move forward in the tree would otherwise pass for news. */
+  async moved(ctx: ExtensionContext): Promise<void> {
+    if (this.#link) this.#link.cursor = new BranchCursor();
+    await this.send({ type: "branchChanged", body: {} }, ctx);
+  }
+
   async command(args: string, ctx: ExtensionContext): Promise<void> {
     if (this.#failure) return notify(ctx, "warning", this.#failure);
     if (ctx.isIdle()) this.configure(ctx);

@@ -42,7 +42,7 @@ export function install(pi: ExtensionAPI, host?: AutocompactHost): void {
   pi.on("session_before_tree", async ({ preparation }, ctx) => {
     if (preparation.userWantsSummary) await tell(ctx, { type: "prompted", body: { tokens: 0 } });
   });
-  pi.on("session_tree", (_event, ctx) => tell(ctx, { type: "branchChanged", body: {} }));
+  pi.on("session_tree", async (_event, ctx) => (await bridge()).moved(ctx));
   pi.on("session_before_compact", async (event, ctx) => (await bridge()).hold(event, ctx));
   pi.on("session_compact", (_event, ctx) => tell(ctx, { type: "branchChanged", body: {} }));
   pi.on("session_compact_failed", ({ aborted }, ctx) => tell(ctx, { type: "piCompactionFailed", body: { aborted } }));

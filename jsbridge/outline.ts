@@ -1,4 +1,5 @@
 // Pi's session entries as the policy sees them: ids and sizes, without the text.
+import type { AssistantMessage } from "@earendil-works/pi-ai";
 import type { ExtensionContext, SessionEntry } from "@earendil-works/pi-coding-agent";
 import { calculateContextTokens, estimateTokens, sessionEntryToContextMessages } from "@earendil-works/pi-coding-agent";
 import type { Entry, Input } from "./protocol.ts";
@@ -62,11 +63,8 @@ function outline(entry: SessionEntry): Entry {
     case "system":
     case "toolResult":
       return { id, kind: message.role, tokens };
-    case "assistant": {
-      const calls = message.content.filter((block) => block.type === "toolCall").length;
-      const reported = whole(message.usage && calculateContextTokens(message.usage));
-      return { id, kind: "assistant", tokens, stop: text(message.stopReason), calls, reported };
-    }
+    case "assistant":
+      return reply(id, message, tokens);
     default:
       if (message.role === "custom" && message.customType === DOOM_MARKER) {
         const ref = text(field(field(message.details, "doomAutocompact"), "snapshotLeafId"));
@@ -74,6 +72,12 @@ function outline(entry: SessionEntry): Entry {
       }
       return { id, kind: "message", tokens };
   }
+}
+
+export function reply(id: string, message: AssistantMessage, tokens = whole(estimateTokens(message))): Entry {
+  const calls = message.content.filter((block) => block.type === "toolCall").length;
+  const reported = whole(message.usage && calculateContextTokens(message.usage));
+  return { id, kind: "assistant", tokens, stop: text(message.stopReason), calls, reported };
 }
 
 function wallClock(entry: SessionEntry): number {

@@ -16,6 +16,8 @@ export type ConfigFile = { path: string; format: ConfigFormat; project: boolean;
 export type Configured = { host: Host; model: ModelRef; pi: PiSettings; files: ConfigFile[]; tools: string[]; commands: string[]; packages: string[] };
 export type ModelFound = { model: ModelRef; known: boolean; authorized: boolean; window: number };
 export type Prompted = { tokens: number };
+export type Entry = { id: string; kind: EntryKind; tokens?: number; stop?: string; calls?: number; reported?: number; ref?: string; system?: number; before?: number; cost?: number; at?: number; summary?: string; data?: unknown };
+export type Replied = { reply: Entry };
 export type TurnEnded = { stop: string; contested: boolean; edited?: string[] };
 export type Settled = { idle: boolean; aborted: boolean };
 export type PiCompacting = { reason: Reason; firstKept: string; focused: boolean };
@@ -35,6 +37,7 @@ export type Event =
   | { type: "modelFound"; body: ModelFound }
   | { type: "prompted"; body: Prompted }
   | { type: "turnStarted"; body: Record<string, never> }
+  | { type: "replied"; body: Replied }
   | { type: "turnEnded"; body: TurnEnded }
   | { type: "settled"; body: Settled }
   | { type: "branchChanged"; body: Record<string, never> }
@@ -48,7 +51,7 @@ export type Event =
   | { type: "completing"; body: Completing }
   | { type: "closing"; body: Record<string, never> };
 export type Slice = { from: number; to: number; of: number };
-export type Summarize = { id: number; first: string; last: string; slice?: Slice; previous?: string; base?: string; instructions?: string; model?: ModelRef; thinking?: string; timeoutMs: number };
+export type Summarize = { id: number; first: string; last: string; slice?: Slice; previous?: string; base?: string; instructions?: string; model?: ModelRef; thinking?: string; timeoutMs: number; retry?: boolean };
 export type Cancel = { id: number };
 export type Persist = { data: unknown };
 export type WatchTurns = { on: boolean };
@@ -86,7 +89,6 @@ export type Action =
   | { type: "preview"; body: Preview }
   | { type: "suggest"; body: Suggest }
   | { type: "announce"; body: Announce };
-export type Entry = { id: string; kind: EntryKind; tokens?: number; stop?: string; calls?: number; reported?: number; ref?: string; system?: number; before?: number; cost?: number; at?: number; summary?: string; data?: unknown };
 export type Input = { now: number; whole?: boolean; entries?: Entry[]; window: number; tokens?: number; event: Event };
 export type InstructionsRequest = { instructions: string; coordination: CoordinationSnapshot };
 export type ThresholdRequest = { pass: number; contextWindow: number; baselineTokens: number; ratios: number[] };

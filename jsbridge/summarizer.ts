@@ -8,7 +8,7 @@ import { convertToLlm, generateSummaryWithUsage, serializeConversation } from "@
 import type { Slice, Summarize, Summarized, Usage } from "./protocol.ts";
 import { messagesOf } from "./transcript.ts";
 import { field, finite, messageOf, text } from "./unchecked.ts";
-import { bill, SUMMARY_RESERVE, streamOf } from "./versions.ts";
+import { bill, SUMMARY_RESERVE, settingsOf, streamOf } from "./versions.ts";
 
 /** How long an aborted request gets to report its usage. A provider may ignore the abort altogether. */
 const GRACE_MS = 500;
@@ -62,6 +62,7 @@ export class Summarizer {
     const model = action.model ? ctx.modelRegistry.find(action.model.provider, action.model.id) : ctx.model;
     const thinking = (action.thinking as ThinkingLevel | undefined) ?? this.#pi.getThinkingLevel();
     const stream = streamOf(ctx);
+    const retry = action.retry ? settingsOf(this.#pi, ctx).getRetrySettings() : undefined;
 
     return async (signal: AbortSignal): Promise<Omit<Summarized, "id">> => {
       // The summarizer hides the stop reason, and throws a failed reply's usage away.
@@ -87,6 +88,8 @@ export class Summarizer {
           previous,
           thinking,
           tap,
+          none,
+          retry,
         );
         return { text: summary.text, stop: reply?.stopReason, usage: usageOf(reply) };
       } catch (error) {

@@ -2,6 +2,7 @@ package policy
 
 import (
 	"fmt"
+	"reflect"
 
 	"pi-compact-ahead/policy/coordination"
 	"pi-compact-ahead/policy/display"
@@ -15,6 +16,8 @@ const (
 	leastRecord = 400
 	// replyRoom is left free for the model's answer when the record is fitted in.
 	replyRoom = 4096
+	// codeScale is how providers count code: three characters a token, to Pi's four.
+	codeScale = 4.0 / 3
 )
 
 // carry follows the record of the last compaction.
@@ -26,6 +29,8 @@ type carry struct {
 
 	stats        record.Stats
 	coordination coordination.Snapshot
+	// note is the last one that the record was compared with.
+	note *stored.Note
 
 	// witness is nil unless this machine saw the compaction happen.
 	witness     *witness
@@ -63,14 +68,18 @@ func (m *Machine) wantedTerms() terms {
 		return terms{compaction: base, budget: note.BudgetTokens, recall: note.Recall}
 	}
 	// The record must not turn Pi's recovery from an overflow into another overflow.
-	context := float64(m.branch.Outline.Total()+m.pending) * max(m.branch.Scale, 1) * estimateMargin
-	room := max(m.window-int(context)-replyRoom, leastRecord)
+	scale := max(m.branch.Scale, 1)
+	if !m.branch.Counted {
+		scale = max(scale, codeScale)
+	}
+	fits := int(float64(m.window-replyRoom) / (scale * estimateMargin))
+	room := max(fits-m.branch.Outline.Total()-m.pending, leastRecord)
 	return terms{compaction: base, budget: min(m.recordBudget(), room), recall: m.setup.recallActive}
 }
 
 func (m *Machine) updateRecord() {
 	c := &m.carry
-	if wanted := m.wantedTerms(); wanted != c.terms {
+	if wanted := m.wantedTerms(); m.surveyedElsewhere() || wanted != c.terms {
 		hadRecord := c.terms.budget > 0
 		c.terms, c.id, c.built = wanted, 0, wanted.budget == 0
 		c.stats, c.coordination = record.Stats{}, coordination.Snapshot{}
@@ -92,6 +101,17 @@ func (m *Machine) updateRecord() {
 		m.giveReceipt()
 	}
 	c.noteDue, c.receiptDue = false, false
+}
+
+// surveyedElsewhere says, once for each note, that the record holds another
+// branch's coordination state. Two branches can share a compaction and not its note.
+func (m *Machine) surveyedElsewhere() bool {
+	c, note := &m.carry, m.branch.Note
+	if note == nil || note == c.note {
+		return false
+	}
+	c.note = note
+	return !reflect.DeepEqual(note.Coordination, c.coordination)
 }
 
 func (m *Machine) recordSpec() protocol.RecordSpec {

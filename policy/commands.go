@@ -138,7 +138,7 @@ func (m *Machine) compactNow(focus string) {
 		m.answer("Nothing to compact yet: Pi keeps the last " + display.Tokens(request.keep) + " tokens as they are.")
 	default:
 		m.cancelJob("replaced")
-		m.cycle.request, m.cycle.tries = &request, tries{overflows: m.cycle.tries.overflows}
+		m.cycle.request, m.cycle.tries = &request, tries{ceiling: m.cycle.tries.ceiling}
 		m.prepare()
 		switch {
 		case m.job != nil:
@@ -158,7 +158,7 @@ func (m *Machine) preview() {
 	if checkpoint := m.branch.Checkpoint; checkpoint != nil {
 		preview.Text = display.Plain(checkpoint.Summary)
 	} else {
-		cut = outline.CutKeeping(m.limits().keep)
+		cut = m.branch.CutKeeping(m.limits().keep)
 		preview.Title, preview.Text = "Record for the next compaction", "No summary is prepared."
 		if m.job != nil {
 			cut, preview.Text = m.jobCut(), "A summary is being prepared."

@@ -28,6 +28,17 @@ func (m *Machine) commitDue() bool {
 	return m.mayCommit() && (m.branch.Checkpoint.Due || m.tokens > m.limits().commit)
 }
 
+// replied stops listening before a run's last turn ends, if there is nothing to commit.
+// For a listener Pi rebuilds its messages, and then gives up warming the cache while idle.
+func (m *Machine) replied(reply protocol.Entry) {
+	if reply.Reported > 0 {
+		m.tokens = protocol.Bounded(reply.Reported)
+	} else if m.tokens != unknown {
+		m.tokens += protocol.Bounded(reply.Tokens)
+	}
+	m.quietEnd = reply.Calls == 0 && !m.commitDue()
+}
+
 func (m *Machine) turnEnded(event protocol.TurnEnded) {
 	// After any other stop a compaction would cost Pi its one overflow retry.
 	completed := event.Stop == protocol.StopDone || event.Stop == protocol.StopToolUse

@@ -9,7 +9,7 @@
 //   - sends [protocol.Configured] first, and again before each run and after a
 //     model change;
 //   - sends with each event the entries that the branch has gained, or the whole
-//     branch at first and whenever the old leaf is no longer on it;
+//     branch at first and after a move in the tree;
 //   - carries out a step's actions in order, before it sends another event;
 //   - answers each action that says it is owed an answer. A late or repeated
 //     answer is harmless;

@@ -27,9 +27,22 @@ type piState struct {
 	firstKept string
 	// gaveUp says that a summary has failed since Pi began to wait.
 	gaveUp bool
+	// handedAt is when Pi was given our summary, or 0.
+	handedAt int64
 }
 
 func (p piState) busy() bool { return p.phase != piFree || p.ask != 0 }
+
+// unnoticedMs is the longest that handing over a ready summary is taken to last.
+const unnoticedMs = 100
+
+// waited is how long Pi's compaction has kept the user waiting for a summary.
+func (p piState) waited(now int64) int64 {
+	if p.handedAt != 0 && p.handedAt-p.since < unnoticedMs {
+		return 0
+	}
+	return max(0, now-p.since)
+}
 
 // piSummaryRoom is what Pi's own summary request needs besides the messages.
 const piSummaryRoom = 4096
@@ -55,7 +68,7 @@ func (m *Machine) holdPi(event protocol.PiCompacting) {
 
 // answerPi hands Pi a checkpoint, keeps it waiting for one, or steps aside.
 func (m *Machine) answerPi() {
-	piCut := m.branch.Outline.Whole(max(0, m.branch.Outline.Index(m.pi.firstKept)))
+	piCut := m.branch.Outline.CutAt(m.pi.firstKept)
 	finish, mustFinish := m.finishingRung(piCut)
 	checkpoint, cut := m.branch.Checkpoint, m.branch.Cut()
 
@@ -89,7 +102,9 @@ func (m *Machine) finishingRung(piCut int) (rung, bool) {
 	if m.setup.settings.Strategy == config.Ladder && m.mayTry(lastPass) {
 		return rung{by: stored.ByLadder, pass: lastPass, due: true}, true
 	}
-	return rung{by: stored.ByFold, due: true}, !m.cycle.tries.abandoned(0) && m.tooLargeForPi(piCut)
+	// Nothing else can bring a stuck conversation back, so each refused prompt earns one more try.
+	stuck := m.pi.by == stored.ByOverflow && m.cycle.piFailed
+	return rung{by: stored.ByFold, due: true}, (stuck || !m.cycle.tries.abandoned(0)) && m.tooLargeForPi(piCut)
 }
 
 func (m *Machine) tooLargeForPi(piCut int) bool {
@@ -110,6 +125,9 @@ func (m *Machine) freesEnough(cut int) bool {
 func (m *Machine) release(compaction *protocol.Compaction) {
 	if m.pi.phase == piHeld {
 		m.pi.phase = piCompacting
+		if compaction != nil {
+			m.pi.handedAt = m.now
+		}
 		m.emit(protocol.Release{Compaction: compaction})
 	}
 }

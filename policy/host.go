@@ -20,7 +20,7 @@ type shown struct {
 func (m *Machine) updateHost() {
 	m.reportUnreadable()
 	next := shown{
-		watching: m.setup.host.Drafts && m.mayCommit(),
+		watching: m.setup.host.Drafts && m.mayCommit() && !m.quietEnd,
 		recall:   m.setup.settings.Recall,
 		footer:   m.footer(),
 		trim:     m.trim(),

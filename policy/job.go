@@ -19,6 +19,8 @@ const (
 	maxAnswerTokens = 16_000
 	// minPiece keeps a fold moving when the summary so far nearly fills the window.
 	minPiece = 500
+	// generousSummary is more than models usually write.
+	generousSummary = 2500
 	// estimateMargin allows for text that is denser than the conversation's average.
 	estimateMargin = 1.15
 
@@ -30,14 +32,22 @@ type job struct {
 	rung
 	coverage stored.Coverage
 
-	// id, input and end belong to the request in flight.
-	id    int
-	input int
-	end   position
-
-	// summary covers all before the request in flight.
+	// summary covers all that comes before done.
 	summary string
-	cost    float64
+	done    position
+	// advanced says that a piece has been folded in since the job began.
+	advanced bool
+	cost     float64
+
+	piece piece
+}
+
+// piece is a job's request in flight.
+type piece struct {
+	id  int
+	end position
+	// size is what the summarizer reads of the messages, and longest the most that it may write.
+	size, longest int
 }
 
 // position is an index in the outline, and how much of that entry's input has been folded in.
@@ -47,10 +57,16 @@ type position struct{ index, offset int }
 func (m *Machine) jobCut() int { return m.branch.Outline.CutOf(m.job.coverage) }
 
 func (m *Machine) startJob(next rung, cut int) {
-	m.job = &job{rung: next, coverage: m.branch.Outline.Cover(cut), end: position{index: m.startFor(next)}}
-	if m.job.end.index > 0 {
-		m.job.summary = m.branch.Checkpoint.Summary
+	outline := &m.branch.Outline
+	j := &job{rung: next, coverage: outline.Cover(cut), done: position{index: m.startFor(next, cut)}}
+	if j.done.index > 0 {
+		j.summary = m.branch.Checkpoint.Summary
 	}
+	if before := m.cycle.unfinished; before != nil && before.focus == next.focus && outline.CutOf(before.coverage) > 0 &&
+		before.done.index >= j.done.index && outline.Input(before.done.index, cut) > 0 {
+		j.summary, j.done = before.summary, before.done
+	}
+	m.job = j
 	m.requestPiece(cut)
 }
 
@@ -61,10 +77,9 @@ func (m *Machine) requestPiece(cut int) {
 	if j.summary != "" {
 		previous = summary.Tokens(j.summary)
 	}
-	room, from := m.pieceSize(previous), j.end
-	j.id = m.nextID()
+	room, from := m.pieceSize(previous), j.done
 	request := protocol.Summarize{
-		ID: j.id, First: outline.ID(from.index), Previous: j.summary, Instructions: j.focus,
+		ID: m.nextID(), First: outline.ID(from.index), Previous: j.summary, Instructions: j.focus,
 		Thinking: m.setup.settings.Thinking, TimeoutMs: m.setup.settings.TimeoutSeconds * 1000,
 	}
 	if j.summary == "" {
@@ -78,26 +93,32 @@ func (m *Machine) requestPiece(cut int) {
 	for ; to < cut && from.offset == 0 && size+outline.Input(to, to+1) <= room; to++ {
 		size += outline.Input(to, to+1)
 	}
+	end := position{index: to}
 	if size > 0 || to == cut {
-		request.Last, j.end = outline.ID(to-1), position{index: to}
+		request.Last = outline.ID(to - 1)
 	} else {
 		whole := outline.Input(to, to+1)
 		size = min(room, whole-from.offset)
 		request.First, request.Last = outline.ID(to), outline.ID(to)
 		request.Slice = &protocol.Slice{From: from.offset, To: from.offset + size, Of: whole}
-		j.end = position{index: to, offset: from.offset + size}
-		if j.end.offset >= whole {
-			j.end = position{index: to + 1}
+		if end.offset = from.offset + size; end.offset >= whole {
+			end = position{index: to + 1}
 		}
 	}
-	j.input = previous + size
+	// Tool output reaches the summarizer cut short, so a sound summary of it can outweigh its input.
+	generous := min(outline.Tokens(from.index, to)/2, generousSummary)
+	j.piece = piece{id: request.ID, end: end, size: size, longest: previous + max(size, generous)}
+	// Back-to-back pieces invite a rate limit, and while Pi waits there is no later turn to try again at.
+	request.Retry = m.pi.phase == piHeld && (j.advanced || !m.lastPiece(cut) || j.by == stored.ByFold)
 	if j.pass == 2 && !j.due && m.lastPiece(cut) {
 		request.Instructions = strings.TrimSpace(request.Instructions + "\n\n" + summary.AskVerdict)
 	}
 	m.emit(request)
 }
 
-func (m *Machine) lastPiece(cut int) bool { return m.branch.Outline.Input(m.job.end.index, cut) == 0 }
+func (m *Machine) lastPiece(cut int) bool {
+	return m.branch.Outline.Input(m.job.piece.end.index, cut) == 0
+}
 
 // pieceSize is how much input, by Pi's estimate, fits beside a previous summary.
 func (m *Machine) pieceSize(previous int) int {
@@ -107,7 +128,11 @@ func (m *Machine) pieceSize(previous int) int {
 	}
 	room := window - min(window/4, maxAnswerTokens) - promptTokens - min(window/8, coordination.MaxBriefTokens)
 	estimate := int(float64(room) / (max(m.branch.Scale, 1) * estimateMargin))
-	return max((estimate-previous)>>m.cycle.tries.overflows, minPiece)
+	size := estimate - previous
+	if ceiling := m.cycle.tries.ceiling; ceiling > 0 {
+		size = min(size, ceiling)
+	}
+	return max(size, minPiece)
 }
 
 func (m *Machine) summarized(outcome protocol.Summarized) {
@@ -122,30 +147,32 @@ func (m *Machine) summarized(outcome protocol.Summarized) {
 		return
 	}
 	j := m.job
-	if j == nil || j.id != outcome.ID {
+	if j == nil || j.piece.id != outcome.ID {
 		return
 	}
 	m.owe(outcome.Usage)
 	j.cost += cost
 
-	answer, err := m.read(outcome, j.input)
+	answer, err := m.read(outcome, j.piece.longest)
 	if err != nil {
 		m.jobFailed(err, outcome.Overflow)
 		return
 	}
-	j.summary = answer.Text
+	j.summary, j.done, j.advanced = answer.Text, j.piece.end, true
 	switch cut := m.jobCut(); {
 	case cut == 0:
 		m.job = nil
 		m.discard("stale", j.cost)
 	case m.lastPiece(cut):
 		m.finishJob(answer.Ready)
+	case m.running && m.sharesOneSlot() && m.pi.phase != piHeld: // since a model switch in mid-run
+		m.discard(stored.GaveWay, m.shelveJob().cost)
 	default:
 		m.requestPiece(cut)
 	}
 }
 
-func (m *Machine) read(outcome protocol.Summarized, input int) (summary.Answer, error) {
+func (m *Machine) read(outcome protocol.Summarized, longest int) (summary.Answer, error) {
 	switch {
 	case outcome.TimedOut:
 		return summary.Answer{}, fmt.Errorf("no answer within %d seconds", m.setup.settings.TimeoutSeconds)
@@ -155,7 +182,7 @@ func (m *Machine) read(outcome protocol.Summarized, input int) (summary.Answer, 
 		// Pi's summarizer returns the partial text of an aborted request as if it were whole.
 		return summary.Answer{}, fmt.Errorf("the answer was cut off: %s", display.Line(cmp.Or(outcome.Stop, "no stop reason"), 40))
 	default:
-		return summary.Read(outcome.Text, input)
+		return summary.Read(outcome.Text, longest)
 	}
 }
 
@@ -172,19 +199,19 @@ func (m *Machine) finishJob(ready bool) {
 	if j.by == stored.ByNow {
 		m.cycle.request = nil
 	}
-	m.job, m.unbilled = nil, nil
+	m.job, m.cycle.unfinished, m.unbilled = nil, nil, nil
 	delete(m.said, failureKey)
 	m.persist(stored.Entry{Checkpoint: &checkpoint})
 }
 
 func (m *Machine) jobFailed(cause error, overflow bool) {
-	j := m.job
-	m.job = nil
+	j := m.shelveJob()
 	m.countFailure(j.pass)
 	m.discard("failed", j.cost)
 	if overflow {
-		m.cycle.tries.overflows++
-	} else {
+		m.cycle.tries.ceiling = max(j.piece.size/2, 1)
+	}
+	if !overflow || (j.by == stored.ByFold && m.cycle.tries.abandoned(j.pass)) {
 		m.pi.gaveUp = true
 	}
 	if j.by == stored.ByNow {
@@ -201,9 +228,18 @@ func (m *Machine) cancelJob(reason string) {
 	if m.job == nil {
 		return
 	}
-	m.emit(protocol.Cancel{ID: m.job.id})
-	m.cancelled[m.job.id] = stored.Discarded{Reason: reason, Cost: m.job.cost}
-	m.job = nil
+	j := m.shelveJob()
+	m.emit(protocol.Cancel{ID: j.piece.id})
+	m.cancelled[j.piece.id] = stored.Discarded{Reason: reason, Cost: j.cost}
+}
+
+// shelveJob ends the job, and keeps the pieces that have been paid for.
+func (m *Machine) shelveJob() *job {
+	j := m.job
+	if m.job = nil; j.advanced {
+		m.cycle.unfinished = j
+	}
+	return j
 }
 
 func (m *Machine) discard(reason string, cost float64) {

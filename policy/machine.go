@@ -18,7 +18,9 @@ type Machine struct {
 	// pending is the size of the prompts that are on their way to the branch.
 	pending int
 	running bool
-	closed  bool
+	// quietEnd says that this turn is a run's last, and commits nothing.
+	quietEnd bool
+	closed   bool
 
 	cycle    cycle
 	job      *job
@@ -79,12 +81,14 @@ func (m *Machine) handle(event protocol.Event) {
 		m.pending += protocol.Bounded(event.Tokens)
 		m.giveWay()
 	case protocol.TurnStarted:
-		m.running = true
+		m.running, m.quietEnd = true, false
 		m.piMovedOn()
 		m.carry.noteDue, m.carry.receiptDue = true, true
 		m.noteRecall()
 		m.giveWay()
 		m.prepare()
+	case protocol.Replied:
+		m.replied(event.Reply)
 	case protocol.TurnEnded:
 		m.turnEnded(event)
 	case protocol.Settled:
@@ -125,7 +129,7 @@ func (m *Machine) settled(event protocol.Settled) {
 }
 
 func (m *Machine) close() {
-	m.cancelJob("closed")
+	m.cancelJob(stored.Closed)
 	m.release(nil)
 	if m.carry.witness != nil {
 		m.writeNote()

@@ -2,6 +2,7 @@ package policy
 
 import (
 	"fmt"
+	"slices"
 
 	"pi-compact-ahead/policy/branch"
 	"pi-compact-ahead/policy/protocol"
@@ -68,12 +69,14 @@ func (m *Machine) restore(entries []protocol.Entry) {
 		m.cycle, m.carry.witness = cycle{}, nil
 	}
 	// A job's pieces build on the checkpoint and on each other, all of which lie inside its coverage.
-	if m.job != nil && m.jobCut() == 0 {
+	if m.job != nil && (m.jobCut() == 0 || !m.wanted(m.job.by)) {
 		m.cancelJob("/tree")
 	}
 
 	checkpoint := left.Checkpoint
-	if checkpoint == nil || left.Marker != "" {
+	// After a move forward, the branch itself says what became of the checkpoint.
+	forward := func(entry protocol.Entry) bool { return entry.ID == left.Outline.ID(left.Outline.Len()-1) }
+	if checkpoint == nil || left.Marker != "" || slices.ContainsFunc(entries, forward) {
 		return
 	}
 	switch cut := m.branch.Outline.CutOf(checkpoint.Coverage); {
@@ -89,7 +92,7 @@ func (m *Machine) compacted() {
 	row := m.branch.Ledger.Last()
 	seen := witness{by: row.By}
 	if m.pi.phase != piFree {
-		seen.waitedMs = max(0, m.now-m.pi.since)
+		seen.waitedMs = m.pi.waited(m.now)
 		if seen.by == stored.ByOther {
 			seen.by = m.pi.by
 		}
@@ -98,13 +101,11 @@ func (m *Machine) compacted() {
 	m.carry.witness, m.carry.receiptOwed = &seen, true
 	m.carry.noteDue, m.carry.receiptDue = false, false
 
-	// A move forward in the tree also brings compactions, which are no news.
-	fresh := m.cycle.drafted || m.pi.phase != piFree
 	m.cancelJob("superseded")
 	m.release(nil)
 	m.pi.phase = piFree
 	m.cycle, m.crossing = cycle{}, satisfied
-	if fresh && seen.by.Ours() {
+	if seen.by.Ours() {
 		m.emit(protocol.Announce{
 			EntryID: m.branch.Outline.Base, FirstKeptEntryID: m.branch.FirstKept,
 			By: string(seen.by), TokensBefore: row.Before, TokensAfter: row.After,

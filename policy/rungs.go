@@ -128,17 +128,17 @@ func (m *Machine) passDone() int {
 
 // cutFor is the rung's cut, or 0 if it would cover too little.
 func (m *Machine) cutFor(next rung) int {
-	outline := &m.branch.Outline
-	cut := outline.CutKeeping(next.keep)
-	if outline.Tokens(m.startFor(next), cut) < next.least {
+	cut := m.branch.CutKeeping(next.keep)
+	if m.branch.Weight(m.startFor(next, cut), cut) < next.least {
 		return 0
 	}
 	return cut
 }
 
-// startFor is where a rung's summary begins. A focus needs the messages, not an earlier summary of them.
-func (m *Machine) startFor(next rung) int {
-	if next.focus != "" {
+// startFor is where a rung's summary begins. It starts afresh for a focus, which
+// needs the messages themselves, and for a request to keep what the checkpoint covers.
+func (m *Machine) startFor(next rung, cut int) int {
+	if next.focus != "" || (next.by == stored.ByNow && cut < m.branch.Cut()) {
 		return 0
 	}
 	return m.branch.Cut()
@@ -150,7 +150,7 @@ func (m *Machine) prepare() {
 		return
 	}
 	next, due := m.nextRung()
-	if !due || !m.mayTry(next.pass) {
+	if !due || !m.mayTry(next.pass) || (m.cycle.request == nil && m.oftenInterrupted()) {
 		return
 	}
 	if cut := m.cutFor(next); cut > 0 {
@@ -177,7 +177,7 @@ func (m *Machine) sharesOneSlot() bool {
 // giveWay frees a one-slot server for the agent.
 func (m *Machine) giveWay() {
 	if m.sharesOneSlot() && m.pi.phase != piHeld {
-		m.cancelJob("gave way")
+		m.cancelJob(stored.GaveWay)
 	}
 }
 

@@ -103,7 +103,7 @@ func findRival(event protocol.Configured) string {
 }
 
 func (m *Machine) foundRival(name string) {
-	m.setup.rival = name
+	m.setup.rival, m.cycle.request = name, nil
 	m.cancelJob("turned off")
 	m.warnOnce("rival", name+" is also installed, so compacting is left to it. Remove it: pi-compact-ahead does all that it does.")
 }

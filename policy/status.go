@@ -77,9 +77,11 @@ func (m *Machine) stateWithoutSummary() string {
 	next, due := m.nextRung()
 	switch {
 	case m.gaveUpOnCycle():
-		return "over threshold, summaries failed, left to Pi's native policy"
+		return "over threshold, summaries given up, left to Pi's native policy"
 	case !due || m.cutFor(next) == 0:
 		return stateExhausted
+	case m.oftenInterrupted():
+		return "over threshold, summaries were interrupted, waiting for usage to grow"
 	case !m.mayTry(next.pass):
 		return "over threshold, a summary failed, tries again shortly"
 	case m.sharesOneSlot():
@@ -155,6 +157,8 @@ func (m *Machine) summaryState() string {
 		return "given up until the next compaction"
 	case m.setup.settings.Strategy == config.Settle:
 		return "written by Pi when it compacts"
+	case m.oftenInterrupted():
+		return "interrupted " + display.Count(m.branch.Interruptions, "time") + "; next try after " + display.Round(worthSummary) + " more"
 	case due && m.cutFor(next) == 0:
 		return "nothing to compact yet: under " + display.Round(worthSummary) + " is old enough"
 	case !due && m.tokens > m.limits().commit && m.standingDown() == "":

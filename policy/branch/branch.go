@@ -10,16 +10,11 @@ import (
 	"pi-compact-ahead/policy/stored"
 )
 
-// Below minScaleSample tokens, a provider's fixed overhead says more than its tokenizer does.
-const (
-	minScaleSample     = 4000
-	minScale, maxScale = 0.75, 4.0
-)
-
 // State is what a branch's entries add up to.
 type State struct {
 	Outline Outline
 	Ledger  Ledger
+	Gauge
 
 	// Checkpoint is the prepared summary, if there is one that still holds.
 	Checkpoint *stored.Checkpoint
@@ -41,10 +36,10 @@ type State struct {
 	Answered bool
 	Baseline int
 
-	// Scale is how many tokens the provider counts for each that Pi estimates.
-	Scale float64
-	// Counted says that the newest reply measured the context. If not, Scale may be another model's, or a guess.
-	Counted bool
+	// Interruptions counts the summaries interrupted since the last checkpoint or
+	// compaction, and InterruptedAt is the outline's total at the newest.
+	Interruptions, InterruptedAt int
+
 	// Said is the size of all the user's messages.
 	Said int
 	// Replies counts the replies, and LastStop is how the newest ended.
@@ -52,14 +47,10 @@ type State struct {
 	LastStop string
 	// Unreadable says why the first ignored entry of ours was ignored.
 	Unreadable error
-
-	// drift is the last reported size less the estimate at that reply. An edit or a compaction ends its validity.
-	drift    int
-	reported bool
 }
 
 // New returns the state of an empty branch.
-func New() *State { return &State{Scale: 1} }
+func New() *State { return &State{Gauge: Gauge{Scale: 1, density: 1}} }
 
 // Add takes in the branch's next entry.
 func (s *State) Add(entry protocol.Entry) {
@@ -75,7 +66,7 @@ func (s *State) Add(entry protocol.Entry) {
 	case protocol.EntryCompaction:
 		s.addCompaction(entry)
 	case protocol.EntryEdit:
-		s.reported = false
+		s.forgetReadings()
 		if s.Checkpoint != nil && s.Outline.CutOf(s.Checkpoint.Coverage) == 0 {
 			s.discardCheckpoint(entry.At, "context edited")
 		}
@@ -85,7 +76,7 @@ func (s *State) Add(entry protocol.Entry) {
 		if data, ok := s.decode(entry); ok {
 			s.Apply(data)
 			if data.Discarded != nil {
-				s.Ledger.discard(entry.At, *data.Discarded)
+				s.addDiscarded(entry.At, *data.Discarded)
 			}
 		}
 	default:
@@ -98,7 +89,7 @@ func (s *State) Apply(data stored.Entry) {
 	switch {
 	case data.Checkpoint != nil:
 		if s.Outline.CutOf(data.Checkpoint.Coverage) > 0 {
-			s.Checkpoint, s.Marker = data.Checkpoint, ""
+			s.Checkpoint, s.Marker, s.Interruptions = data.Checkpoint, "", 0
 		}
 	case data.Note != nil:
 		if last := s.Ledger.Last(); last != nil && data.Note.Compaction == s.Outline.Base {
@@ -127,13 +118,6 @@ func (s *State) Cut() int {
 	return s.Outline.Index(s.Checkpoint.Through) + 1
 }
 
-// Reported is the context's size as Pi reckons it: the last size that the
-// provider gave, plus an estimate of what came since. It fails without one.
-func (s *State) Reported() (int, bool) { return s.Outline.Total() + s.drift, s.reported }
-
-// Scaled turns one of Pi's estimates into the provider's count.
-func (s *State) Scaled(estimate int) int { return int(float64(estimate) * s.Scale) }
-
 func (s *State) addReply(entry protocol.Entry) {
 	s.Replies++
 	s.LastStop = entry.Stop
@@ -146,9 +130,9 @@ func (s *State) addReply(entry protocol.Entry) {
 	if size <= 0 {
 		size = estimate
 	} else {
-		s.drift, s.reported = size-estimate, true
-		if estimate >= minScaleSample && s.Marker == "" {
-			s.Scale = min(max(float64(size)/float64(estimate), minScale), maxScale)
+		s.last = reading{reported: size, estimate: estimate}
+		if s.Marker == "" { // a trimmed request is smaller than the outline
+			s.calibrate()
 		}
 	}
 	if last := s.Ledger.Last(); last != nil && !s.Answered {
@@ -172,7 +156,16 @@ func (s *State) addCompaction(entry protocol.Entry) {
 	s.discardCheckpoint(entry.At, "superseded")
 	s.Ledger.compact(row)
 	s.FirstKept, s.CarriedPins, s.Note = entry.Ref, s.Pins, nil
-	s.Answered, s.Baseline, s.reported = false, 0, false
+	s.Answered, s.Baseline, s.Interruptions = false, 0, 0
+	s.forgetReadings()
+}
+
+func (s *State) addDiscarded(at int64, discarded stored.Discarded) {
+	s.Ledger.discard(at, discarded)
+	if discarded.Reason == stored.Closed || discarded.Reason == stored.GaveWay {
+		s.Interruptions++
+		s.InterruptedAt = s.Outline.Total()
+	}
 }
 
 func (s *State) discardCheckpoint(at int64, reason string) {

@@ -139,6 +139,20 @@ func (o *Outline) CutKeeping(keep int) int {
 	return o.Whole(cut)
 }
 
+// CutAt is the cut that keeps an entry, or 0. Pi may name a tool result that an
+// edit has omitted, and then means to cover its call.
+func (o *Outline) CutAt(firstKept string) int {
+	cut := max(0, o.Index(firstKept))
+	for i := cut; i < len(o.nodes); i = o.NextMessage(i + 1) {
+		if n := o.nodes[i]; n.kind == protocol.EntryToolResult && n.tokens == 0 {
+			cut = i + 1
+		} else if n.isMessage() {
+			break
+		}
+	}
+	return o.Whole(cut)
+}
+
 // Whole moves a cut back until it parts no tool call from its result, and to
 // just after a message.
 func (o *Outline) Whole(cut int) int {

@@ -25,12 +25,14 @@ type Summarize struct {
 	Slice *Slice `json:"slice,omitempty"`
 	// Previous is the summary of all that comes before. Without it, Base names the compaction that has it.
 	Previous     string `json:"previous,omitempty"`
-	Base       string `json:"base,omitempty"`
+	Base         string `json:"base,omitempty"`
 	Instructions string `json:"instructions,omitempty"`
 	// Model and Thinking default to the active ones.
 	Model     *ModelRef `json:"model,omitempty"`
 	Thinking  string    `json:"thinking,omitempty"`
 	TimeoutMs int       `json:"timeoutMs"`
+	// Retry applies Pi's own retry policy, within the timeout.
+	Retry bool `json:"retry,omitempty"`
 }
 
 // Slice is the stretch From to To of a text that is divided into Of equal steps.
@@ -50,7 +52,7 @@ type Persist struct {
 	Data json.RawMessage `json:"data"`
 }
 
-// WatchTurns turns TurnEnded on or off. Listening makes Pi copy the branch twice a turn.
+// WatchTurns turns Replied and TurnEnded on or off. Listening makes Pi copy the branch twice a turn.
 type WatchTurns struct {
 	On bool `json:"on"`
 }

@@ -11,7 +11,7 @@ type Event interface{ isEvent() }
 
 // Events has one value of each event type.
 var Events = []Event{
-	Configured{}, ModelFound{}, Prompted{}, TurnStarted{}, TurnEnded{}, Settled{}, BranchChanged{},
+	Configured{}, ModelFound{}, Prompted{}, TurnStarted{}, Replied{}, TurnEnded{}, Settled{}, BranchChanged{},
 	PiCompacting{}, PiCompactionFailed{}, WaitAborted{}, CompactReturned{},
 	Summarized{}, RecordBuilt{}, Commanded{}, Completing{}, Closing{},
 }
@@ -61,8 +61,14 @@ type Prompted struct {
 // TurnStarted comes before each of the agent's requests.
 type TurnStarted struct{}
 
+// Replied comes with a reply that is not on the branch yet, while WatchTurns is on.
+type Replied struct {
+	Reply Entry `json:"reply"`
+}
+
 // TurnEnded comes after a reply and its tool results, while WatchTurns is on.
 type TurnEnded struct {
+	// Stop is the reply's stop reason, or aborted if the run has been since.
 	Stop string `json:"stop"`
 	// Contested says that another extension has proposed a compaction here.
 	Contested bool `json:"contested"`
@@ -149,6 +155,7 @@ func (Configured) isEvent()         {}
 func (ModelFound) isEvent()         {}
 func (Prompted) isEvent()           {}
 func (TurnStarted) isEvent()        {}
+func (Replied) isEvent()            {}
 func (TurnEnded) isEvent()          {}
 func (Settled) isEvent()            {}
 func (BranchChanged) isEvent()      {}

@@ -101,6 +101,12 @@ type Discarded struct {
 	Cost   float64 `json:"cost,omitempty"`
 }
 
+// The reasons for which a summary was interrupted, and would be tried again.
+const (
+	Closed  = "closed"
+	GaveWay = "gave way"
+)
+
 // Committed marks a compaction as made from one of our checkpoints.
 type Committed struct {
 	By   Origin  `json:"by"`

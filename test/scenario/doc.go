@@ -39,7 +39,8 @@
 //	status, /auto-compact ARGS, complete PREFIX, recall QUERY
 //
 // A turn's flags are contested, edited=ID and stop=REASON. A reply's are those,
-// busy (another run starts at once) and unsettled (Pi recovers within the run).
+// busy (another run starts at once), unsettled (Pi recovers within the run) and
+// overtaken (the user's /compact FOCUS gets ahead of our call to Pi).
 //
 // # Pi and other extensions
 //

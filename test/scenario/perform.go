@@ -36,7 +36,7 @@ func (p *Pi) perform(action protocol.Action) {
 		}
 		p.appendOurs(action.Compaction)
 	case protocol.Compact:
-		p.later(func() { p.beginCompaction(protocol.ReasonManual, false, action.ID) })
+		p.later(func() { p.beginCompaction(protocol.ReasonManual, p.overtaken, action.ID) })
 	case protocol.Release:
 		p.later(func() { p.released(action.Compaction) })
 	case protocol.BuildRecord:

@@ -32,6 +32,8 @@ type Pi struct {
 	running    bool
 	typed      bool
 	compaction *compaction
+	// overtaken makes a /compact with instructions reach Pi's hook before our own call does.
+	overtaken bool
 
 	shown  map[string]bool
 	output []string

@@ -50,7 +50,7 @@ func (p *Pi) reply(args arguments) {
 	p.appendReply(args.number(0), stop, 0)
 	p.endTurn(stop, args)
 	if !args.has("unsettled") {
-		p.running = args.has("busy")
+		p.running, p.overtaken = args.has("busy"), args.has("overtaken")
 		p.send(protocol.Settled{Idle: !p.running, Aborted: stop == protocol.StopAborted})
 	}
 }
@@ -60,6 +60,9 @@ func (p *Pi) appendReply(tokens int, stop string, calls int) {
 	reply := protocol.Entry{ID: p.session.nextID("a"), Kind: protocol.EntryAssistant, Tokens: tokens, Stop: stop, Calls: calls}
 	if p.provider.reportsUsage && stop != protocol.StopError && stop != protocol.StopAborted {
 		reply.Reported = (p.session.size() + tokens) * p.provider.percent / 100
+	}
+	if p.link.watching {
+		p.send(protocol.Replied{Reply: reply})
 	}
 	p.session.append(reply)
 }

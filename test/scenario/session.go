@@ -40,10 +40,7 @@ func (s *session) moveTo(leaf string) {
 		branch = append(branch, s.entries[id])
 	}
 	slices.Reverse(branch)
-	if s.sent > len(branch) || (s.sent > 0 && branch[s.sent-1].ID != s.branch[s.sent-1].ID) {
-		s.sent = -1
-	}
-	s.branch = branch
+	s.branch, s.sent = branch, -1
 }
 
 // news is what the machine has yet to see.

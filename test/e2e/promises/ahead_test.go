@@ -1,6 +1,8 @@
 package promises_test
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -199,4 +201,43 @@ func TestAOneSlotServerNeverSeesTwoRequests(t *testing.T) {
 		assert.Empty(t, w.warnings())
 		w.assertWhole()
 	})
+}
+
+func TestDenseTextIsCompactedAheadToo(t *testing.T) {
+	t.Parallel()
+	w := setup{provider: provider.Config{CharsPerToken: 1}}.start(t)
+	for _, name := range strings.Fields("a b c d e f g h i j") {
+		w.work(name, 3)
+	}
+	assert.GreaterOrEqual(t, len(w.origins()), 2)
+	assert.NotContains(t, w.origins(), "pi")
+	assert.Less(t, w.server.Log().Peak(), 90_000)
+	w.assertWhole()
+}
+
+const warmer = `export default function (pi) {
+  pi.on("cache_warming_decision", (_event, ctx) => {
+    ctx.ui.notify("warming");
+    return { action: "stop" };
+  });
+}`
+
+func TestPiStillWarmsItsCacheWhileASummaryIsReady(t *testing.T) {
+	t.Parallel()
+	home, server := setup{pi: with(pi.Options{}, map[string]string{"warmer.ts": warmer})}.home(t)
+	models, err := os.ReadFile(filepath.Join(home.AgentDir, "models.json"))
+	require.NoError(t, err)
+	// Pi warms ten seconds before the cache expires.
+	home.WriteAgentFile("models.json", strings.Replace(string(models), `"contextWindow"`, `"promptCache": {"short": 12, "long": 12}, "contextWindow"`, 1))
+	w := &world{Pi: home.Start(), t: t, server: server}
+	w.prepare()
+	w.work("b", 4)
+	position := w.Position()
+	w.work("c", 5)
+	w.AwaitFooter(position, "summary ready")
+
+	position = w.Position()
+	w.say("And now a pause.")
+	w.AwaitMatch(position, "a warming decision", func(event pi.Record) bool { return event.Get("message").Str == "warming" })
+	assert.Len(t, w.origins(), 1)
 }

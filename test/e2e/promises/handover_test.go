@@ -169,3 +169,40 @@ func TestASmallSummarizerIsGivenPiecesThatFit(t *testing.T) {
 	assert.Subset(t, w.server.Log().Agent().Last().Summarized(), []string{"MARK-a", "MARK-a-end"})
 	w.assertWhole()
 }
+
+func TestAFoldOutlastsARateLimit(t *testing.T) {
+	t.Parallel()
+	limited := func(r provider.Request) provider.Reply {
+		if r.Number%2 == 0 {
+			return provider.Status(429)(r)
+		}
+		return provider.Faithful(r)
+	}
+	w := setup{provider: provider.Config{
+		Models: []provider.Model{{ID: "large", Window: 1_000_000}, {ID: "small", Window: 64_000}}, Summarizer: limited,
+	}}.start(t)
+	w.talk("a b c d e f g h i j", 15_000)
+	w.SetModel("small")
+	w.say("Still there?")
+	assert.GreaterOrEqual(t, len(w.server.Log().With(provider.Failed)), 2)
+	assert.Equal(t, []string{"fold"}, w.origins())
+	w.assertWhole()
+}
+
+func TestCompactCommandDuringAToolCallWinsOverACheckpointThatIsDue(t *testing.T) {
+	t.Parallel()
+	gate, config := heldSummaries()
+	w := setup{provider: config}.start(t)
+	w.work("a", toThreshold)
+	w.server.SetAgent(provider.Always(provider.CallTool("bash", map[string]any{"command": "sleep 600"})))
+	position := w.Position()
+	w.Begin("Run something long.")
+	w.AwaitEvent(position, "tool_execution_start")
+	gate.Open()
+	w.AwaitFooter(position, "summary ready")
+
+	require.True(t, w.Compact("focus on X").Success)
+	assert.Equal(t, []string{"pi"}, w.origins())
+	assert.Contains(t, w.server.Log().Last().Text(), "focus on X")
+	assert.Contains(t, provider.Marks(w.server.Log().Last().Text()), "MARK-a-1")
+}

@@ -46,3 +46,16 @@ func TestWithoutAUIAWarningGoesToStderrOnce(t *testing.T) {
 		assert.Equal(t, 1, strings.Count(result.Stderr, "\n"), result.Stderr)
 	})
 }
+
+func TestShortPrintRunsDoNotPayForAnAbortedSummaryForEver(t *testing.T) {
+	t.Parallel()
+	w := setup{provider: provider.Config{Summarizer: provider.Never}}.start(t)
+	w.hold()
+	w.Close()
+	for range 4 {
+		assert.Zero(t, w.Home.Run("--continue", "-p", "A short question.").ExitCode)
+	}
+	w.Pi = w.Home.Start("--continue")
+	assert.Len(t, w.Entries().Of("custom").Where("data.discarded.reason", "closed"), 3)
+	assert.Contains(t, w.status(), "interrupted 3 times")
+}

@@ -1,6 +1,7 @@
 package promises_test
 
 import (
+	"fmt"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -29,7 +30,7 @@ func TestLeavingAConversationAbortsItsSummary(t *testing.T) {
 				assert.Empty(t, w.Entries().Of("custom"))
 				w.Resume(long)
 			}
-			w.say("Back again.")
+			w.work(fmt.Sprint("back", i), 2)
 		}
 		summary := w.server.AwaitSummary(4)
 		assert.Zero(t, w.Close())
@@ -151,4 +152,21 @@ func TestAnotherExtensionsDraftWins(t *testing.T) {
 	w.say("Next.")
 	assert.Equal(t, []string{"Theirs."}, w.Branch().Of("compaction").Strings("summary"))
 	assert.Contains(t, w.status(), "Summary   none yet")
+}
+
+func TestMovingForwardInTheTreeIsNoNews(t *testing.T) {
+	t.Parallel()
+	w := setup{pi: with(pi.Options{}, map[string]string{"watcher.ts": watcher})}.start(t)
+	w.prepare()
+	w.work("b", 4)
+	tip := w.entryWith(provider.Answer("b"))
+	require.Len(t, w.origins(), 1)
+
+	position := w.Position()
+	w.Tree(w.entryWith(provider.Answer("a")))
+	w.Tree(tip)
+	w.say("Back at the tip.")
+	assert.Empty(t, w.EventsSince(position).Notices())
+	assert.NotContains(t, w.Slash("/auto-compact history").Text, "discarded")
+	w.assertWhole()
 }

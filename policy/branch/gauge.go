@@ -1,0 +1,54 @@
+package branch
+
+// Below minSample tokens, a provider's fixed overhead says more than its tokenizer does.
+const (
+	minSample          = 4000
+	minScale, maxScale = 0.75, 4.0
+)
+
+// Gauge relates Pi's estimates, at four characters a token, to what the provider reports.
+type Gauge struct {
+	// Scale is the provider's count of the whole context for each token that Pi
+	// estimates. It takes in what Pi does not estimate, so it errs high.
+	Scale float64
+	// Counted says that the newest reply measured the context. If not, Scale may be another model's, or a guess.
+	Counted bool
+
+	// density is the same ratio for the messages alone, from the growth between first and last.
+	density float64
+	// first and last are readings since the last edit or compaction, or zero.
+	first, last reading
+}
+
+type reading struct{ reported, estimate int }
+
+// Scaled turns one of Pi's estimates into the provider's count.
+func (g *Gauge) Scaled(estimate int) int { return int(float64(estimate) * g.Scale) }
+
+// calibrate learns from the last reading.
+func (g *Gauge) calibrate() {
+	if g.first.reported == 0 {
+		g.first = g.last
+	}
+	if g.last.estimate >= minSample {
+		g.Scale = min(max(float64(g.last.reported)/float64(g.last.estimate), minScale), maxScale)
+	}
+	if growth := g.last.estimate - g.first.estimate; growth >= minSample {
+		g.density = min(max(float64(g.last.reported-g.first.reported)/float64(growth), 1), maxScale)
+	}
+}
+
+func (g *Gauge) forgetReadings() { g.first, g.last = reading{}, reading{} }
+
+// Reported is the context's size as Pi reckons it: the last size that the
+// provider gave, plus an estimate of what came since. It fails without one.
+func (s *State) Reported() (int, bool) {
+	return s.last.reported + s.Outline.Total() - s.last.estimate, s.last.reported > 0
+}
+
+// CutKeeping returns a cut that keeps about keep of the provider's tokens. By
+// Pi's estimate alone, dense text such as Chinese would keep several times that.
+func (s *State) CutKeeping(keep int) int { return s.Outline.CutKeeping(int(float64(keep) / s.density)) }
+
+// Weight is the size of the entries between two cuts, in the same measure.
+func (s *State) Weight(from, to int) int { return int(float64(s.Outline.Tokens(from, to)) * s.density) }
