@@ -1,0 +1,83 @@
+package sim
+
+import (
+	"cmp"
+
+	"pi-compact-ahead/policy/protocol"
+)
+
+// calmDown stops the faults, switches everything on, and goes on with ordinary runs until a compaction follows.
+func (w *world) calmDown() {
+	w.narrate(func() string { return "the faults stop" })
+	w.calm, w.edits, w.foreign, w.trap = true, nil, "", nil
+	w.config.Off, w.config.PiOff, w.config.Rival = false, false, false
+	if w.model.count(systemTokens+w.config.keep())*10 > w.model.Window*9 {
+		w.config.Keep = 8000 // nobody can compact when what Pi keeps fills the window
+	}
+	if w.check.rival {
+		w.process = process{} // removing a package takes a restart
+	}
+	w.command("on")
+
+	// The faults may have spent this cycle's tries, and left more behind than one compaction clears.
+	const graceCompactions, maxRuns = 3, 150
+	step := max(w.firstLimit()/6, 2000)
+	leads := w.canLead(step)
+	if !leads {
+		step = max(w.trigger()/6, step)
+	}
+	before, quietRuns := w.check.compactions, 0
+	for range maxRuns {
+		all, ours, step := w.check.compactions, w.check.ownCompactions, step
+		// Once the threshold is far behind, only Pi's own trigger can open a new cycle. Hurry towards it.
+		if quietRuns++; quietRuns > 12 {
+			step = max((w.trigger()-w.requestSize(0, w.context())-2*w.config.keep())/3, step)
+		}
+		w.script = []Step{
+			Prompt{Tokens: step / 2}, Answer{All: true},
+			Reply{Tokens: 100, Calls: 1, Result: step / 2}, Answer{All: true},
+			Reply{Tokens: 100}, Answer{All: true},
+		}
+		w.converse()
+		if w.check.compactions > all {
+			quietRuns = 0
+		}
+		last := w.lastReply()
+		answered := last == nil || last.Stop == protocol.StopDone
+		switch {
+		case !answered:
+		case w.check.ownCompactions > ours:
+			w.reach("once calm, our compaction follows")
+			return
+		case w.check.compactions > before && !leads:
+			w.reach("once calm, Pi's compaction follows")
+			return
+		case w.check.compactions > before+graceCompactions:
+			w.check.fail(progress, "Pi has compacted %d times since the faults stopped, and we have not", graceCompactions+1)
+		}
+	}
+	w.check.fail(progress, "%d runs after the faults stopped, the conversation has not recovered", maxRuns)
+}
+
+func (w *world) trigger() int { return w.model.Window - w.config.reserve() }
+
+// firstLimit is the size at which someone should compact. No window here is large enough for another tier than half.
+func (w *world) firstLimit() int {
+	if w.config.Strategy == "ladder" {
+		return w.trigger()
+	}
+	return min(max(min(w.model.Window/2, cmp.Or(w.config.CompactAt, w.model.Window)), 22_000), w.trigger())
+}
+
+// canLead says whether there is room to compact before Pi does, when each run adds step.
+func (w *world) canLead(step int) bool {
+	if w.config.Strategy == "ladder" {
+		return true
+	}
+	// Without a UI nothing starts between runs, and with one slot nothing starts during them.
+	if w.config.Idle && !w.ui && w.config.Strategy != "settle" {
+		return false
+	}
+	compacted := w.model.count(systemTokens+piSummaryTokens+w.config.keep()+2*step) + max(w.config.Carry, w.firstLimit()/12)
+	return compacted < w.firstLimit() && w.firstLimit()+3*w.model.count(step) < w.trigger()
+}

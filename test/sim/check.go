@@ -1,0 +1,243 @@
+package sim
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"pi-compact-ahead/policy/protocol"
+)
+
+// The checkers, each with the number of its promise.
+const (
+	undisturbed = "1 undisturbed"
+	nothingLost = "2 nothing lost"
+	pairsWhole  = "2 pairs whole"
+	oneAtATime  = "3 one at a time"
+	oneSlot     = "3 one slot"
+	nothingBad  = "4 nothing bad"
+	notStale    = "4 nothing stale"
+	staleWork   = "4 stale work cancelled"
+	boundedTry  = "4 bounded tries"
+	boundedWait = "4 bounded waits"
+	sameRecord  = "5 same record"
+	safeDraft   = "6 safe draft"
+	recovery    = "6 recovery"
+	saidOnce    = "7 said once"
+	standsAside = "7 stands aside"
+	countedOnce = "usage counted once"
+	contract    = "host contract"
+	progress    = "progress"
+)
+
+// checker watches the boundary between the machine and the world. It knows what
+// really happened, and nothing of the machine's state.
+type checker struct {
+	*world
+	life
+	cycle
+
+	// requested says that the user has typed /auto-compact now, which overrules the switches.
+	requested bool
+	// retry is Pi's retry after an overflow, until it is sent.
+	retry     *retry
+	announced map[string]bool
+
+	compactions, ownCompactions int
+}
+
+// life is what one machine can be expected to remember.
+type life struct {
+	rival bool
+	// repeating says that the event is one that the machine has had before.
+	repeating bool
+	// born is the compaction by Pi in the midst of which the machine started, and midRun says that a run was on.
+	born   *compaction
+	midRun bool
+
+	warnings []string
+	// failureTold says that the user knows that summaries are failing, and failureOwed that they must now be told.
+	failureTold, failureOwed bool
+}
+
+// cycle counts the failed summaries since the last compaction.
+type cycle struct {
+	failures int
+	ladder   bool
+	// failedIn is the compaction by Pi, if any, during which the last one failed.
+	failedIn *compaction
+	piFailed bool
+	// No try may come until the clock or the number of replies has reached these.
+	restUntil, replies int64
+	restReplies        int64
+}
+
+// retry holds what plain Pi would have sent after an overflow.
+type retry struct{ cut *entry }
+
+func (c *checker) fail(name, format string, args ...any) {
+	panic(&Violation{Checker: name, Detail: fmt.Sprintf(format, args...)})
+}
+
+func (c *checker) require(ok bool, name, detail string) {
+	if !ok {
+		c.fail(name, "%s", detail)
+	}
+}
+
+func (c *checker) started() {
+	c.life, c.cycle = life{born: c.compaction, midRun: c.running}, cycle{}
+}
+
+func (c *checker) restarting() {
+	c.retry = nil
+	if l := c.link; l != nil && l.held {
+		c.reach("restart while Pi is held")
+	} else if l != nil && l.request != nil {
+		c.reach("restart during a summary")
+	}
+}
+
+func (c *checker) configuring() {
+	if c.link.model != c.model || c.link.config.Summarizer != c.config.Summarizer {
+		c.forgive()
+	}
+	c.rival = c.rival || c.config.Rival
+}
+
+// moved starts the count again, since the new branch may be in another cycle.
+func (c *checker) moved() {
+	c.forgive()
+	c.retry = nil
+}
+
+func (c *checker) forgive() { c.cycle = cycle{piFailed: c.piFailed} }
+
+func (c *checker) compacting() {
+	c.cycle, c.retry = cycle{}, nil
+	c.compactions++
+	if c.compaction != nil && c.compaction.ours {
+		c.reach("Pi compacts at our call")
+		c.compactedOurselves()
+	}
+}
+
+func (c *checker) compactedOurselves() {
+	c.ownCompactions++
+	if config := c.config; !c.calm {
+		c.reach(fmt.Sprintf("we compact: %s, drafts %t, idle %t", cmp.Or(config.Strategy, "ahead"), c.drafts(), config.Idle))
+	}
+}
+
+// event comes before the machine's step.
+func (c *checker) event(event protocol.Event) {
+	switch event := event.(type) {
+	case protocol.TurnStarted, protocol.Settled:
+		c.midRun = false
+	case protocol.Commanded:
+		if strings.HasPrefix(event.Args, "now") {
+			c.requested = true
+			c.forgive()
+		}
+	case protocol.PiCompactionFailed:
+		c.piFailed = c.piFailed || !event.Aborted
+	case protocol.WaitAborted:
+		c.reach("Escape while Pi is held")
+	}
+	if c.repeating {
+		c.reach("a repeated outcome")
+	}
+}
+
+// action comes before the host carries it out.
+func (c *checker) action(cause protocol.Event, action protocol.Action) {
+	if c.repeating {
+		c.fail(contract, "a repeated outcome led to %s", describe(action))
+	}
+	switch action := action.(type) {
+	case protocol.Summarize:
+		c.summarizing(action)
+	case protocol.Cancel:
+		c.require(c.link.request != nil && c.link.request.id == action.ID, contract, "Cancel names no request in flight")
+		c.reach("a request is cancelled")
+	case protocol.Commit:
+		turn, ok := cause.(protocol.TurnEnded)
+		c.require(ok && c.drafts(), contract, "Commit answers no turn's end")
+		c.require(turn.Stop == protocol.StopDone || turn.Stop == protocol.StopToolUse, safeDraft, "a draft follows a reply that failed")
+		c.require(!turn.Contested, oneAtATime, "a draft follows another extension's")
+		c.require(c.allowed(), standsAside, "a draft while we are off")
+	case protocol.Compact:
+		settled, ok := cause.(protocol.Settled)
+		c.require(ok && settled.Idle, undisturbed, "Pi is asked to compact while it is busy")
+		c.require(!settled.Aborted, undisturbed, "Pi is asked to compact after the user has aborted")
+		c.require(c.link.request == nil && c.ask == nil, oneAtATime, "Pi is asked to compact beside other work of ours")
+		c.require(c.allowed(), standsAside, "Pi is asked to compact while we are off")
+	case protocol.Release:
+		c.require(c.link.held, contract, "Release, but Pi is not held")
+		c.require(action.Compaction == nil || !c.byUser(), standsAside, "/compact is handed our summary")
+		c.require(action.Compaction == nil || c.allowed(), standsAside, "Pi is handed a summary while we are off")
+	case protocol.Notify:
+		c.notified(cause, action)
+	case protocol.Announce:
+		c.require(!c.announced[action.EntryID], saidOnce, "a commit is announced again")
+		if c.announced == nil {
+			c.announced = map[string]bool{}
+		}
+		c.announced[action.EntryID] = true
+	}
+}
+
+// handled comes after an event's actions, and after the answers that they got at once.
+func (c *checker) handled(event protocol.Event) {
+	switch event.(type) {
+	case protocol.WaitAborted:
+		c.require(!c.link.held, boundedWait, "Pi is still held after Escape")
+	case protocol.Closing:
+		c.require(c.link.request == nil && !c.link.held, staleWork, "work goes on after the conversation has closed")
+	case protocol.Summarized:
+		c.require(!c.failureOwed, saidOnce, "a summary failed, and nobody was told")
+	}
+}
+
+// atRest comes when the machine has seen the whole branch, and has nothing more to say.
+func (c *checker) atRest() {
+	l := c.link
+	if l.leaf != c.leaf() {
+		return
+	}
+	if l.held {
+		c.require(l.request != nil, boundedWait, "Pi is held, and no request is in flight")
+		c.require(!c.byUser(), standsAside, "/compact is kept waiting")
+		c.reach("Pi waits for our summary")
+	}
+	if l.request != nil {
+		if why := c.staleness(l.request.summary); why != "" {
+			c.fail(staleWork, "a request goes on although %s", why)
+		}
+		c.require(c.allowed(), standsAside, "a request goes on while we are off")
+	}
+}
+
+// bornInCompaction marks a limit of the promises: a machine that starts after a trap cannot know what Pi is in the midst of.
+func (c *checker) bornInCompaction() bool { return c.compaction != nil && c.compaction == c.born }
+
+func (c *checker) byUser() bool {
+	return c.compaction != nil && c.compaction.reason == protocol.ReasonManual && !c.compaction.ours
+}
+
+// allowed says whether the user wants us to compact.
+func (c *checker) allowed() bool {
+	if c.rival || c.requested {
+		return !c.rival
+	}
+	for _, e := range slices.Backward(c.branch) {
+		if e.enabled != nil {
+			if !*e.enabled {
+				return false
+			}
+			break
+		}
+	}
+	return !c.link.config.Off && !c.link.config.PiOff
+}

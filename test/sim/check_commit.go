@@ -1,0 +1,190 @@
+package sim
+
+import (
+	"cmp"
+	"math"
+	"reflect"
+	"slices"
+
+	"pi-compact-ahead/policy/protocol"
+)
+
+// committing comes just before a compaction of ours is appended.
+func (c *checker) committing(compaction *protocol.Compaction) {
+	s := c.requireSound(compaction.Summary)
+	firstKept := c.find(compaction.FirstKept)
+	c.require(firstKept != nil && firstKept.depth >= c.start(), nothingLost, "the first kept entry is not in the context")
+	if why := c.staleness(s); why != "" {
+		c.fail(notStale, "a summary is committed although %s", why)
+	}
+	c.requireGiven(s, c.branch[c.start():firstKept.depth])
+	c.requirePairs(firstKept.depth)
+}
+
+func (c *checker) requireSound(text string) *summary {
+	s := c.summaries[text]
+	if s == nil {
+		c.fail(nothingBad, "%q is no summary that the summarizer wrote", brief(text))
+	}
+	if s.flaw != "" {
+		c.fail(nothingBad, "summary %d is used, and it was flawed: %s", s.number, s.flaw)
+	}
+	return s
+}
+
+// staleness says why a summary no longer stands for the start of the context, or is empty.
+func (c *checker) staleness(s *summary) string {
+	for ; s != nil; s = s.previous {
+		if s.previous == nil && s.base != c.base {
+			return "it does not build on the last compaction"
+		}
+		for _, p := range s.given {
+			if !c.has(p.message) {
+				return "#" + p.message.ID + " is on another branch"
+			}
+			if p.edit != p.message.edit {
+				return "#" + p.message.ID + " has been edited"
+			}
+		}
+	}
+	return ""
+}
+
+// requireGiven holds that the summarizer saw each leaving message whole, once and in order, and no other.
+func (c *checker) requireGiven(s *summary, leaving []*entry) {
+	var given []piece
+	for ; s != nil; s = s.previous {
+		given = append(given, s.given...)
+		slices.Reverse(given[len(given)-len(s.given):])
+	}
+	slices.Reverse(given)
+	for _, message := range leaving {
+		if message.size() == 0 {
+			continue
+		}
+		for done, of := 0, -1; done != of; given = given[1:] {
+			if len(given) == 0 || given[0].message != message || given[0].from != done || (done > 0 && given[0].of != of) {
+				c.fail(nothingLost, "#%s leaves the context, and the summarizer was not given all of it in turn", message.ID)
+			}
+			done, of = given[0].to, given[0].of
+		}
+		if message.edit != nil {
+			c.reach("a commit covers an edited message")
+		}
+	}
+	if len(given) > 0 {
+		c.fail(nothingLost, "#%s is both summarized and kept", given[0].message.ID)
+	}
+}
+
+// requirePairs holds that a context from this depth on has the call of every result.
+func (c *checker) requirePairs(start int) {
+	for _, e := range c.branch[start:] {
+		if e.Kind == protocol.EntryToolResult && e.visible() && e.target.depth < start {
+			c.fail(pairsWhole, "the result #%s is kept without its call #%s", e.ID, e.target.ID)
+		}
+	}
+}
+
+// requireSameRecord holds that a request has the record of the one before, unless a compaction came between.
+func (c *checker) requireSameRecord(sent *record) {
+	if sent != nil {
+		c.require(sent.spec.AsOf == c.base.ID && sent.spec.FirstKept == c.base.Ref, sameRecord, "the record is of another compaction")
+	}
+	for _, e := range slices.Backward(c.sinceCompaction()) {
+		if e.Kind != protocol.EntryAssistant {
+			continue
+		}
+		if e.record == sent {
+			return
+		}
+		if e.record == nil || sent == nil || !reflect.DeepEqual(e.record.spec, sent.spec) {
+			c.fail(sameRecord, "the record was %+v, and is now %+v", e.record, sent)
+		}
+		c.reach("a record is built again, to the same spec")
+		return
+	}
+	if c.base != nil && sent != nil {
+		c.reach("a record follows a compaction")
+	}
+}
+
+func (c *checker) drafted(stop string) {
+	c.compactedOurselves()
+	c.reach("a draft after " + stop)
+}
+
+func (c *checker) handedOver(compaction *compaction) {
+	if !compaction.ours {
+		c.compactedOurselves()
+	}
+	c.reach("a hand-over for " + string(compaction.reason))
+}
+
+// recovered notes what plain Pi would retry with, if it could have compacted by itself.
+func (c *checker) recovered(compaction *compaction) {
+	if compaction.reason != protocol.ReasonOverflow {
+		return
+	}
+	if compaction.piCould {
+		c.retry = &retry{cut: compaction.cut}
+	} else {
+		c.reach("we fold what Pi could not summarize")
+	}
+}
+
+// requireRecovery holds that the retry after an overflow fits, if plain Pi's would have.
+func (c *checker) requireRecovery(sent *record, size int) {
+	retry := c.retry
+	if c.retry = nil; retry == nil {
+		return
+	}
+	// Pi's own summary would have been no shorter than ours.
+	plain := c.requestSize(max(piSummaryTokens, c.summaryTokens()), c.branch[retry.cut.depth:])
+	// The record keeps a few hundred tokens however full the window is.
+	least := c.model.count(min(cmp.Or(sent, &record{}).tokens, 400))
+	if plain+least > c.model.Window {
+		return
+	}
+	if size > c.model.Window {
+		c.fail(recovery, "the retry has %d tokens, and plain Pi's would have had %d of %d", size, plain, c.model.Window)
+	}
+	c.reach("an overflow is recovered from")
+}
+
+// Each request's usage is a digit of its own in base 4, so that any sum shows what it counts, and how often.
+const usageDigits = 26
+
+func usageOf(request int) *protocol.Usage {
+	usage := &protocol.Usage{Cost: protocol.Cost{Total: 0.01}}
+	if request < usageDigits {
+		usage.Input = math.Pow(4, float64(request))
+	}
+	return usage
+}
+
+// committed holds that Pi's totals count each request once: by the host's bill, or else with a compaction.
+func (c *checker) committed(compaction *protocol.Compaction) {
+	if c.bills() {
+		c.require(compaction.Usage == nil, countedOnce, "a compaction carries usage that the host has billed")
+		return
+	}
+	var total uint64
+	for _, e := range c.branch {
+		if e.usage != nil {
+			total += uint64(e.usage.Input)
+		}
+	}
+	times := func(request int) uint64 { return total >> (2 * request) & 3 }
+	for request := range usageDigits {
+		if times(request) > 1 {
+			c.fail(countedOnce, "request %d is counted %d times", request, times(request))
+		}
+	}
+	for s := c.summaries[compaction.Summary]; s != nil; s = s.previous {
+		if s.number < usageDigits && times(s.number) == 0 {
+			c.fail(countedOnce, "request %d is committed, and not counted", s.number)
+		}
+	}
+	c.reach("a commit carries its usage")
+}

@@ -1,0 +1,95 @@
+package sim
+
+import (
+	"slices"
+	"strings"
+
+	"pi-compact-ahead/policy/protocol"
+)
+
+// summarizing comes before each summary request of ours.
+func (c *checker) summarizing(action protocol.Summarize) {
+	l := c.link
+	first, last := c.find(action.First), c.find(action.Last)
+	c.require(first != nil && last != nil && first.depth <= last.depth, contract, "Summarize names no stretch of the branch")
+	c.require(action.TimeoutMs > 0, boundedWait, "a request has no timeout")
+	c.require(l.request == nil, oneAtATime, "a second request starts")
+	c.require(c.requests < 5000, boundedTry, "the requests do not end")
+	if action.Previous != "" {
+		c.requireSound(action.Previous)
+		c.reach("a summary builds on another")
+	}
+	if action.Slice != nil {
+		c.reach("a message is sliced")
+	}
+	if !c.bornInCompaction() {
+		c.require(!c.world.summarizing, oneAtATime, "a request starts while Pi summarizes")
+	}
+	if !c.midRun {
+		c.require(!c.streaming || !l.config.Idle, oneSlot, "a request starts beside the agent's")
+	}
+
+	// Three tries a cycle, and under ladder three more for each pass.
+	limit := 3
+	if c.ladder = c.ladder || l.config.Strategy == "ladder"; c.ladder {
+		limit += 3 * 3
+	}
+	// Beyond that, one for each prompt that is refused after Pi's own summarizer has failed too.
+	stuck := c.piFailed && l.held && c.compaction.reason == protocol.ReasonOverflow && c.failedIn != c.compaction
+	c.require(c.failures < limit || stuck, boundedTry, "another try after the last has failed")
+	if c.failures > 0 && !l.held {
+		c.require(c.now >= c.restUntil || c.replies >= c.restReplies, boundedTry, "a try follows a failure at once")
+		c.reach("a failed summary is tried again")
+	}
+}
+
+// answered comes before the machine hears how a request that it still wants has ended.
+func (c *checker) answered(r *request) {
+	if r.flaw == "" {
+		c.failureTold = false
+		return
+	}
+	c.reach("a summary fails: " + string(r.flaw))
+	c.failures, c.failedIn = c.failures+1, c.compaction
+	if c.failures == 3 {
+		c.reach("three summaries fail in a cycle")
+	}
+	c.restUntil, c.restReplies = c.now+20_000, c.replies+2
+	// An overflow is ours to cure, with smaller pieces.
+	c.failureOwed = r.flaw != Overflow && !slices.Contains(c.warnings, summaryFailed)
+}
+
+const summaryFailed = "could not prepare a summary"
+
+func (c *checker) notified(cause protocol.Event, notice protocol.Notify) {
+	if _, answer := cause.(protocol.Commanded); notice.Level != protocol.Warning || (answer && !strings.HasPrefix(notice.Text, "Auto-compact:")) {
+		return
+	}
+	if strings.Contains(notice.Text, summaryFailed) {
+		c.require(!c.failureTold || c.requested, saidOnce, "a failure is reported again, with no success in between")
+		c.failureTold, c.failureOwed = true, false
+		c.warnings = append(c.warnings, summaryFailed)
+		return
+	}
+	if slices.Contains(c.warnings, notice.Text) {
+		c.fail(saidOnce, "%q is repeated", notice.Text)
+	}
+	c.warnings = append(c.warnings, notice.Text)
+}
+
+// piRequests comes before Pi sends a summary request of its own.
+func (c *checker) piRequests() {
+	if l := c.link; l.request != nil && !c.bornInCompaction() {
+		c.require(c.compaction == nil, oneAtATime, "Pi summarizes beside a request of ours")
+		c.require(!l.config.Idle, oneSlot, "our request has not given way to Pi's")
+	}
+}
+
+// agentRequests comes before each of the agent's requests.
+func (c *checker) agentRequests(sent *record, size int) {
+	c.replies++
+	c.require(c.link.request == nil || !c.link.config.Idle, oneSlot, "our request has not given way to the agent's")
+	c.requirePairs(c.start())
+	c.requireSameRecord(sent)
+	c.requireRecovery(sent, size)
+}

@@ -1,0 +1,144 @@
+package sim
+
+import (
+	"cmp"
+	"slices"
+
+	"pi-compact-ahead/policy/protocol"
+)
+
+const (
+	piSummaryTokens = 800
+	cancelled       = "Compaction cancelled"
+)
+
+// compaction is a compaction by Pi that is under way.
+type compaction struct {
+	reason  protocol.Reason
+	focused bool
+	// ours says that we called for it.
+	ours bool
+	cut  *entry
+	// piCould says that Pi's own summarizer can take what lies before the cut.
+	piCould bool
+	aborted bool
+}
+
+// compact returns Pi's error message, if any.
+func (w *world) compact(c *compaction) (failure string) {
+	if c.cut = w.cut(w.config.keep()); c.cut == nil {
+		if c.reason == protocol.ReasonManual {
+			w.send(protocol.PiCompactionFailed{})
+		}
+		return "Nothing to compact (session too small)"
+	}
+	w.compaction = c
+	handed := w.hold(c)
+	c.piCould = w.piCanSummarize(c.cut)
+	switch {
+	case c.aborted || w.intrudes(Veto):
+		failure = cancelled
+	case w.intrudes(Override):
+		w.appendCompaction(c.cut, piSummaryTokens)
+	case handed != nil:
+		w.commit(handed)
+		w.check.recovered(c)
+		w.check.handedOver(c)
+	default:
+		if failure = w.summarizeByItself(c); failure == "" {
+			w.appendCompaction(c.cut, piSummaryTokens)
+			w.check.recovered(c)
+		}
+	}
+	w.compaction = nil
+	if failure == "" {
+		w.send(protocol.BranchChanged{})
+	} else {
+		w.send(protocol.PiCompactionFailed{Aborted: failure == cancelled})
+	}
+	return failure
+}
+
+// interrupted says whether the next step aborts the compaction. /compact aborts the run too.
+func (w *world) interrupted(c *compaction) bool {
+	switch w.peek().(type) {
+	case Escape:
+		w.take()
+	case Compact:
+		w.aborting = true
+	default:
+		return false
+	}
+	c.aborted = true
+	return true
+}
+
+func (w *world) summarizeByItself(c *compaction) (failure string) {
+	w.check.piRequests()
+	if !c.piCould {
+		w.reach("the history is too large for Pi's summarizer")
+		return "Summarization failed: the prompt is too long"
+	}
+	w.summarizing = true
+	defer func() { w.summarizing = false }()
+	for {
+		if answer, ok := w.peek().(Answer); ok {
+			w.take()
+			if answer.Flaw != "" {
+				return "Summarization failed: 500"
+			}
+			return ""
+		}
+		if w.interrupted(c) {
+			return cancelled
+		}
+		if !w.meanwhile() {
+			return ""
+		}
+	}
+}
+
+// piCanSummarize says whether both of Pi's requests fit: the history, and the start of the turn that the cut splits.
+func (w *world) piCanSummarize(cut *entry) bool {
+	turn := cut.depth
+	if kept := slices.IndexFunc(w.branch[cut.depth:], (*entry).visible); kept >= 0 {
+		turn += kept
+	}
+	for ; turn >= w.start(); turn-- {
+		if e := w.branch[turn]; e.visible() && (e.Kind == protocol.EntryUser || e.Kind == protocol.EntryMessage) {
+			break
+		}
+	}
+	if turn < w.start() || turn > cut.depth {
+		turn = cut.depth
+	}
+	history := w.model.count(w.summaryTokens()) + w.model.countInput(w.branch[w.start():turn])
+	return summarizerPrompt+max(history, w.model.countInput(w.branch[turn:cut.depth])) <= w.model.Window
+}
+
+func (m Model) countInput(messages []*entry) (total int) {
+	for _, e := range messages {
+		total += m.count(e.input())
+	}
+	return total
+}
+
+// compactElsewhere is another extension's draft.
+func (w *world) compactElsewhere() {
+	if cut := cmp.Or(w.cut(w.config.keep()), w.cut(1)); cut != nil {
+		w.appendCompaction(cut, piSummaryTokens)
+	}
+}
+
+func (w *world) commit(c *protocol.Compaction) {
+	w.check.committing(c)
+	e := w.appendCompaction(w.find(c.FirstKept), estimateText(c.Summary))
+	e.Data, e.usage = c.Details, c.Usage
+	w.check.committed(c)
+}
+
+func (w *world) appendCompaction(firstKept *entry, tokens int) *entry {
+	w.check.compacting()
+	outline := protocol.Entry{Kind: protocol.EntryCompaction, Tokens: tokens, System: w.system, Before: w.estimate(), At: w.now}
+	return w.append(&entry{Entry: outline, target: firstKept})
+}

@@ -1,0 +1,302 @@
+package sim
+
+import (
+	"encoding/json"
+	"fmt"
+	"strconv"
+
+	"pi-compact-ahead/policy"
+	"pi-compact-ahead/policy/config"
+	"pi-compact-ahead/policy/coordination"
+	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/policy/recall"
+	"pi-compact-ahead/policy/stored"
+)
+
+// link is one machine, and all that the loader throws away with it.
+type link struct {
+	machine *policy.Machine
+	// synced says that the machine has had the branch, up to leaf.
+	synced bool
+	leaf   *entry
+	// config and model are the ones that it was last told of.
+	config Config
+	model  Model
+	// unchanged counts the times that there was nothing new to tell.
+	unchanged int
+
+	watching bool
+	noRecall bool
+	record   *record
+
+	held   bool
+	handed *protocol.Compaction
+
+	request *request
+	// cancelled holds the requests that have yet to be reported, and outcomes all that have been.
+	cancelled []*request
+	outcomes  []protocol.Event
+}
+
+type ask struct {
+	id   int
+	link *link
+}
+
+// record stands for a record's text: two are the same bytes if their specs are equal.
+type record struct {
+	spec   protocol.RecordSpec
+	tokens int
+}
+
+// send is Bridge.send: it delivers an event, and lets cancelled requests end before Pi goes on.
+func (w *world) send(event protocol.Event) (commit *protocol.Commit) {
+	w.guarded(func() bool {
+		commit = nil
+		return w.deliver(event, &commit)
+	})
+	if w.cancelled != FinishesLate {
+		w.endCancelled()
+	}
+	return commit
+}
+
+// report sends the outcome of a slow action.
+func (w *world) report(outcome protocol.Event) {
+	w.link.outcomes = append(w.link.outcomes, outcome)
+	w.send(outcome)
+}
+
+func (w *world) repeat(back int) {
+	w.send(protocol.BranchChanged{})
+	if outcomes := w.link.outcomes; len(outcomes) > 0 {
+		w.check.repeating = true
+		w.send(outcomes[len(outcomes)-1-back%len(outcomes)])
+		w.check.repeating = false
+	}
+}
+
+func (w *world) command(args string) {
+	if !w.running && w.compaction == nil {
+		w.configure()
+	}
+	w.send(protocol.Commanded{Args: args})
+}
+
+func (w *world) configure() {
+	running := w.link
+	// Parsing unchanged settings before every run would take a third of the simulator's time.
+	if running != nil && running.config == w.config && running.model == w.model {
+		if running.unchanged++; running.unchanged%5 != 0 {
+			return
+		}
+	}
+	w.guarded(func() bool { return w.link != running || w.deliver(w.configured(), nil) })
+}
+
+// hold keeps Pi waiting until the machine releases it, or is lost.
+func (w *world) hold(c *compaction) *protocol.Compaction {
+	var holder *link
+	w.guarded(func() bool {
+		holder = w.link
+		holder.held, holder.handed = true, nil
+		return w.deliver(protocol.PiCompacting{Reason: c.reason, FirstKept: c.cut.ID, Focused: c.focused}, nil)
+	})
+	for holder.held {
+		switch {
+		case w.interrupted(c):
+			w.send(protocol.WaitAborted{})
+		case !w.meanwhile():
+			w.answer(Answer{})
+		}
+	}
+	if w.cancelled != FinishesLate {
+		w.endCancelled()
+	}
+	return holder.handed
+}
+
+// guarded does work, and does it again on a new machine if it says that the old one trapped.
+func (w *world) guarded(work func() bool) {
+	for (w.link == nil && !w.connect()) || !work() {
+		w.check.restarting()
+		w.link.held = false
+		w.link = nil
+	}
+}
+
+func (w *world) connect() bool {
+	w.link = &link{machine: policy.New()}
+	w.check.started()
+	return w.deliver(w.configured(), nil)
+}
+
+// deliver is one step of the machine, and those that answer its actions. It returns false after a trap.
+func (w *world) deliver(event protocol.Event, commit **protocol.Commit) bool {
+	if w.trapped() {
+		return false
+	}
+	in := protocol.Input{Now: w.now, Window: w.model.Window, Event: event}
+	switch event.(type) {
+	case protocol.TurnEnded, protocol.Settled, protocol.Commanded:
+		in.Tokens = w.usage()
+	}
+	in.Whole, in.Entries = w.advance()
+	w.narrate(func() string { return describeInput(in) })
+	w.check.event(event)
+
+	var answers []protocol.Event
+	for _, action := range w.link.machine.Step(in) {
+		if _, noise := action.(protocol.SetFooter); !noise {
+			w.narrate(func() string { return "  ← " + describe(action) })
+		}
+		w.check.action(event, action)
+		if draft, ok := action.(protocol.Commit); ok {
+			*commit = &draft
+		} else if answer := w.perform(event, action); answer != nil {
+			answers = append(answers, answer)
+		}
+	}
+	for _, answer := range answers {
+		if !w.deliver(answer, commit) {
+			return false
+		}
+	}
+	if len(answers) == 0 {
+		w.check.atRest()
+	}
+	w.check.handled(event)
+	return true
+}
+
+func (w *world) trapped() bool {
+	trap := w.trap
+	if trap == nil {
+		return false
+	}
+	if trap.After--; trap.After >= 0 {
+		return false
+	}
+	w.trap = nil
+	w.narrate(func() string { return "the machine is lost" })
+	if trap.Crash {
+		w.exit()
+	}
+	return true
+}
+
+// advance is BranchCursor.advance.
+func (w *world) advance() (whole bool, entries []protocol.Entry) {
+	l, gained := w.link, w.branch
+	whole = !l.synced || (l.leaf != nil && !w.has(l.leaf))
+	if !whole && l.leaf != nil {
+		gained = gained[l.leaf.depth+1:]
+	}
+	l.synced, l.leaf = true, w.leaf()
+	entries = make([]protocol.Entry, len(gained))
+	for i, e := range gained {
+		entries[i] = e.Entry
+	}
+	return whole, entries
+}
+
+// perform returns the answer that an action is owed, if it is known at once.
+func (w *world) perform(cause protocol.Event, action protocol.Action) protocol.Event {
+	l := w.link
+	switch action := action.(type) {
+	case protocol.Summarize:
+		w.summarize(action)
+	case protocol.Cancel:
+		l.cancelled, l.request = append(l.cancelled, l.request), nil
+	case protocol.Persist:
+		e := w.append(&entry{Entry: protocol.Entry{Kind: protocol.EntryStored, At: w.now, Data: action.Data}})
+		if _, commanded := cause.(protocol.Commanded); commanded {
+			data, _ := stored.Decode(action.Data)
+			e.enabled = data.Enabled
+		}
+		return protocol.BranchChanged{}
+	case protocol.WatchTurns:
+		l.watching = action.On
+	case protocol.Compact:
+		w.ask = &ask{id: action.ID, link: l}
+	case protocol.Release:
+		l.held, l.handed = false, action.Compaction
+	case protocol.BuildRecord:
+		return w.buildRecord(action)
+	case protocol.DropRecord:
+		l.record = nil
+	case protocol.FindModel:
+		window := l.config.Summarizer
+		return protocol.ModelFound{Model: action.Model, Known: window > 0, Authorized: window > 0, Window: max(window, 0)}
+	case protocol.OfferRecall:
+		l.noRecall = !action.On
+	}
+	return nil
+}
+
+func (w *world) buildRecord(action protocol.BuildRecord) protocol.Event {
+	spec := action.Spec
+	if spec.Survey {
+		// Other extensions' state is never the same twice.
+		spec.Survey, spec.Options.Coordination = false, coordination.Snapshot{PlanPath: strconv.FormatInt(w.now, 10)}
+	}
+	built := protocol.RecordBuilt{ID: action.ID, Coordination: spec.Options.Coordination}
+	said := 100
+	for _, e := range w.branch[:w.start()] {
+		if e.Kind == protocol.EntryUser {
+			said += e.size()
+		}
+	}
+	built.Stats.Tokens = min(said, spec.Options.BudgetTokens)
+	w.link.record = &record{spec: spec, tokens: built.Stats.Tokens}
+	w.link.outcomes = append(w.link.outcomes, built)
+	return built
+}
+
+func (w *world) configured() protocol.Configured {
+	c, l := w.config, w.link
+	w.check.configuring()
+	l.config, l.model = c, w.model
+	data := c.file()
+	event := protocol.Configured{
+		Host:  protocol.Host{Drafts: w.drafts(), Bills: w.bills(), UI: w.ui},
+		Model: protocol.ModelRef{Provider: "sim", ID: fmt.Sprint(w.model.Window, w.model.Drift, w.model.Silent)},
+		Pi:    protocol.PiSettings{Enabled: !c.PiOff, ReserveTokens: c.reserve(), KeepRecentTokens: c.keep()},
+	}
+	if data != nil {
+		event.Files = []config.File{{Path: "auto-compact.json", Format: config.Own, Size: int64(len(data)), Data: data}}
+	}
+	if !l.noRecall {
+		event.Tools = []string{recall.ToolName}
+	}
+	if c.Rival {
+		event.Packages = []string{"npm:@agimon-ai/doompi-autocompact"}
+	}
+	return event
+}
+
+// file is auto-compact.json, or nil if it would be empty.
+func (c Config) file() []byte {
+	keys := map[string]any{}
+	set := func(when bool, key string, value any) {
+		if when {
+			keys[key] = value
+		}
+	}
+	set(c.Strategy != "", "strategy", c.Strategy)
+	set(c.Idle, "background", "idle")
+	set(c.Off, "enabled", false)
+	set(c.CompactAt != 0, "compactAt", map[string]int{"tokens": c.CompactAt})
+	set(c.Summarizer != 0, "model", "sim/summarizer"+strconv.Itoa(c.Summarizer))
+	set(c.Carry != 0, "carryTokens", max(c.Carry, 0))
+	set(c.NoRecall, "recall", false)
+	set(c.Typo, "stratgy", "ladder")
+	if len(keys) == 0 {
+		return nil
+	}
+	data, err := json.Marshal(keys)
+	if err != nil {
+		panic(err)
+	}
+	return data
+}

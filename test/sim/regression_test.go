@@ -1,0 +1,108 @@
+package sim
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+)
+
+// regressions are scenarios that once broke a promise.
+var regressions = map[string]Scenario{
+	"a replaced extension withdraws /auto-compact now": {Model: Model{Window: 128_000}, Steps: []Step{
+		Reply{Tokens: 100, Calls: 1, Result: 30_000},
+		Reply{Tokens: 3000},
+		Command{Args: "now"},
+		Configure{Config: Config{Rival: true}},
+		Prompt{Tokens: 100},
+	}},
+	"a move forward past a commit does not announce it again": {Model: Model{Window: 64_000}, Steps: []Step{
+		Prompt{Tokens: 70_000},
+		Tree{Back: 6},
+		Tree{Back: 1},
+	}},
+	"the record leaves room for a model that has not measured the context": {
+		Pi:    NoDrafts,
+		Model: Model{Window: 64_000, Drift: -15},
+		Steps: []Step{
+			Prompt{Tokens: 11_833},
+			Switch{Model: Model{Window: 32_000, Drift: 33, Silent: true}},
+			Prompt{Tokens: 2736},
+			Prompt{Tokens: 10_139},
+			Prompt{Tokens: 3504},
+			Prompt{Tokens: 1234},
+			Prompt{Tokens: 2575},
+		},
+	},
+	"the record's own size is scaled like the rest": {
+		Pi:     NoDrafts,
+		Model:  Model{Window: 64_000, Silent: true},
+		Config: Config{Strategy: "ladder", Carry: 12_000, Keep: 8000},
+		Steps: []Step{
+			Prompt{Tokens: 2348},
+			Prompt{Tokens: 9970},
+			Prompt{Tokens: 4431},
+			Switch{Model: Model{Window: 32_000, Drift: 33}},
+			Prompt{Tokens: 6329},
+		},
+	},
+	"a stuck conversation is folded although the tries are spent": {Model: Model{Window: 200_000}, Steps: []Step{
+		Prompt{Tokens: 16_247},
+		Prompt{Tokens: 39_999},
+		Reply{Tokens: 3000},
+		Reply{Tokens: 20, Stop: "error"},
+		Prompt{Tokens: 86_298},
+		Escape{},
+		Reply{Tokens: 100, Calls: 1, Result: 58_916},
+		Answer{Flaw: Blank},
+		Prompt{Tokens: 86_298},
+		Prompt{Tokens: 28_981},
+		Escape{},
+	}},
+	"a move to where we were off cancels the summary": {Model: Model{Window: 64_000, Drift: 15}, Steps: []Step{
+		Reply{Tokens: 100, Calls: 1, Result: 15_561, Slow: true},
+		Command{Args: "off"},
+		Reply{Tokens: 100, Calls: 3, Result: 469},
+		Command{Args: "on"},
+		Reply{Tokens: 100, Calls: 2, Result: 5538},
+		Tree{Back: 9},
+	}},
+	"a hand-over covers all that Pi would when Pi cuts at an omitted result": {
+		Model:  Model{Window: 32_000, Drift: 33},
+		Config: Config{Strategy: "ladder"},
+		Steps: []Step{
+			Edit{Omit: true},
+			Reply{Tokens: 3000, Calls: 2, Result: 3086},
+			Reply{Tokens: 100, Calls: 1, Result: 2840},
+			Prompt{Tokens: 2171},
+			Reply{Tokens: 100, Calls: 3, Result: 368},
+			Bash{Tokens: 881},
+			Reply{Tokens: 3000, Calls: 1, Result: 1383},
+			Prompt{Tokens: 5470},
+		},
+	},
+	"a fold stops at a switch to one slot in mid-run": {
+		Model:  Model{Window: 64_000, Drift: 33},
+		Config: Config{Summarizer: 8000, Keep: 2000},
+		Steps: []Step{
+			Prompt{Tokens: 19_000},
+			Reply{Tokens: 100, Calls: 1, Result: 2000},
+			Configure{Config: Config{Idle: true}},
+			Switch{Model: Model{Window: 64_000}},
+			Answer{},
+		},
+	},
+	"a branch gets its own record back from one that shares its compaction": {Model: Model{Window: 64_000}, Steps: []Step{
+		Prompt{Tokens: 70_000},
+		Tree{Back: 6}, // before the compaction
+		Tree{Back: 2}, // the compaction, without its note
+		Tree{Back: 0},
+	}},
+}
+
+func TestRegressions(t *testing.T) {
+	for name, scenario := range regressions {
+		t.Run(name, func(t *testing.T) {
+			assert.NoError(t, Run(scenario, Tally{}, nil), story{scenario})
+		})
+	}
+}

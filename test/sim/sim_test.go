@@ -1,0 +1,77 @@
+package sim
+
+import (
+	"flag"
+	"maps"
+	"os"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"pgregory.net/rapid"
+)
+
+const defaultChecks = "6000"
+
+// TestMain sets defaults, which the command line can still overrule.
+func TestMain(m *testing.M) {
+	for name, value := range map[string]string{"rapid.seed": "1", "rapid.checks": defaultChecks, "rapid.nofailfile": "true"} {
+		if err := flag.Set(name, value); err != nil {
+			panic(err)
+		}
+	}
+	debug.SetGCPercent(800) // the live heap is tiny, and the collector would otherwise run without pause
+	os.Exit(m.Run())
+}
+
+func TestPromises(t *testing.T) {
+	tally := Tally{}
+	rapid.Check(t, func(t *rapid.T) {
+		scenario := scenarios.Draw(t, "scenario")
+		if err := Run(scenario, tally, nil); err != nil {
+			t.Log(story{scenario})
+			t.Fatal(err)
+		}
+	})
+	for _, situation := range slices.Sorted(maps.Keys(tally)) {
+		t.Logf("%9d  %s", tally[situation], situation)
+	}
+	if flag.Lookup("rapid.checks").Value.String() == defaultChecks && !testing.Short() {
+		assert.Subset(t, slices.Collect(maps.Keys(tally)), situations())
+	}
+}
+
+// situations must all be reached, or the checkers that need them have tested nothing.
+func situations() []string {
+	all := []string{
+		"a draft after stop", "a draft after toolUse", "Pi compacts at our call",
+		"a hand-over for manual", "a hand-over for threshold", "a hand-over for overflow",
+		"Pi waits for our summary", "Escape while Pi is held",
+		"an overflow is recovered from", "we fold what Pi could not summarize",
+		"a summary builds on another", "a message is sliced", "a commit covers an edited message",
+		"a failed summary is tried again", "three summaries fail in a cycle",
+		"a request is cancelled", "a repeated outcome", "restart during a summary", "restart while Pi is held",
+		"a record follows a compaction", "a record is built again, to the same spec", "a commit carries its usage",
+		"once calm, our compaction follows", "once calm, Pi's compaction follows",
+	}
+	for _, flaw := range []Flaw{Failed, Blank, Refusal, CutOff, TooLong, Overflow, TimedOut} {
+		all = append(all, "a summary fails: "+string(flaw))
+	}
+	for _, strategy := range []string{"ahead", "settle", "ladder"} {
+		for _, mode := range []string{"true, idle true", "true, idle false", "false, idle true", "false, idle false"} {
+			all = append(all, "we compact: "+strategy+", drafts "+mode)
+		}
+	}
+	return all
+}
+
+// story replays a scenario only if it is printed, which rapid does once it has shrunk it.
+type story struct{ scenario Scenario }
+
+func (s story) String() string {
+	var log strings.Builder
+	_ = Run(s.scenario, Tally{}, &log)
+	return "what happened:\n" + log.String()
+}

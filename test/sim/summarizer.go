@@ -1,0 +1,145 @@
+package sim
+
+import (
+	"strconv"
+	"strings"
+
+	"pi-compact-ahead/policy/protocol"
+)
+
+const (
+	summarizerPrompt = 700
+	headings         = "## Goal\n## Progress\n## Next Steps\n"
+	// padding is ten tokens.
+	padding = " and so on, and so forth, and so on more"
+)
+
+func estimateText(text string) int { return (len(text) + 3) / 4 }
+
+// summary is what a text of the summarizer's really stands for.
+type summary struct {
+	// number counts our requests from 0.
+	number int
+	// previous is the summary that it builds on. Without one, base is the compaction that it does.
+	previous *summary
+	base     *entry
+	given    []piece
+	flaw     Flaw
+}
+
+// piece is a message as the summarizer saw it: under an edit, and from step from to step to of some.
+type piece struct {
+	message, edit *entry
+	from, to, of  int
+}
+
+// request is a summary in the making.
+type request struct {
+	*summary
+	id       int
+	input    int
+	fits     bool
+	verdict  bool
+	deadline int64
+}
+
+// summarize reads the branch as the loader does, when the request starts.
+func (w *world) summarize(action protocol.Summarize) {
+	r := &request{
+		summary:  &summary{number: w.requests},
+		id:       action.ID,
+		verdict:  strings.Contains(action.Instructions, "<shouldCompact>"),
+		deadline: w.now + int64(action.TimeoutMs),
+	}
+	w.requests++
+	if action.Previous != "" {
+		r.previous, r.input = w.summaries[action.Previous], estimateText(action.Previous)
+	} else if r.base = w.find(action.Base); r.base != nil {
+		r.input = r.base.Tokens
+	}
+	model := w.model
+	if action.Model != nil {
+		model.Window = w.link.config.Summarizer
+	}
+	size := summarizerPrompt + model.count(r.input)
+	slice := protocol.Slice{To: 1, Of: 1}
+	if action.Slice != nil {
+		slice = *action.Slice
+	}
+	for _, e := range w.branch[w.find(action.First).depth : w.find(action.Last).depth+1] {
+		if e.size() > 0 {
+			r.given = append(r.given, piece{message: e, edit: e.edit, from: slice.From, to: slice.To, of: slice.Of})
+			r.input += e.input() * (slice.To - slice.From) / slice.Of
+			size += model.count(e.input()) * (slice.To - slice.From) / slice.Of
+		}
+	}
+	r.fits = size <= model.Window
+	w.link.request = r
+}
+
+func (w *world) answer(step Answer) {
+	if w.link == nil {
+		return
+	}
+	w.endCancelled()
+	for w.link.request != nil {
+		r := w.link.request
+		w.link.request = nil
+		if !r.fits {
+			step.Flaw = Overflow
+		}
+		outcome := w.outcome(r, step)
+		w.check.answered(r)
+		w.report(outcome)
+		if !step.All || step.Flaw != "" {
+			return
+		}
+	}
+}
+
+func (w *world) wait(seconds int) {
+	w.now += int64(seconds) * 1000
+	if w.link != nil && w.link.request != nil && w.now >= w.link.request.deadline {
+		w.answer(Answer{Flaw: TimedOut})
+	}
+}
+
+func (w *world) endCancelled() {
+	for l := w.link; len(l.cancelled) > 0 && l == w.link; {
+		r, ending := l.cancelled[0], Answer{}
+		l.cancelled = l.cancelled[1:]
+		if w.cancelled == "" {
+			ending.Flaw = CutOff
+		}
+		w.report(w.outcome(r, ending))
+	}
+}
+
+func (w *world) outcome(r *request, step Answer) protocol.Summarized {
+	r.flaw = step.Flaw
+	outcome := protocol.Summarized{ID: r.id, Stop: protocol.StopDone, Usage: usageOf(r.number)}
+	name, tokens := "summary "+strconv.Itoa(r.number), min(step.Tokens, r.input)
+	if step.Flaw == TooLong {
+		tokens = r.input*11/10 + 4000
+	}
+	text := headings + name + strings.Repeat(padding, tokens/10)
+	switch step.Flaw {
+	case Failed, Overflow:
+		return protocol.Summarized{ID: r.id, Error: "400 " + string(step.Flaw), Overflow: step.Flaw == Overflow}
+	case Blank:
+		text = " \n"
+	case Refusal:
+		text = "I cannot write " + name
+	case CutOff, TimedOut:
+		outcome.Stop, outcome.TimedOut = protocol.StopAborted, step.Flaw == TimedOut
+	default:
+	}
+	if w.bills() {
+		w.add(protocol.EntryOther, 0)
+	}
+	w.summaries[text], outcome.Text = r.summary, text
+	if r.verdict {
+		outcome.Text = "<shouldCompact>" + strconv.FormatBool(step.Ready) + "</shouldCompact>\n" + text
+	}
+	return outcome
+}
