@@ -68,10 +68,8 @@ func (m *Machine) wantedTerms() terms {
 		return terms{compaction: base, budget: note.BudgetTokens, recall: note.Recall}
 	}
 	// The record must not turn Pi's recovery from an overflow into another overflow.
-	scale := max(m.branch.Scale, 1)
-	if !m.branch.Counted {
-		scale = max(scale, codeScale)
-	}
+	// The scale may be another model's, or never have been measured.
+	scale := max(m.branch.Scale, codeScale)
 	fits := int(float64(m.window-replyRoom) / (scale * estimateMargin))
 	room := max(fits-m.branch.Outline.Total()-m.pending, leastRecord)
 	return terms{compaction: base, budget: min(m.recordBudget(), room), recall: m.setup.recallActive}

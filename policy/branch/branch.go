@@ -121,9 +121,7 @@ func (s *State) Cut() int {
 func (s *State) addReply(entry protocol.Entry) {
 	s.Replies++
 	s.LastStop = entry.Stop
-	failed := entry.Stop == protocol.StopError || entry.Stop == protocol.StopAborted
-	s.Counted = !failed && entry.Reported > 0
-	if failed {
+	if entry.Stop == protocol.StopError || entry.Stop == protocol.StopAborted {
 		return
 	}
 	size, estimate := entry.Reported, s.Outline.Total()

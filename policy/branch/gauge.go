@@ -11,8 +11,6 @@ type Gauge struct {
 	// Scale is the provider's count of the whole context for each token that Pi
 	// estimates. It takes in what Pi does not estimate, so it errs high.
 	Scale float64
-	// Counted says that the newest reply measured the context. If not, Scale may be another model's, or a guess.
-	Counted bool
 
 	// density is the same ratio for the messages alone, from the growth between first and last.
 	density float64

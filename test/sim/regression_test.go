@@ -33,6 +33,16 @@ var regressions = map[string]Scenario{
 			Prompt{Tokens: 2575},
 		},
 	},
+	"the record leaves room for a model selected while Pi compacts": {
+		Model:  Model{Window: 200_000},
+		Config: Config{CompactAt: 22_000, Carry: 5120, Keep: 2000},
+		Steps: []Step{
+			Prompt{Tokens: 20_387},
+			Reply{Tokens: 100, Calls: 1, Result: 93_756},
+			Reply{Tokens: 20, Stop: "length"},
+			Switch{Model: Model{Window: 128_000, Drift: 33}},
+		},
+	},
 	"the record's own size is scaled like the rest": {
 		Pi:     NoDrafts,
 		Model:  Model{Window: 64_000, Silent: true},
