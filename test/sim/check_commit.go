@@ -126,6 +126,10 @@ func (c *checker) recovered(compaction *compaction) {
 	if compaction.reason != protocol.ReasonOverflow {
 		return
 	}
+	// A limit of the promise: a machine that starts after a trap has not heard of the prompts already queued.
+	if c.midRun && len(c.queued) > 0 {
+		return
+	}
 	if compaction.piCould {
 		c.retry = &retry{cut: compaction.cut}
 	} else {
