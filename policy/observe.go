@@ -82,7 +82,8 @@ func (m *Machine) restore(entries []protocol.Entry) {
 	switch cut := m.branch.Outline.CutOf(checkpoint.Coverage); {
 	case cut == 0:
 		m.persist(stored.Entry{Discarded: &stored.Discarded{Reason: "/tree", Cost: checkpoint.Cost}})
-	case cut > m.branch.Cut():
+	// A job may build on the checkpoint, and then takes over its cost.
+	case cut > m.branch.Cut(), m.job != nil && checkpoint.Summary != m.branch.Checkpoint.Summary:
 		m.persist(stored.Entry{Checkpoint: checkpoint})
 	}
 }

@@ -101,6 +101,22 @@ var regressions = map[string]Scenario{
 			Answer{},
 		},
 	},
+	"a summary that outlives a move still counts the one it builds on": {
+		Pi:     NoDrafts,
+		Model:  Model{Window: 64_000, Drift: -15},
+		Config: Config{Summarizer: 16_000, NoRecall: true, Reserve: 24_000},
+		Steps: []Step{
+			Prompt{Tokens: 1840},
+			Reply{Tokens: 3000, Calls: 1, Result: 12_094},
+			Reply{Tokens: 3000},
+			Answer{},
+			Prompt{Tokens: 4635},
+			Command{Args: "now the tests"},
+			Answer{},
+			Reply{Tokens: 3000, Calls: 1, Result: 5841},
+			Tree{Back: 5},
+		},
+	},
 	"a branch gets its own record back from one that shares its compaction": {Model: Model{Window: 64_000}, Steps: []Step{
 		Prompt{Tokens: 70_000},
 		Tree{Back: 6}, // before the compaction
