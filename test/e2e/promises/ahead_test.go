@@ -174,7 +174,7 @@ func TestAProviderWithoutUsageIsCompactedAtEachCrossing(t *testing.T) {
 	in(t, cases, func(t *testing.T, s setup) {
 		s.provider.Models = []provider.Model{{NoUsage: true}}
 		w := s.start(t)
-		for _, name := range strings.Fields("a b c d e f g h i j k l m n") {
+		for name := range strings.FieldsSeq("a b c d e f g h i j k l m n") {
 			w.work(name, 3)
 		}
 		assert.GreaterOrEqual(t, len(w.origins()), 3)
@@ -206,7 +206,7 @@ func TestAOneSlotServerNeverSeesTwoRequests(t *testing.T) {
 func TestDenseTextIsCompactedAheadToo(t *testing.T) {
 	t.Parallel()
 	w := setup{provider: provider.Config{CharsPerToken: 1}}.start(t)
-	for _, name := range strings.Fields("a b c d e f g h i j") {
+	for name := range strings.FieldsSeq("a b c d e f g h i j") {
 		w.work(name, 3)
 	}
 	assert.GreaterOrEqual(t, len(w.origins()), 2)
