@@ -8,6 +8,7 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"pi-compact-ahead/test/e2e"
 	"pi-compact-ahead/test/pi"
 	"pi-compact-ahead/test/provider"
 )
@@ -59,7 +60,7 @@ func TestAFileIsReadAsPeopleSaveIt(t *testing.T) {
 		w.say("Go on.")
 		switch {
 		case c.warning == nil:
-			assert.Empty(t, w.warningsSince(position), c.name)
+			assert.Empty(t, w.WarningsSince(position), c.name)
 		case c.own != "":
 			w.assertOneWarning(position, append(c.warning, filepath.Join(w.Home.AgentDir, configFile))...)
 		default:
@@ -86,7 +87,7 @@ func TestAMistakeIsReportedOnceAndTheRestApplies(t *testing.T) {
 	w.growTo(pastThreshold)
 
 	assert.Contains(t, w.headline(), "| off in "+path)
-	assert.Empty(t, w.server.Log().Summaries())
+	assert.Empty(t, w.Server.Log().Summaries())
 	w.assertOneWarning(0, path, "stratgy", "strategy")
 }
 
@@ -96,7 +97,7 @@ func TestAProjectsFilesCountOnlyIfItIsTrusted(t *testing.T) {
 		args    []string
 		trusted bool
 	}
-	in(t, map[string]project{
+	e2e.In(t, map[string]project{
 		"approved":         {args: []string{"--approve"}, trusted: true},
 		"declined":         {args: []string{"--no-approve"}},
 		"not asked yet":    {},
@@ -117,7 +118,7 @@ func TestAProjectsFilesCountOnlyIfItIsTrusted(t *testing.T) {
 			want = "ladder: passes at 12.8K, 25.6K and 38.4K"
 		}
 		assert.Equal(t, want, w.status("Strategy"))
-		assert.Empty(t, w.warnings())
+		assert.Empty(t, w.Warnings())
 	})
 }
 
@@ -142,7 +143,7 @@ func TestAnOverrideChoosesTheStrategyForItsModel(t *testing.T) {
 	w.SetModel("old")
 	w.growTo(pastThreshold)
 	w.AwaitNotice("compacting automatically")
-	assert.Equal(t, []string{"pi"}, w.origins())
+	assert.Equal(t, []string{"pi"}, w.Origins())
 }
 
 func TestPisSettingsForAModelAreHonoured(t *testing.T) {
@@ -159,12 +160,12 @@ func TestPisSettingsForAModelAreHonoured(t *testing.T) {
 	assert.Contains(t, w.status("Summary"), "ready")
 	w.growTo(25_000)
 	w.say("Go on.")
-	assert.Equal(t, []string{"ahead"}, w.origins())
-	assert.Len(t, w.server.Log().Summaries(), 1)
+	assert.Equal(t, []string{"ahead"}, w.Origins())
+	assert.Len(t, w.Server.Log().Summaries(), 1)
 }
 
 func TestEveryStrategyStandsDownWithPisOwnCompaction(t *testing.T) {
-	in(t, versions, func(t *testing.T, version pi.Version) {
+	e2e.In(t, versions, func(t *testing.T, version pi.Version) {
 		w := setup{version: version, pi: pi.Options{
 			Settings: object{"compaction": object{"keepRecentTokens": keep, "enabled": false}},
 		}}.start(t)
@@ -174,11 +175,11 @@ func TestEveryStrategyStandsDownWithPisOwnCompaction(t *testing.T) {
 			w.say("Go on.")
 			assert.Equal(t, strategy+": off, because Pi's compaction.enabled is off", w.status("Strategy"))
 		}
-		assert.Empty(t, w.server.Log().Summaries())
+		assert.Empty(t, w.Server.Log().Summaries())
 
 		w.Do(pi.Command{"type": "set_auto_compaction", "enabled": true})
 		w.say("Summarize.")
 		w.say("Commit it.")
-		assert.Equal(t, []string{"ahead"}, w.origins())
+		assert.Equal(t, []string{"ahead"}, w.Origins())
 	})
 }

@@ -9,27 +9,28 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"pi-compact-ahead/test/e2e"
 	"pi-compact-ahead/test/pi"
 	"pi-compact-ahead/test/provider"
 )
 
 func (w *world) footer() string {
-	w.t.Helper()
+	w.T.Helper()
 	footers := w.Footers()
-	require.NotEmpty(w.t, footers)
+	require.NotEmpty(w.T, footers)
 	return footers[len(footers)-1]
 }
 
 // show runs a command that must answer with one notice of plain text, and change nothing.
 func (w *world) show(line string) string {
-	w.t.Helper()
-	entries, requests, position := w.Entries(), len(w.server.Log()), w.Position()
+	w.T.Helper()
+	entries, requests, position := w.Entries(), len(w.Server.Log()), w.Position()
 	notice := w.Slash(line)
-	assert.Len(w.t, w.EventsSince(position).Notices(), 1, line)
-	assert.Equal(w.t, "info", notice.Level, line)
-	assert.False(w.t, strings.ContainsFunc(notice.Text, func(r rune) bool { return unicode.IsControl(r) && r != '\n' }), "%q", notice.Text)
-	assert.Len(w.t, w.Entries(), len(entries), line)
-	assert.Len(w.t, w.server.Log(), requests, line)
+	assert.Len(w.T, w.EventsSince(position).Notices(), 1, line)
+	assert.Equal(w.T, "info", notice.Level, line)
+	assert.False(w.T, strings.ContainsFunc(notice.Text, func(r rune) bool { return unicode.IsControl(r) && r != '\n' }), "%q", notice.Text)
+	assert.Len(w.T, w.Entries(), len(entries), line)
+	assert.Len(w.T, w.Server.Log(), requests, line)
 	return notice.Text
 }
 
@@ -140,7 +141,7 @@ func TestHistoryListsEachCompactionAndDiscardedSummary(t *testing.T) {
 }
 
 func TestEachCommandInTheHelpAnswersWithOneNotice(t *testing.T) {
-	in(t, versions, func(t *testing.T, version pi.Version) {
+	e2e.In(t, versions, func(t *testing.T, version pi.Version) {
 		w := setup{version: version}.start(t)
 		help := w.show("/auto-compact help")
 		assertFits(t, 80, strings.Split(help, "\n")...)
@@ -154,6 +155,6 @@ func TestEachCommandInTheHelpAnswersWithOneNotice(t *testing.T) {
 		}
 		assert.ElementsMatch(t, strings.Fields("status on off now pin unpin pins preview history help"), names)
 		assert.Equal(t, pi.Notice{Level: "warning", Text: "There is no /auto-compact stop.\n" + help}, w.Slash("/auto-compact stop"))
-		assert.Empty(t, w.server.Log())
+		assert.Empty(t, w.Server.Log())
 	})
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"pi-compact-ahead/test/e2e"
 	"pi-compact-ahead/test/pi"
 	"pi-compact-ahead/test/provider"
 )
@@ -91,7 +92,7 @@ const doomPiAutocompact = `export default function (pi) {
 }`
 
 func TestAConversationThatDoomPiCompactedStaysCompacted(t *testing.T) {
-	in(t, versions, func(t *testing.T, version pi.Version) {
+	e2e.In(t, versions, func(t *testing.T, version pi.Version) {
 		w := setup{version: version, plain: true, pi: pi.Options{Extensions: map[string]string{"doompi.ts": doomPiAutocompact}}}.start(t)
 		w.say(rule)
 		// Together the summarized tasks are larger than the window.
@@ -99,12 +100,12 @@ func TestAConversationThatDoomPiCompactedStaysCompacted(t *testing.T) {
 		for _, summary := range []string{"OLDER-SUMMARY", "NEWER-SUMMARY"} {
 			summarized := w.work(34_000)
 			kept = w.work(readTokens)
-			w.Slash("/doom-compact " + w.entryWith(provider.Answer(summarized)) + " " + summary)
+			w.Slash("/doom-compact " + w.EntryWith(provider.Answer(summarized)) + " " + summary)
 			w.say("Go on after " + kept + ".")
 		}
 		before := w.request().Verbatim()
 		require.Equal(t, provider.Marks(provider.Mark(kept)+" "+provider.Mark(kept+"-1")+" "+provider.Answer(kept)), before)
-		require.Empty(t, w.origins())
+		require.Empty(t, w.Origins())
 
 		w.Home.Options.Extension, w.Home.Options.Extensions = pi.Root(t), nil
 		w.restart()
@@ -114,10 +115,10 @@ func TestAConversationThatDoomPiCompactedStaysCompacted(t *testing.T) {
 			assertOnce(t, w.request(), "NEWER-SUMMARY", "Go on after "+kept+".")
 			assert.NotContains(t, w.request().Text(), "OLDER-SUMMARY")
 		}
-		assert.Equal(t, []string{"doompi"}, w.origins())
+		assert.Equal(t, []string{"doompi"}, w.Origins())
 		assert.Contains(t, recordOf(w.request()), rule)
-		assert.Empty(t, w.server.Log().Summaries())
-		assert.Len(t, w.server.Log().Agent(), w.turns)
-		assert.Empty(t, w.warnings())
+		assert.Empty(t, w.Server.Log().Summaries())
+		assert.Len(t, w.Server.Log().Agent(), w.turns)
+		assert.Empty(t, w.Warnings())
 	})
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"pi-compact-ahead/test/e2e"
 	"pi-compact-ahead/test/pi"
 	"pi-compact-ahead/test/provider"
 )
@@ -35,17 +36,6 @@ const (
 type object = map[string]any
 
 var versions = map[string]pi.Version{"1.10": pi.Latest, "0.85": pi.Oldest}
-
-// in runs a test in parallel for each case.
-func in[Case any](t *testing.T, cases map[string]Case, test func(*testing.T, Case)) {
-	t.Parallel()
-	for name, c := range cases {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			test(t, c)
-		})
-	}
-}
 
 type setup struct {
 	version    pi.Version
@@ -86,14 +76,12 @@ func (s setup) start(t *testing.T) *world {
 	if s.config != "" {
 		home.WriteAgentFile(configFile, s.config)
 	}
-	return &world{Pi: home.Start(), t: t, server: server}
+	return &world{Conversation: e2e.Open(t, home)}
 }
 
-// world is a conversation in Pi, and the provider behind it.
+// world is a conversation, with the steps that these tests take in it.
 type world struct {
-	*pi.Pi
-	t      *testing.T
-	server *provider.Server
+	e2e.Conversation
 	// tasks and turns count what the test has asked for.
 	tasks, turns int
 }
@@ -102,7 +90,7 @@ func (w *world) configure(config string) { w.Home.WriteAgentFile(configFile, con
 
 // restart starts Pi again on the same conversation, with further arguments.
 func (w *world) restart(args ...string) {
-	w.t.Helper()
+	w.T.Helper()
 	w.Home.Options.Args = append(w.Home.Options.Args, args...)
 	w.Pi = w.Restart()
 }
@@ -110,16 +98,16 @@ func (w *world) restart(args ...string) {
 // run sends a prompt that takes that many turns. It returns once no summary is
 // in flight, so that what follows does not depend on the machine's speed.
 func (w *world) run(prompt string, turns int, answer string) {
-	w.t.Helper()
+	w.T.Helper()
 	w.turns += turns
 	reply := w.Prompt(prompt)
-	require.Equal(w.t, answer, reply.Text, "%s\n%s", reply.Error, w.server.Log())
+	require.Equal(w.T, answer, reply.Text, "%s\n%s", reply.Error, w.Server.Log())
 	w.awaitSummary()
 }
 
 // awaitSummary waits for the end of any summary in flight, which the footer shows.
 func (w *world) awaitSummary() {
-	w.t.Helper()
+	w.T.Helper()
 	busy := func(footers []string) bool { return strings.HasSuffix(footers[len(footers)-1], "summarizing") }
 	events := w.Events()
 	if footers := events.Footers(); len(footers) > 0 && busy(footers) {
@@ -131,13 +119,13 @@ func (w *world) awaitSummary() {
 }
 
 func (w *world) say(text string) {
-	w.t.Helper()
+	w.T.Helper()
 	w.run(text, 1, provider.Acknowledgement)
 }
 
 // work has the agent read that many tokens in one run, and returns the name of the task.
 func (w *world) work(tokens int) string {
-	w.t.Helper()
+	w.T.Helper()
 	w.tasks++
 	name, reads := fmt.Sprint("task", w.tasks), (tokens+readTokens-1)/readTokens
 	w.run(provider.Task(name, reads, tokens/reads), reads+1, provider.Answer(name))
@@ -146,8 +134,8 @@ func (w *world) work(tokens int) string {
 
 // growTo works until the context is a little over a size, from that of the last request.
 func (w *world) growTo(size int) {
-	w.t.Helper()
-	if len(w.server.Log()) == 0 {
+	w.T.Helper()
+	if len(w.Server.Log()) == 0 {
 		w.say("Hello.")
 	}
 	w.work(size - w.request().Tokens)
@@ -155,42 +143,42 @@ func (w *world) growTo(size int) {
 
 // script runs one prompt in which the agent gives these replies, and then acknowledges.
 func (w *world) script(replies ...provider.Reply) {
-	w.t.Helper()
+	w.T.Helper()
 	scripts := make([]provider.Script, 0, len(replies)+1)
 	for _, reply := range replies {
 		scripts = append(scripts, provider.Always(reply))
 	}
 	scripts = append(scripts, provider.Say(provider.Acknowledgement))
-	w.server.SetAgent(provider.Sequence(scripts[0], scripts[1:]...))
+	w.Server.SetAgent(provider.Sequence(scripts[0], scripts[1:]...))
 	w.run("Go ahead.", len(scripts), provider.Acknowledgement)
-	w.server.SetAgent(provider.Worker())
+	w.Server.SetAgent(provider.Worker())
 }
 
 // overflow has the provider refuse a prompt as too long, once.
 func (w *world) overflow() {
-	w.t.Helper()
+	w.T.Helper()
 	w.script(provider.Reply{Status: 400, Text: "Your input exceeds the context window of this model."})
 }
 
 // compact pushes all that was said out of the retained window, and runs /compact.
 func (w *world) compact() {
-	w.t.Helper()
+	w.T.Helper()
 	w.work(2 * keep)
 	response := w.Compact("")
-	require.True(w.t, response.Success, response.Error)
+	require.True(w.T, response.Success, response.Error)
 }
 
 // summarizeNow does the same with /auto-compact now, and returns its request. The next prompt commits it.
 func (w *world) summarizeNow() provider.Request {
-	w.t.Helper()
+	w.T.Helper()
 	w.work(2 * keep)
-	require.Contains(w.t, w.command("now"), "Summarizing in the background")
+	require.Contains(w.T, w.command("now"), "Summarizing in the background")
 	w.awaitSummary()
-	return w.server.Log().Summaries().Last()
+	return w.Server.Log().Summaries().Last()
 }
 
 // request is the agent's last.
-func (w *world) request() provider.Request { return w.server.Log().Agent().Last() }
+func (w *world) request() provider.Request { return w.Server.Log().Agent().Last() }
 
 var recordPattern = regexp.MustCompile(`(?s)<carried-record \w+>.*</carried-record \w+>`)
 
@@ -198,81 +186,49 @@ func recordOf(request provider.Request) string { return recordPattern.FindString
 
 // nextRecord sends a prompt, and returns the record that went with it.
 func (w *world) nextRecord() string {
-	w.t.Helper()
+	w.T.Helper()
 	w.say("Go on.")
 	return recordOf(w.request())
 }
 
 // command runs a subcommand of /auto-compact, and returns its answer.
 func (w *world) command(line string) string {
-	w.t.Helper()
+	w.T.Helper()
 	return w.Slash("/auto-compact " + line).Text
 }
 
 // status is the rest of the status line that begins with label.
 func (w *world) status(label string) string {
-	w.t.Helper()
+	w.T.Helper()
 	status := w.command("status")
 	for line := range strings.Lines(status) {
 		if rest, ok := strings.CutPrefix(line, label); ok {
 			return strings.TrimSpace(rest)
 		}
 	}
-	require.FailNow(w.t, "the status has no line "+label, status)
+	require.FailNow(w.T, "the status has no line "+label, status)
 	return ""
 }
 
 func (w *world) headline() string { return w.status("Auto-compact:") }
 
-// origins lists who summarized for each compaction on the branch: one of our origins, or "pi".
-func (w *world) origins() []string {
-	origins := w.Branch().Of("compaction").Strings("details.autoCompact.committed.by")
-	for i, by := range origins {
-		origins[i] = cmp.Or(by, "pi")
-	}
-	return origins
-}
-
-// entryWith finds the first message on the branch that holds text.
-func (w *world) entryWith(text string) string {
-	w.t.Helper()
-	for _, entry := range w.Branch().Of("message") {
-		if strings.Contains(entry.JSON, text) {
-			return entry.Get("id").Str
-		}
-	}
-	require.FailNow(w.t, "no entry holds "+text)
-	return ""
-}
-
-func (w *world) warnings() []string { return w.warningsSince(0) }
-
-func (w *world) warningsSince(position int) (texts []string) {
-	for _, notice := range w.EventsSince(position).Notices() {
-		if notice.Level != "info" {
-			texts = append(texts, notice.Text)
-		}
-	}
-	return texts
-}
-
 // assertOneWarning checks that there was one warning since a position, and that it holds all the parts.
 func (w *world) assertOneWarning(position int, parts ...string) {
-	w.t.Helper()
-	if warnings := w.warningsSince(position); assert.Len(w.t, warnings, 1, parts) {
-		assertHolds(w.t, warnings[0], parts...)
+	w.T.Helper()
+	if warnings := w.WarningsSince(position); assert.Len(w.T, warnings, 1, parts) {
+		assertHolds(w.T, warnings[0], parts...)
 	}
 }
 
 // assertUneventful checks what must hold of a conversation on one branch in which nothing failed.
 func (w *world) assertUneventful() {
-	w.t.Helper()
-	log := w.server.Log()
-	assert.Len(w.t, log.Agent(), w.turns, "turns that nobody asked for")
-	assert.Empty(w.t, log.Rewrites(), "requests that would miss the prompt cache")
-	assert.Empty(w.t, log.With(provider.Invalid), "malformed requests")
-	assert.Empty(w.t, w.ExtensionErrors())
-	assert.Empty(w.t, w.warnings())
+	w.T.Helper()
+	log := w.Server.Log()
+	assert.Len(w.T, log.Agent(), w.turns, "turns that nobody asked for")
+	assert.Empty(w.T, log.Rewrites(), "requests that would miss the prompt cache")
+	assert.Empty(w.T, log.With(provider.Invalid), "malformed requests")
+	assert.Empty(w.T, w.ExtensionErrors())
+	assert.Empty(w.T, w.Warnings())
 }
 
 func assertHolds(t *testing.T, text string, parts ...string) {

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"pi-compact-ahead/test/e2e"
 	"pi-compact-ahead/test/pi"
 	"pi-compact-ahead/test/provider"
 )
@@ -37,31 +38,31 @@ func verdict(ready string) provider.Script {
 
 // assertClimbed checks that the ladder committed once, after that many passes that each built on the last.
 func (w *world) assertClimbed(passes int) {
-	w.t.Helper()
-	assert.Equal(w.t, []string{"ladder"}, w.origins())
-	log := w.server.Log()
-	require.Len(w.t, log.Summaries(), passes, log)
+	w.T.Helper()
+	assert.Equal(w.T, []string{"ladder"}, w.Origins())
+	log := w.Server.Log()
+	require.Len(w.T, log.Summaries(), passes, log)
 	var folded []string
 	for _, summary := range log.Summaries() {
 		prompt := summary.SummaryPrompt()
-		assert.Equal(w.t, folded, provider.Marks(prompt.Previous))
+		assert.Equal(w.T, folded, provider.Marks(prompt.Previous))
 		for _, mark := range provider.Marks(prompt.Conversation) {
-			assert.NotContains(w.t, folded, mark, "pass %d is sent only the later messages", summary.Number)
+			assert.NotContains(w.T, folded, mark, "pass %d is sent only the later messages", summary.Number)
 		}
 		folded = provider.Marks(summary.Reply.Text)
 	}
-	assert.Equal(w.t, folded, w.request().Summarized())
-	assert.NotContains(w.t, w.request().Text(), verdictTag)
-	assert.Empty(w.t, log.Lost())
+	assert.Equal(w.T, folded, w.request().Summarized())
+	assert.NotContains(w.T, w.request().Text(), verdictTag)
+	assert.Empty(w.T, log.Lost())
 	w.assertUneventful()
 }
 
 func TestTheLadderCommitsAtPassTwoIfTheModelIsReady(t *testing.T) {
-	in(t, versions, func(t *testing.T, version pi.Version) {
+	e2e.In(t, versions, func(t *testing.T, version pi.Version) {
 		w := setup{version: version, doomPi: lowLadder, summarizer: verdict("true")}.start(t)
 		w.growTo(pastPass1 - 2000)
 		assert.Contains(t, w.headline(), "| threshold 16.0K (25.0%, pass 1) | below threshold, armed")
-		assert.Empty(t, w.server.Log().Summaries())
+		assert.Empty(t, w.Server.Log().Summaries())
 
 		w.growTo(pastPass1)
 		w.say("Go on.")
@@ -73,7 +74,7 @@ func TestTheLadderCommitsAtPassTwoIfTheModelIsReady(t *testing.T) {
 		w.say("Go on.")
 		w.assertClimbed(2)
 
-		first := w.server.Log().Compactions()[0].Usage
+		first := w.Server.Log().Compactions()[0].Usage
 		baseline := first.Input + first.Output
 		assert.InDelta(t, baseline+(window-baseline)/4, 1000*findNumber(t, `passes at (\d+\.\d)K`, w.status("Strategy")), 51,
 			"the next cycle starts from the size after the compaction")
@@ -81,7 +82,7 @@ func TestTheLadderCommitsAtPassTwoIfTheModelIsReady(t *testing.T) {
 }
 
 func TestTheLadderGoesOnToPassThreeAcrossRestarts(t *testing.T) {
-	in(t, versions, func(t *testing.T, version pi.Version) {
+	e2e.In(t, versions, func(t *testing.T, version pi.Version) {
 		w := setup{version: version, doomPi: lowLadder, summarizer: verdict("false")}.start(t)
 		w.growTo(pastPass1)
 		w.restart()
@@ -91,7 +92,7 @@ func TestTheLadderGoesOnToPassThreeAcrossRestarts(t *testing.T) {
 		w.say("Go on.")
 		w.restart()
 		assert.Contains(t, w.status("Summary"), "pass 2 staged")
-		assert.Empty(t, w.origins())
+		assert.Empty(t, w.Origins())
 
 		w.growTo(pastPass3)
 		w.say("Commit it.")
@@ -108,21 +109,21 @@ func TestThreeFailuresAbandonAPassButNotTheLadder(t *testing.T) {
 	for range 20 {
 		w.say("Go on.")
 	}
-	assert.Len(t, w.server.Log().Summaries(), 3)
+	assert.Len(t, w.Server.Log().Summaries(), 3)
 	assert.Contains(t, w.headline(), "pass 2) | below threshold, armed")
-	assert.Empty(t, w.origins())
+	assert.Empty(t, w.Origins())
 
-	w.server.SetSummarizer(verdict("true"))
+	w.Server.SetSummarizer(verdict("true"))
 	w.growTo(pastPass2)
 	w.say("Commit it.")
 	w.say("Go on.")
-	assert.Equal(t, []string{"ladder"}, w.origins())
-	assert.Empty(t, w.server.Log().Lost())
+	assert.Equal(t, []string{"ladder"}, w.Origins())
+	assert.Empty(t, w.Server.Log().Lost())
 	w.assertOneWarning(0, "could not prepare a summary", "headings")
 }
 
 func TestTheLadderIsHeldToPisTriggerAndHandsItTheLastPass(t *testing.T) {
-	in(t, versions, func(t *testing.T, version pi.Version) {
+	e2e.In(t, versions, func(t *testing.T, version pi.Version) {
 		w := setup{version: version, doomPi: "modes:\n  autocompact: {}\n", summarizer: verdict("false"), pi: pi.Options{
 			Settings: object{"compaction": object{"keepRecentTokens": keep, "reserveTokens": 24_000}},
 		}}.start(t)
@@ -178,7 +179,7 @@ func TestOverridesFollowTheModel(t *testing.T) {
 	w.work(15_000)
 	w.say("Commit it.")
 	w.say("Go on.")
-	require.Equal(t, []string{"ladder"}, w.origins())
+	require.Equal(t, []string{"ladder"}, w.Origins())
 	assert.Greater(t, findNumber(t, `passes at ([\d.]+)K`, w.status("Strategy")), 200.0, "a count under the baseline is ignored")
-	assert.Empty(t, w.warnings())
+	assert.Empty(t, w.Warnings())
 }

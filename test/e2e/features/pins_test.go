@@ -8,11 +8,12 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"pi-compact-ahead/test/e2e"
 	"pi-compact-ahead/test/pi"
 )
 
 func TestPinsAreCarriedWholeAndOutsideTheBudget(t *testing.T) {
-	in(t, versions, func(t *testing.T, version pi.Version) {
+	e2e.In(t, versions, func(t *testing.T, version pi.Version) {
 		w := setup{version: version, config: `{"carryTokens": 400}`}.start(t)
 		long := strings.Repeat("é", 2000)
 		assert.Contains(t, w.command("pin "+rule), "Pinned as 1.")
@@ -31,8 +32,8 @@ func TestPinsAreCarriedWholeAndOutsideTheBudget(t *testing.T) {
 		w.compact()
 		assert.Contains(t, w.nextRecord(), long)
 		assert.NotContains(t, w.request().Text(), rule)
-		assert.Empty(t, w.server.Log().Rewrites())
-		assert.Len(t, w.server.Log().Agent(), w.turns)
+		assert.Empty(t, w.Server.Log().Rewrites())
+		assert.Len(t, w.Server.Log().Agent(), w.turns)
 
 		for _, letter := range []string{"a", "b", "c"} {
 			w.command("pin " + strings.Repeat(letter, 2000))
@@ -50,7 +51,7 @@ func TestPinsBelongToTheBranch(t *testing.T) {
 	w.say("Between the pins.")
 	w.command("pin Use tabs.")
 	w.say("After the pins.")
-	between, leaf := w.entryWith("Between the pins."), w.Branch().Last().Get("id").Str
+	between, leaf := w.EntryWith("Between the pins."), w.Branch().Last().Get("id").Str
 
 	w.restart()
 	assert.Equal(t, both, w.command("pins"))

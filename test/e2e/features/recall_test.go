@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"pi-compact-ahead/test/e2e"
 	"pi-compact-ahead/test/pi"
 	"pi-compact-ahead/test/provider"
 )
@@ -16,15 +17,15 @@ const recallTool = "recall_history"
 
 // recall has the agent call the tool, and returns what the model is sent.
 func (w *world) recall(arguments object) string {
-	w.t.Helper()
+	w.T.Helper()
 	w.script(provider.CallTool(recallTool, arguments))
-	assert.False(w.t, w.Events().Of("tool_execution_end").Last().Get("isError").Bool(), w.request().Last().Text)
+	assert.False(w.T, w.Events().Of("tool_execution_end").Last().Get("isError").Bool(), w.request().Last().Text)
 	return w.request().Last().Text
 }
 
 // offersRecall sends a prompt, and says whether the tool went with it.
 func (w *world) offersRecall() bool {
-	w.t.Helper()
+	w.T.Helper()
 	w.say("Go on.")
 	_, offered := w.request().Tool(recallTool)
 	return offered
@@ -32,7 +33,7 @@ func (w *world) offersRecall() bool {
 
 func TestRecallFindsWhatNoSummarizerSaw(t *testing.T) {
 	roomy := []provider.Model{{Window: 200_000}}
-	in(t, map[string]setup{
+	e2e.In(t, map[string]setup{
 		"1.10":         {models: roomy},
 		"0.85":         {models: roomy, version: pi.Oldest},
 		"--no-session": {models: roomy, pi: pi.Options{Args: []string{"--no-session"}}},
@@ -52,8 +53,8 @@ func TestRecallFindsWhatNoSummarizerSaw(t *testing.T) {
 		w.say("Commit it.")
 		w.compact()
 		w.say("Go on.")
-		require.Equal(t, []string{"pi", "now", "pi"}, w.origins())
-		for _, request := range append(w.server.Log().Summaries(), w.request()) {
+		require.Equal(t, []string{"pi", "now", "pi"}, w.Origins())
+		for _, request := range append(w.Server.Log().Summaries(), w.request()) {
 			require.NotContains(t, request.Text(), value)
 		}
 
@@ -61,7 +62,7 @@ func TestRecallFindsWhatNoSummarizerSaw(t *testing.T) {
 		assert.Contains(t, answer, value)
 		assert.Regexp(t, `^1 match in \d+ entries$`, w.Events().Of("tool_execution_end").Last().Get("result.details.headline").Str, "all that the TUI shows of it")
 		id := find(t, `id (\w+), offset`, answer)
-		assert.Equal(t, w.entryWith(value), id)
+		assert.Equal(t, w.EntryWith(value), id)
 		assert.Contains(t, w.recall(object{"query": "ОШИБКА"}), "Ошибка: соединение закрыто")
 		assert.Contains(t, w.recall(object{"query": "连接超时"}), "数据库连接超时")
 		assert.Contains(t, w.recall(object{"query": "fox pool_limit"}), "1. output of read, id "+id, "the rare word ranks first")
@@ -100,7 +101,7 @@ func TestRecallReadsOnlyTheCurrentBranch(t *testing.T) {
 	w.compact()
 	assertHolds(t, w.recall(object{"query": "codename"}), "heron", "osprey")
 
-	w.Tree(w.entryWith("osprey"))
+	w.Tree(w.EntryWith("osprey"))
 	w.compact()
 	answer := w.recall(object{"query": "codename"})
 	assert.Contains(t, answer, "heron")
@@ -109,7 +110,7 @@ func TestRecallReadsOnlyTheCurrentBranch(t *testing.T) {
 
 func TestRecallFollowsItsKey(t *testing.T) {
 	const off, on = `{"recall": false}`, `{"recall": true}`
-	in(t, versions, func(t *testing.T, version pi.Version) {
+	e2e.In(t, versions, func(t *testing.T, version pi.Version) {
 		w := setup{version: version, config: off}.start(t)
 		assert.False(t, w.offersRecall(), "off from the start")
 		w.configure(on)
@@ -117,7 +118,7 @@ func TestRecallFollowsItsKey(t *testing.T) {
 		w.say("While it was on.")
 		w.configure(off)
 		assert.False(t, w.offersRecall(), "off from the next run")
-		w.Tree(w.entryWith("While it was on."))
+		w.Tree(w.EntryWith("While it was on."))
 		assert.False(t, w.offersRecall(), "still off after a move to where it was on")
 		w.say("While it was off.")
 		w.Reload()
@@ -126,7 +127,7 @@ func TestRecallFollowsItsKey(t *testing.T) {
 		w.configure(on)
 		w.restart()
 		assert.True(t, w.offersRecall(), "on after a resume")
-		w.Tree(w.entryWith("While it was off."))
+		w.Tree(w.EntryWith("While it was off."))
 		assert.True(t, w.offersRecall(), "still on after a move to where it was off")
 
 		w.configure(off)
@@ -144,9 +145,9 @@ const readOnlyMode = `export default function (pi) {
 }`
 
 func TestRecallIsNotForcedOnAChoiceOfTools(t *testing.T) {
-	in(t, versions, func(t *testing.T, version pi.Version) {
+	e2e.In(t, versions, func(t *testing.T, version pi.Version) {
 		w := setup{version: version, pi: pi.Options{Extensions: map[string]string{"mode.ts": readOnlyMode}}}.start(t)
-		w.say(w.server.Filler(5000))
+		w.say(w.Server.Filler(5000))
 		w.compact()
 		assert.Contains(t, w.nextRecord(), recallTool)
 
@@ -166,7 +167,7 @@ func TestRecallIsNotForcedOnAChoiceOfTools(t *testing.T) {
 }
 
 func TestAConversationBegunWithoutUsGainsRecallAndTheRecord(t *testing.T) {
-	in(t, versions, func(t *testing.T, version pi.Version) {
+	e2e.In(t, versions, func(t *testing.T, version pi.Version) {
 		w := setup{version: version, plain: true}.start(t)
 		w.say(rule)
 		task := w.work(readTokens)

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"pi-compact-ahead/test/e2e"
 	"pi-compact-ahead/test/pi"
 	"pi-compact-ahead/test/provider"
 )
@@ -24,7 +25,7 @@ func TestTheRecordFollowsEveryKindOfCompaction(t *testing.T) {
 		cases["ladder on "+name] = setup{version: version, config: `{"strategy": "ladder", "overrides": [
 			{"model": "*", "tokens": {"pass1": 33000, "pass2": 33000, "pass3": 33000}}]}`}
 	}
-	in(t, cases, func(t *testing.T, s setup) {
+	e2e.In(t, cases, func(t *testing.T, s setup) {
 		w := s.start(t)
 		w.say("Hello.")
 		w.say(rule)
@@ -46,8 +47,8 @@ func TestTheRecordFollowsEveryKindOfCompaction(t *testing.T) {
 			}},
 			{"Pi's threshold", func() {
 				w.work(2 * keep)
-				essay := w.server.Filler(pastTrigger - w.request().Tokens)
-				w.server.SetAgent(provider.Sequence(provider.Say(essay), provider.Worker()))
+				essay := w.Server.Filler(pastTrigger - w.request().Tokens)
+				w.Server.SetAgent(provider.Sequence(provider.Say(essay), provider.Worker()))
 				w.run("Write at length.", 1, essay)
 			}},
 		}
@@ -58,8 +59,8 @@ func TestTheRecordFollowsEveryKindOfCompaction(t *testing.T) {
 			kind.compact()
 			w.say("Go on.")
 
-			firstRequests := w.server.Log().Compactions()
-			require.Len(t, firstRequests, i+1, "%s\n%s", kind.name, w.server.Log())
+			firstRequests := w.Server.Log().Compactions()
+			require.Len(t, firstRequests, i+1, "%s\n%s", kind.name, w.Server.Log())
 			assertOnce(t, firstRequests[i], "<carried-record ")
 			assertOnce(t, firstRequests[i], said...)
 			assertHolds(t, recordOf(firstRequests[i]), "Files modified, newest first:\nsrc/early.go", "task1-1.txt")
@@ -84,15 +85,15 @@ func TestTheRecordSaysThatLaterMessagesPrevail(t *testing.T) {
 	w.say("The index is there now.")
 	w.work(keep)
 
-	require.Equal(t, []string{"ahead"}, w.origins())
+	require.Equal(t, []string{"ahead"}, w.Origins())
 	assert.Regexp(t, `(?s)`+step+`.*Later messages prevail.*do not redo finished requests.*Speed up the query.*</summary>.*The index is there now`,
 		w.request().Text())
 }
 
 func TestTheRecordIsTheSameBytesUntilTheNextCompaction(t *testing.T) {
-	in(t, versions, func(t *testing.T, version pi.Version) {
+	e2e.In(t, versions, func(t *testing.T, version pi.Version) {
 		w := setup{version: version, models: []provider.Model{{}, {ID: "large", Window: 400_000}}}.start(t)
-		paste := "A paste: " + w.server.Filler(5000)
+		paste := "A paste: " + w.Server.Filler(5000)
 		w.say(rule)
 		w.say(paste)
 		w.compact()
@@ -118,7 +119,7 @@ func TestTheRecordIsTheSameBytesUntilTheNextCompaction(t *testing.T) {
 		w.configure(`{"carryTokens": 500, "recall": false}`)
 		w.Resume(conversation)
 		assert.Equal(t, record, w.nextRecord())
-		w.Tree(w.entryWith("Say more."))
+		w.Tree(w.EntryWith("Say more."))
 		assert.Equal(t, record, w.nextRecord())
 
 		w.configure(`{"carryTokens": 9000}`)
@@ -161,7 +162,7 @@ func TestTheRecordKeepsItsBudgetAndAnEarlyRule(t *testing.T) {
 const onePixel = "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
 
 func TestOnlyTheUsersOwnWordsAreCarried(t *testing.T) {
-	in(t, versions, func(t *testing.T, version pi.Version) {
+	e2e.In(t, versions, func(t *testing.T, version pi.Version) {
 		w := setup{version: version, pi: pi.Options{AgentFiles: map[string]string{
 			"skills/deploy/SKILL.md": "---\nname: deploy\ndescription: Deploys.\n---\nSKILL-BODY",
 		}}}.start(t)
@@ -188,7 +189,7 @@ func TestOnlyTheUsersOwnWordsAreCarried(t *testing.T) {
 
 		assert.Contains(t, w.recall(object{"query": "SHOWN-OUTPUT"}), "echo SHOWN-OUTPUT")
 		assert.Contains(t, w.recall(object{"query": "PRIVATE-OUTPUT"}), "No match")
-		assert.NotContains(t, w.recall(object{"id": w.entryWith("PRIVATE-OUTPUT")}), "PRIVATE-OUTPUT")
+		assert.NotContains(t, w.recall(object{"id": w.EntryWith("PRIVATE-OUTPUT")}), "PRIVATE-OUTPUT")
 	})
 }
 
@@ -215,5 +216,5 @@ func TestWhatAnotherExtensionEditedOutStaysOut(t *testing.T) {
 		assertHolds(t, text, rule, "The password is [redacted].")
 		assertLacks(t, text, "OMITTED", "REPLACED")
 	}
-	assert.NotContains(t, w.recall(object{"id": w.entryWith("OMITTED")}), "OMITTED")
+	assert.NotContains(t, w.recall(object{"id": w.EntryWith("OMITTED")}), "OMITTED")
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"pi-compact-ahead/test/e2e"
 	"pi-compact-ahead/test/pi"
 	"pi-compact-ahead/test/provider"
 )
@@ -35,7 +36,7 @@ func TestTheSummarizerAndItsThinkingLevelFallBackInOrder(t *testing.T) {
 		assert.Contains(t, w.status("Summary"), "(scripted/"+c.model+")")
 		w.say("Commit it.")
 	}
-	for _, request := range w.server.Log().Agent() {
+	for _, request := range w.Server.Log().Agent() {
 		assert.Equal(t, "active medium", request.Model.ID+" "+request.Effort)
 	}
 	w.assertUneventful()
@@ -70,13 +71,13 @@ func withProviders(t *testing.T) pi.Options {
 }
 
 func TestAProviderThatAnExtensionRegistersCanSummarize(t *testing.T) {
-	in(t, versions, func(t *testing.T, version pi.Version) {
+	e2e.In(t, versions, func(t *testing.T, version pi.Version) {
 		w := setup{version: version, pi: withProviders(t), config: `{"model": "acme/writer", "thinking": "low"}`}.start(t)
 		w.growTo(pastStart)
 		w.work(keep)
 		w.say("Go on.")
 		assert.Contains(t, w.request().Compaction(), "Written with acme-key at level low")
-		assert.Empty(t, w.server.Log().Summaries())
+		assert.Empty(t, w.Server.Log().Summaries())
 		w.assertUneventful()
 
 		w.Home.WriteProjectFile(".pi/"+configFile, `{"model": "acme/writer"}`)
@@ -87,7 +88,7 @@ func TestAProviderThatAnExtensionRegistersCanSummarize(t *testing.T) {
 }
 
 func TestAnUnusableSummarizerIsNamedOnceAndTheActiveModelStepsIn(t *testing.T) {
-	in(t, versions, func(t *testing.T, version pi.Version) {
+	e2e.In(t, versions, func(t *testing.T, version pi.Version) {
 		w := setup{version: version, pi: withProviders(t)}.start(t)
 		for model, cause := range map[string]string{"acme/nobody": "is not a model that Pi knows", "locked/writer": "has no credentials"} {
 			position := w.Position()
@@ -96,27 +97,27 @@ func TestAnUnusableSummarizerIsNamedOnceAndTheActiveModelStepsIn(t *testing.T) {
 			w.say("Commit it.")
 			w.assertOneWarning(position, configFile, model, cause)
 		}
-		assert.Equal(t, []string{"now", "now"}, w.origins())
-		assert.Len(t, w.server.Log().Summaries(), 2)
+		assert.Equal(t, []string{"now", "now"}, w.Origins())
+		assert.Len(t, w.Server.Log().Summaries(), 2)
 	})
 }
 
 // assertBilled checks Pi's totals against all that the provider has reported.
 func (w *world) assertBilled(when string) {
-	w.t.Helper()
+	w.T.Helper()
 	var want provider.Usage
-	for _, request := range w.server.Log() {
+	for _, request := range w.Server.Log() {
 		want.Input += request.Usage.Input
 		want.Output += request.Usage.Output
 	}
 	stats := w.Do(pi.Command{"type": "get_session_stats"})
 	got := provider.Usage{Input: int(stats.Get("tokens.input").Int()), Output: int(stats.Get("tokens.output").Int())}
-	assert.Equal(w.t, want, got, when)
-	assert.InDelta(w.t, float64(want.Input+5*want.Output)/1e6, stats.Get("cost").Num, 1e-9, when)
+	assert.Equal(w.T, want, got, when)
+	assert.InDelta(w.T, float64(want.Input+5*want.Output)/1e6, stats.Get("cost").Num, 1e-9, when)
 }
 
 func TestSummariesReachPisTotalsOnce(t *testing.T) {
-	in(t, versions, func(t *testing.T, version pi.Version) {
+	e2e.In(t, versions, func(t *testing.T, version pi.Version) {
 		w := setup{version: version, summarizer: provider.Sequence(provider.Refusal, provider.KeepNothing)}.start(t)
 		w.summarizeNow()
 		w.summarizeNow()
@@ -127,7 +128,7 @@ func TestSummariesReachPisTotalsOnce(t *testing.T) {
 
 		w.growTo(pastStart)
 		w.overflow()
-		require.Equal(t, []string{"now", "ahead"}, w.origins())
+		require.Equal(t, []string{"now", "ahead"}, w.Origins())
 		w.assertBilled("after a summary that Pi was handed")
 
 		if version == pi.Oldest {

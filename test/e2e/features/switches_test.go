@@ -6,6 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"pi-compact-ahead/test/e2e"
 	"pi-compact-ahead/test/pi"
 	"pi-compact-ahead/test/provider"
 )
@@ -15,9 +16,9 @@ func TestOffHoldsForOneConversationAndLeavesPiAlone(t *testing.T) {
 	w := setup{summarizer: provider.Sequence(provider.Never, provider.KeepNothing)}.start(t)
 	w.say(rule)
 	w.Prompt(provider.Task("a", pastStart/readTokens, readTokens))
-	summary := w.server.AwaitSummary(1)
+	summary := w.Server.AwaitSummary(1)
 	assert.Contains(t, w.command("off"), "off for this conversation")
-	assert.Equal(t, provider.Aborted, w.server.AwaitEnd(summary).Outcome)
+	assert.Equal(t, provider.Aborted, w.Server.AwaitEnd(summary).Outcome)
 
 	conversation := w.SessionFile()
 	w.NewSession()
@@ -26,7 +27,7 @@ func TestOffHoldsForOneConversationAndLeavesPiAlone(t *testing.T) {
 	w.growTo(pastThreshold)
 	assert.Contains(t, w.headline(), "| off for this conversation")
 	assert.Equal(t, "auto-compact off", w.footer())
-	assert.Len(t, w.server.Log().Summaries(), 1)
+	assert.Len(t, w.Server.Log().Summaries(), 1)
 
 	w.growTo(pastTrigger)
 	w.compact()
@@ -38,12 +39,12 @@ func TestOffHoldsForOneConversationAndLeavesPiAlone(t *testing.T) {
 	assert.Equal(t, "Auto-compact is on for this conversation.", w.command("on"))
 	w.growTo(pastStart)
 	w.work(keep)
-	assert.Equal(t, []string{"pi", "pi", "pi", "ahead"}, w.origins())
-	assert.Empty(t, w.warnings())
+	assert.Equal(t, []string{"pi", "pi", "pi", "ahead"}, w.Origins())
+	assert.Empty(t, w.Warnings())
 }
 
 func TestNowCompactsWithoutAWaitEvenWhenOff(t *testing.T) {
-	in(t, versions, func(t *testing.T, version pi.Version) {
+	e2e.In(t, versions, func(t *testing.T, version pi.Version) {
 		gate := provider.NewGate()
 		w := setup{version: version, summarizer: provider.Held(gate, provider.Faithful)}.start(t)
 		w.say("Hello.")
@@ -52,18 +53,18 @@ func TestNowCompactsWithoutAWaitEvenWhenOff(t *testing.T) {
 		w.work(3 * keep)
 
 		assert.Contains(t, w.command("now keep the test names"), "Summarizing in the background")
-		assert.Contains(t, w.server.AwaitSummary(1).SummaryPrompt().Instructions, "keep the test names")
+		assert.Contains(t, w.Server.AwaitSummary(1).SummaryPrompt().Instructions, "keep the test names")
 		require.Equal(t, provider.Answer("meanwhile"), w.Prompt(provider.Task("meanwhile", 2, readTokens)).Text)
 		assert.Contains(t, w.headline(), "| off for this conversation")
 		gate.Open()
 		w.awaitSummary()
-		assert.Empty(t, w.origins(), "it starts no turn to commit in")
+		assert.Empty(t, w.Origins(), "it starts no turn to commit in")
 
 		w.say("Commit it.")
 		w.say("Go on.")
-		assert.Equal(t, []string{"now"}, w.origins())
+		assert.Equal(t, []string{"now"}, w.Origins())
 		assert.Contains(t, w.request().Verbatim(), provider.Mark("meanwhile-1"))
-		assert.Empty(t, w.server.Log().Lost())
+		assert.Empty(t, w.Server.Log().Lost())
 	})
 }
 
@@ -77,18 +78,18 @@ func TestExcludeIsLookedAtWhenTheModelChanges(t *testing.T) {
 	w.growTo(pastThreshold)
 	assert.Contains(t, w.headline(), "| "+excluded)
 	assert.Contains(t, w.command("on"), "but still "+excluded)
-	assert.Empty(t, w.server.Log().Summaries())
+	assert.Empty(t, w.Server.Log().Summaries())
 
 	w.SetModel("model")
 	assert.Equal(t, "compact at 50%", w.footer())
 	w.say("Summarize.")
 	w.say("Commit it.")
-	assert.Equal(t, []string{"ahead"}, w.origins())
+	assert.Equal(t, []string{"ahead"}, w.Origins())
 
 	w.SetModel("big")
 	w.say("Go on.")
 	assert.Contains(t, w.headline(), "| "+excluded)
 	w.growTo(pastTrigger)
-	assert.Equal(t, []string{"ahead", "pi"}, w.origins())
-	assert.Empty(t, w.warnings())
+	assert.Equal(t, []string{"ahead", "pi"}, w.Origins())
+	assert.Empty(t, w.Warnings())
 }

@@ -9,30 +9,31 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"pi-compact-ahead/test/e2e"
 	"pi-compact-ahead/test/pi"
 	"pi-compact-ahead/test/provider"
 )
 
 func TestAheadCompactsWithOneSummary(t *testing.T) {
-	in(t, hosts, func(t *testing.T, options pi.Options) {
+	e2e.In(t, hosts, func(t *testing.T, options pi.Options) {
 		w := setup{pi: options}.start(t)
 		w.prepare()
-		assert.Empty(t, w.origins())
+		assert.Empty(t, w.Origins())
 		assert.Regexp(t, `^Auto-compact: 5\d\.\dK of 128\.0K \(4\d\.\d%\) \| threshold 64\.0K \(50\.0%, standard tier\) \| below threshold, armed$`, w.headline())
 
 		w.work("b", 4)
 		w.say("And then?")
-		assert.Equal(t, []string{"ahead"}, w.origins())
-		assert.Len(t, w.server.Log().Summaries(), 1)
-		assert.Less(t, w.server.Log().Agent().Last().Tokens, 35_000)
-		assert.Empty(t, w.warnings())
+		assert.Equal(t, []string{"ahead"}, w.Origins())
+		assert.Len(t, w.Server.Log().Summaries(), 1)
+		assert.Less(t, w.Server.Log().Agent().Last().Tokens, 35_000)
+		assert.Empty(t, w.Warnings())
 		w.assertWhole()
 
 		w.Home.Options.Extension = ""
 		w.Pi = w.Restart()
 		w.say("Without the package.")
-		assert.Contains(t, w.server.Log().Last().Summarized(), provider.Mark("a-1"), "the conversation still opens compacted")
-		assert.Empty(t, w.server.Log().Lost())
+		assert.Contains(t, w.Server.Log().Last().Summarized(), provider.Mark("a-1"), "the conversation still opens compacted")
+		assert.Empty(t, w.Server.Log().Lost())
 	})
 }
 
@@ -55,14 +56,14 @@ func TestALongRunNeverWaitsAndIsNeverAborted(t *testing.T) {
 	}.start(t)
 	w.work("a", 40)
 
-	log := w.server.Log()
-	assert.GreaterOrEqual(t, len(w.origins()), 3)
-	assert.NotContains(t, w.origins(), "pi")
+	log := w.Server.Log()
+	assert.GreaterOrEqual(t, len(w.Origins()), 3)
+	assert.NotContains(t, w.Origins(), "pi")
 	assert.Zero(t, log.Waits())
 	assert.Empty(t, w.Events().Of("compaction_start"))
 	assert.Less(t, log.Peak(), 85_000)
 	assert.Len(t, log.Agent(), 41, "a turn for each read, and the answer")
-	assert.Empty(t, w.warnings(), "the run's abort signal never fires")
+	assert.Empty(t, w.Warnings(), "the run's abort signal never fires")
 	w.assertWhole()
 	for _, message := range log.Agent().Last().Messages {
 		if message.Role == "assistant" {
@@ -77,33 +78,33 @@ func TestALongRunNeverWaitsAndIsNeverAborted(t *testing.T) {
 }
 
 func TestARestartDoesNotPayForTheSummaryAgain(t *testing.T) {
-	in(t, versions, func(t *testing.T, options pi.Options) {
+	e2e.In(t, versions, func(t *testing.T, options pi.Options) {
 		w := setup{pi: options}.start(t)
 		w.prepare()
 		w.Pi = w.Restart()
 		w.work("b", 4)
-		assert.Equal(t, []string{"ahead"}, w.origins())
-		assert.Len(t, w.server.Log().Summaries(), 1)
+		assert.Equal(t, []string{"ahead"}, w.Origins())
+		assert.Len(t, w.Server.Log().Summaries(), 1)
 		w.assertWhole()
 	})
 }
 
 func TestCrossingOnARunsLastReplyAddsNoTurn(t *testing.T) {
-	in(t, versions, func(t *testing.T, options pi.Options) {
+	e2e.In(t, versions, func(t *testing.T, options pi.Options) {
 		w := setup{pi: options}.start(t)
 		w.prepare()
-		w.server.SetAgent(provider.Say(w.server.Filler(15_000)))
+		w.Server.SetAgent(provider.Say(w.Server.Filler(15_000)))
 		assert.Equal(t, "stop", w.Prompt("Write at length.").StopReason)
 
-		assert.Equal(t, []string{"ahead"}, w.origins())
+		assert.Equal(t, []string{"ahead"}, w.Origins())
 		assert.Zero(t, w.Close())
-		assert.Len(t, w.server.Log().Agent(), toSummary+2)
+		assert.Len(t, w.Server.Log().Agent(), toSummary+2)
 		assert.Len(t, w.Events().Of("message_end").Where("message.role", "user"), 2)
 	})
 }
 
 func TestWorkDoneDuringASummaryStaysVerbatim(t *testing.T) {
-	in(t, versions, func(t *testing.T, options pi.Options) {
+	e2e.In(t, versions, func(t *testing.T, options pi.Options) {
 		gate, config := heldSummaries()
 		w := setup{provider: config, pi: options}.start(t)
 		w.hold()
@@ -111,18 +112,18 @@ func TestWorkDoneDuringASummaryStaysVerbatim(t *testing.T) {
 		assert.Contains(t, w.headline(), "| compaction in flight")
 		gate.Open()
 		w.AwaitFooter(0, "summary ready")
-		assert.Empty(t, w.origins(), "a summary that lands while Pi is idle waits for a turn")
+		assert.Empty(t, w.Origins(), "a summary that lands while Pi is idle waits for a turn")
 
 		w.say("One.")
 		w.say("Two.")
-		assert.Equal(t, []string{"ahead"}, w.origins())
-		assert.Subset(t, w.server.Log().Last().Verbatim(), []string{"MARK-b", "MARK-b-1", "MARK-b-2", "MARK-b-3", "MARK-b-4", "MARK-b-done"})
+		assert.Equal(t, []string{"ahead"}, w.Origins())
+		assert.Subset(t, w.Server.Log().Last().Verbatim(), []string{"MARK-b", "MARK-b-1", "MARK-b-2", "MARK-b-3", "MARK-b-4", "MARK-b-done"})
 		w.assertWhole()
 	})
 }
 
 func TestAnOutgrownCheckpointIsExtendedFirst(t *testing.T) {
-	in(t, versions, func(t *testing.T, options pi.Options) {
+	e2e.In(t, versions, func(t *testing.T, options pi.Options) {
 		gate, config := heldSummaries()
 		w := setup{provider: config, pi: options}.start(t)
 		w.hold()
@@ -131,26 +132,26 @@ func TestAnOutgrownCheckpointIsExtendedFirst(t *testing.T) {
 		w.AwaitFooter(0, "summary ready")
 
 		second := provider.NewGate()
-		w.server.SetSummarizer(provider.Held(second, provider.Faithful))
+		w.Server.SetSummarizer(provider.Held(second, provider.Faithful))
 		w.say("One.")
-		extension := w.server.AwaitSummary(2).SummaryPrompt()
+		extension := w.Server.AwaitSummary(2).SummaryPrompt()
 		assert.Contains(t, extension.Previous, "MARK-a-1 ")
 		assert.NotContains(t, provider.Marks(extension.Conversation), "MARK-a-1", "only the newer messages are sent")
-		assert.Empty(t, w.origins())
+		assert.Empty(t, w.Origins())
 
 		position := w.Position()
 		second.Open()
 		w.AwaitFooter(position, "summary ready")
 		w.say("Two.")
 		w.say("Three.")
-		assert.Equal(t, []string{"ahead"}, w.origins())
-		assert.Less(t, w.server.Log().Last().Tokens, 30_000)
+		assert.Equal(t, []string{"ahead"}, w.Origins())
+		assert.Less(t, w.Server.Log().Last().Tokens, 30_000)
 		w.assertWhole()
 	})
 }
 
 func TestAThresholdUnderTheRetainedWindowIsNotChased(t *testing.T) {
-	in(t, versions, func(t *testing.T, options pi.Options) {
+	e2e.In(t, versions, func(t *testing.T, options pi.Options) {
 		options.ProjectFiles = map[string]string{"AGENTS.md": strings.Repeat("Be careful. ", 3000)}
 		w := setup{pi: options, config: `{"compactAt": {"tokens": 22000}}`}.start(t)
 		w.work("a", 6)
@@ -158,11 +159,11 @@ func TestAThresholdUnderTheRetainedWindowIsNotChased(t *testing.T) {
 		for range 10 {
 			w.say("Go on.")
 		}
-		assert.Len(t, w.server.Log().Summaries(), 1)
-		assert.Equal(t, []string{"ahead"}, w.origins())
+		assert.Len(t, w.Server.Log().Summaries(), 1)
+		assert.Equal(t, []string{"ahead"}, w.Origins())
 		assert.Contains(t, w.headline(), "over threshold, nothing to compact yet")
 		assert.Contains(t, w.status(), "Summary   nothing to compact yet: under 8K is")
-		assert.Empty(t, w.warnings())
+		assert.Empty(t, w.Warnings())
 	})
 }
 
@@ -171,34 +172,34 @@ func TestAProviderWithoutUsageIsCompactedAtEachCrossing(t *testing.T) {
 		"ahead": {}, "settle": {config: settle}, "ladder": {config: `{"strategy": "ladder", "thresholds": {"pass1": 0.3, "pass2": 0.35, "pass3": 0.4}}`},
 		"ahead on 0.85": {pi: pi.Options{Version: pi.Oldest}},
 	}
-	in(t, cases, func(t *testing.T, s setup) {
+	e2e.In(t, cases, func(t *testing.T, s setup) {
 		s.provider.Models = []provider.Model{{NoUsage: true}}
 		w := s.start(t)
 		for name := range strings.FieldsSeq("a b c d e f g h i j k l m n") {
 			w.work(name, 3)
 		}
-		assert.GreaterOrEqual(t, len(w.origins()), 3)
-		assert.Less(t, w.server.Log().Peak(), 105_000)
+		assert.GreaterOrEqual(t, len(w.Origins()), 3)
+		assert.Less(t, w.Server.Log().Peak(), 105_000)
 		w.assertWhole()
 	})
 }
 
 func TestAOneSlotServerNeverSeesTwoRequests(t *testing.T) {
-	in(t, versions, func(t *testing.T, options pi.Options) {
+	e2e.In(t, versions, func(t *testing.T, options pi.Options) {
 		config := firstNever()
 		config.Models = []provider.Model{{Provider: "ollama"}}
 		w := setup{provider: config, pi: options}.start(t)
 		w.work("a", toThreshold)
-		summary := w.server.AwaitSummary(1)
+		summary := w.Server.AwaitSummary(1)
 		require.Equal(t, toThreshold+1, summary.Turn, "it starts only once Pi is idle")
 
 		w.say("Me first.")
 		w.assertAborted(summary)
 		w.AwaitFooter(0, "summary ready")
 		w.say("Again.")
-		assert.Equal(t, []string{"ahead"}, w.origins())
-		assert.Empty(t, w.server.Log().Where(func(r provider.Request) bool { return r.Overlapped }))
-		assert.Empty(t, w.warnings())
+		assert.Equal(t, []string{"ahead"}, w.Origins())
+		assert.Empty(t, w.Server.Log().Where(func(r provider.Request) bool { return r.Overlapped }))
+		assert.Empty(t, w.Warnings())
 		w.assertWhole()
 	})
 }
@@ -209,9 +210,9 @@ func TestDenseTextIsCompactedAheadToo(t *testing.T) {
 	for name := range strings.FieldsSeq("a b c d e f g h i j") {
 		w.work(name, 3)
 	}
-	assert.GreaterOrEqual(t, len(w.origins()), 2)
-	assert.NotContains(t, w.origins(), "pi")
-	assert.Less(t, w.server.Log().Peak(), 90_000)
+	assert.GreaterOrEqual(t, len(w.Origins()), 2)
+	assert.NotContains(t, w.Origins(), "pi")
+	assert.Less(t, w.Server.Log().Peak(), 90_000)
 	w.assertWhole()
 }
 
@@ -224,12 +225,12 @@ const warmer = `export default function (pi) {
 
 func TestPiStillWarmsItsCacheWhileASummaryIsReady(t *testing.T) {
 	t.Parallel()
-	home, server := setup{pi: with(pi.Options{}, map[string]string{"warmer.ts": warmer})}.home(t)
+	home, _ := setup{pi: with(pi.Options{}, map[string]string{"warmer.ts": warmer})}.home(t)
 	models, err := os.ReadFile(filepath.Join(home.AgentDir, "models.json"))
 	require.NoError(t, err)
 	// Pi warms ten seconds before the cache expires.
 	home.WriteAgentFile("models.json", strings.Replace(string(models), `"contextWindow"`, `"promptCache": {"short": 12, "long": 12}, "contextWindow"`, 1))
-	w := &world{Pi: home.Start(), t: t, server: server}
+	w := &world{Conversation: e2e.Open(t, home)}
 	w.prepare()
 	w.work("b", 4)
 	position := w.Position()
@@ -239,5 +240,5 @@ func TestPiStillWarmsItsCacheWhileASummaryIsReady(t *testing.T) {
 	position = w.Position()
 	w.say("And now a pause.")
 	w.AwaitMatch(position, "a warming decision", func(event pi.Record) bool { return event.Get("message").Str == "warming" })
-	assert.Len(t, w.origins(), 1)
+	assert.Len(t, w.Origins(), 1)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"pi-compact-ahead/test/e2e"
 	"pi-compact-ahead/test/pi"
 	"pi-compact-ahead/test/provider"
 )
@@ -20,7 +21,7 @@ func TestABadSummaryIsNeverCommitted(t *testing.T) {
 		cause   string
 		version pi.Version
 	}
-	in(t, map[string]failure{
+	e2e.In(t, map[string]failure{
 		"blank":         {script: provider.Blank, cause: "blank"},
 		"refusal":       {script: provider.Refusal, cause: "headings"},
 		"length stop":   {script: provider.CutOff, cause: "token cap"},
@@ -40,23 +41,23 @@ func TestABadSummaryIsNeverCommitted(t *testing.T) {
 		}
 		w.work("b", 8)
 
-		tries := w.server.Log().Summaries()
+		tries := w.Server.Log().Summaries()
 		require.Len(t, tries, 3)
 		assert.Greater(t, tries[1].Turn, tries[0].Turn+1)
 		assert.Greater(t, tries[2].Turn, tries[1].Turn+1)
-		assert.Empty(t, w.origins())
+		assert.Empty(t, w.Origins())
 		w.assertOneWarning(f.cause)
 
-		w.server.SetSummarizer(provider.Faithful)
+		w.Server.SetSummarizer(provider.Faithful)
 		w.work("c", 6)
-		assert.Equal(t, []string{"pi"}, w.origins())
+		assert.Equal(t, []string{"pi"}, w.Origins())
 		w.assertWhole()
 	})
 }
 
 func TestUnreadableEntriesAreIgnoredWithOneNotice(t *testing.T) {
 	type damage struct{ old, with, cause string }
-	in(t, map[string]damage{
+	e2e.In(t, map[string]damage{
 		"damaged": {`"checkpoint":{`, `"checkpoint":7,"x":{`, "is damaged"},
 		"newer":   {`"v":1`, `"v":2`, "newer version"},
 	}, func(t *testing.T, d damage) {
@@ -71,10 +72,10 @@ func TestUnreadableEntriesAreIgnoredWithOneNotice(t *testing.T) {
 
 		w.Pi = w.Home.Start("--session", file)
 		w.say("Still whole?")
-		assert.Contains(t, w.server.Log().Agent().Last().Verbatim(), "MARK-a-1")
+		assert.Contains(t, w.Server.Log().Agent().Last().Verbatim(), "MARK-a-1")
 		w.AwaitFooter(0, "summary ready")
 		w.work("b", 4)
-		assert.Equal(t, []string{"ahead"}, w.origins())
+		assert.Equal(t, []string{"ahead"}, w.Origins())
 		w.assertOneWarning(d.cause)
 		w.assertWhole()
 	})
@@ -85,7 +86,7 @@ func TestPiCarriesOnWithoutAWorkingModule(t *testing.T) {
 		module []byte
 		cause  string
 	}
-	in(t, map[string]fault{
+	e2e.In(t, map[string]fault{
 		"missing": {nil, "compact-ahead.wasm"},
 		"corrupt": {[]byte("version https://git-lfs"), "WebAssembly"},
 	}, func(t *testing.T, f fault) {
@@ -97,7 +98,7 @@ func TestPiCarriesOnWithoutAWorkingModule(t *testing.T) {
 		}
 		w := setup{pi: pi.Options{Extension: filepath.Join(broken, "jsbridge", "extension.ts")}}.start(t)
 		w.work("a", toTrigger)
-		assert.Equal(t, []string{"pi"}, w.origins())
+		assert.Equal(t, []string{"pi"}, w.Origins())
 		w.assertOneWarning(f.cause)
 		assert.Contains(t, w.status(), f.cause)
 		w.assertWhole()
@@ -129,7 +130,7 @@ func TestATrapIsRecoveredFrom(t *testing.T) {
 		options   pi.Options
 		summaries int
 	}
-	in(t, map[string]trap{
+	e2e.In(t, map[string]trap{
 		"at a commit":             {at: `"turnEnded"`, summaries: 1},
 		"as a summary lands":      {at: `"summarized"`, summaries: 2},
 		"while Pi is held":        {at: `"piCompacting"`, options: pi.Options{Version: pi.Oldest}, summaries: 0},
@@ -137,18 +138,18 @@ func TestATrapIsRecoveredFrom(t *testing.T) {
 	}, func(t *testing.T, c trap) {
 		w := setup{pi: with(c.options, map[string]string{"saboteur.ts": fmt.Sprintf(saboteur, c.at)})}.start(t)
 		w.work("a", toSummary)
-		w.server.AwaitEnd(w.server.AwaitSummary(1))
+		w.Server.AwaitEnd(w.Server.AwaitSummary(1))
 		w.say("Go on.")
 		w.AwaitFooter(0, "summary ready")
 		w.work("b", 4)
 		w.say("Next.")
 
 		w.assertOneWarning("step trapped")
-		assert.Len(t, w.origins(), 1)
+		assert.Len(t, w.Origins(), 1)
 		if c.summaries > 0 {
-			assert.Len(t, w.server.Log().Summaries(), c.summaries)
+			assert.Len(t, w.Server.Log().Summaries(), c.summaries)
 		}
-		assert.Contains(t, w.server.Log().Last().Compaction(), provider.Task("a", toSummary, readTokens))
+		assert.Contains(t, w.Server.Log().Last().Compaction(), provider.Task("a", toSummary, readTokens))
 		w.assertWhole()
 	})
 }
@@ -160,7 +161,7 @@ const thresholdStandIn = `export default function (pi) {
 }`
 
 func TestWeStandDownBesideTheThresholdExtension(t *testing.T) {
-	in(t, strategies, func(t *testing.T, config string) {
+	e2e.In(t, strategies, func(t *testing.T, config string) {
 		w := setup{pi: with(pi.Options{}, map[string]string{"threshold.ts": thresholdStandIn}), config: config}.start(t)
 		w.work("a", toThreshold)
 		w.AwaitEvent(0, "compaction_end")
@@ -168,7 +169,7 @@ func TestWeStandDownBesideTheThresholdExtension(t *testing.T) {
 
 		w.assertOneWarning("pi-auto-compact-threshold is also installed")
 		assert.Len(t, w.Events().Of("compaction_start"), 1)
-		assert.Empty(t, w.server.Log().Where(func(r provider.Request) bool { return r.Overlapped }))
+		assert.Empty(t, w.Server.Log().Where(func(r provider.Request) bool { return r.Overlapped }))
 		w.assertWhole()
 	})
 }
@@ -181,5 +182,5 @@ func TestWeStandDownBesideDoomPisExtension(t *testing.T) {
 	}}.start(t)
 	w.work("a", toThreshold)
 	w.assertOneWarning("doompi-autocompact is also installed")
-	assert.Empty(t, w.server.Log().Summaries())
+	assert.Empty(t, w.Server.Log().Summaries())
 }

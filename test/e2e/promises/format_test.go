@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"pi-compact-ahead/test/e2e"
 	"pi-compact-ahead/test/pi"
 	"pi-compact-ahead/test/provider"
 )
@@ -20,7 +21,7 @@ func TestAConversationStoredInFormat1OpensWhole(t *testing.T) {
 		provider: provider.Config{Summarizer: provider.Never},
 		pi:       pi.Options{ProjectFiles: map[string]string{"stored.jsonl": string(stored)}},
 	}.home(t)
-	w := &world{Pi: home.Start("--session", "stored.jsonl"), t: t, server: server}
+	w := &world{Conversation: e2e.Open(t, home, "--session", "stored.jsonl")}
 
 	status := w.status()
 	assert.Contains(t, status, "off for this conversation")
@@ -41,9 +42,9 @@ func TestAConversationStoredInFormat1OpensWhole(t *testing.T) {
 	assert.True(t, offered, "it was withdrawn by a setting that is now gone")
 
 	w.say("Second.")
-	assert.Equal(t, []string{"now", "now"}, w.origins(), "the stored checkpoint is committed")
+	assert.Equal(t, []string{"now", "now"}, w.Origins(), "the stored checkpoint is committed")
 	assert.Contains(t, server.Log().Last().Compaction(), "Keep the API.")
 	assert.Empty(t, server.Log().Last().Missing("MARK-rule", "MARK-a-1", "MARK-b-3"))
 	assert.Empty(t, server.Log().Summaries())
-	assert.Empty(t, w.warnings())
+	assert.Empty(t, w.Warnings())
 }

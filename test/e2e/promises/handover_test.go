@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"pi-compact-ahead/test/e2e"
 	"pi-compact-ahead/test/pi"
 	"pi-compact-ahead/test/provider"
 )
@@ -26,36 +27,36 @@ func (w *world) untilPiWaits() (provider.Request, pi.Pending) {
 }
 
 func TestPiIsHandedTheSummaryInFlight(t *testing.T) {
-	in(t, versions, func(t *testing.T, options pi.Options) {
+	e2e.In(t, versions, func(t *testing.T, options pi.Options) {
 		gate, config := heldSummaries()
 		w := setup{provider: config, pi: piFirst(options)}.start(t)
 		_, run := w.untilPiWaits()
 		gate.Open()
 
 		assert.Equal(t, provider.Answer("b"), run.Settled().Text)
-		assert.Equal(t, []string{"ahead"}, w.origins())
-		assert.Len(t, w.server.Log().Summaries(), 1)
+		assert.Equal(t, []string{"ahead"}, w.Origins())
+		assert.Len(t, w.Server.Log().Summaries(), 1)
 		w.assertWhole()
 	})
 }
 
 func TestAnOverflowIsHandedTheReadyCheckpoint(t *testing.T) {
-	in(t, versions, func(t *testing.T, options pi.Options) {
+	e2e.In(t, versions, func(t *testing.T, options pi.Options) {
 		w := setup{pi: options}.start(t)
 		w.prepare()
 		refusal := provider.Reply{Status: 400, Text: "This model's maximum context length is 50000 tokens."}
-		w.server.SetAgent(provider.Sequence(provider.Always(refusal), provider.Say(provider.Acknowledgement)))
+		w.Server.SetAgent(provider.Sequence(provider.Always(refusal), provider.Say(provider.Acknowledgement)))
 		w.say("Go on.")
 
 		assert.Equal(t, []string{"overflow"}, w.Events().Of("compaction_start").Strings("reason"))
-		assert.Equal(t, []string{"ahead"}, w.origins())
-		assert.Len(t, w.server.Log().Summaries(), 1)
+		assert.Equal(t, []string{"ahead"}, w.Origins())
+		assert.Len(t, w.Server.Log().Summaries(), 1)
 		w.assertWhole()
 	})
 }
 
 func TestEscapeEndsPisWaitAtOnce(t *testing.T) {
-	in(t, versions, func(t *testing.T, options pi.Options) {
+	e2e.In(t, versions, func(t *testing.T, options pi.Options) {
 		w := setup{provider: firstNever(), pi: piFirst(options)}.start(t)
 		summary, _ := w.untilPiWaits()
 		position := w.Position()
@@ -64,35 +65,35 @@ func TestEscapeEndsPisWaitAtOnce(t *testing.T) {
 		w.AwaitEvent(position, "agent_settled")
 
 		w.work("c", 1)
-		assert.Equal(t, []string{"pi"}, w.origins())
-		assert.Empty(t, w.server.Log().Lost())
+		assert.Equal(t, []string{"pi"}, w.Origins())
+		assert.Empty(t, w.Server.Log().Lost())
 	})
 }
 
 func TestASilentSummarizerIsGivenUpOn(t *testing.T) {
-	in(t, versions, func(t *testing.T, options pi.Options) {
+	e2e.In(t, versions, func(t *testing.T, options pi.Options) {
 		w := setup{provider: firstNever(), pi: piFirst(options), config: `{"timeoutSeconds": 5}`}.start(t)
 		w.work("a", toThreshold)
-		w.assertAborted(w.server.AwaitSummary(1))
+		w.assertAborted(w.Server.AwaitSummary(1))
 		w.assertOneWarning("no answer within 5 seconds")
-		assert.Len(t, w.origins(), 1)
+		assert.Len(t, w.Origins(), 1)
 		w.assertWhole()
 	})
 }
 
 func TestAHugePasteIsRecoveredFromAsWithoutUs(t *testing.T) {
 	type paste struct{ reads, tokens int }
-	in(t, map[string]paste{"90K at 49K": {19, 90_000}, "113K at 61K": {24, 113_000}}, func(t *testing.T, c paste) {
+	e2e.In(t, map[string]paste{"90K at 49K": {19, 90_000}, "113K at 61K": {24, 113_000}}, func(t *testing.T, c paste) {
 		for _, plain := range []bool{true, false} {
 			w := setup{plain: plain}.start(t)
 			require.Equal(t, provider.Answer("a"), w.Prompt(provider.Task("a", c.reads, 2450)).Text)
 			if !plain {
 				w.AwaitFooter(0, "summary ready")
 			}
-			w.say(provider.Mark("paste") + " " + w.server.Filler(c.tokens))
-			assert.Len(t, w.server.Log().Agent().With(provider.Overflow), 1, "plain: %v", plain)
-			assert.Equal(t, []string{"pi"}, w.origins())
-			assert.Empty(t, w.server.Log().Lost())
+			w.say(provider.Mark("paste") + " " + w.Server.Filler(c.tokens))
+			assert.Len(t, w.Server.Log().Agent().With(provider.Overflow), 1, "plain: %v", plain)
+			assert.Equal(t, []string{"pi"}, w.Origins())
+			assert.Empty(t, w.Server.Log().Lost())
 		}
 	})
 }
@@ -102,7 +103,7 @@ func TestCompactCommandGoesToPiWithItsFocus(t *testing.T) {
 		"ready": {}, "in flight": {provider: firstNever()},
 		"ready on 0.85": {pi: pi.Options{Version: pi.Oldest}}, "in flight on 0.85": {provider: firstNever(), pi: pi.Options{Version: pi.Oldest}},
 	}
-	in(t, cases, func(t *testing.T, s setup) {
+	e2e.In(t, cases, func(t *testing.T, s setup) {
 		w := s.start(t)
 		ours := w.hold()
 		if s.provider.Summarizer == nil {
@@ -113,9 +114,9 @@ func TestCompactCommandGoesToPiWithItsFocus(t *testing.T) {
 			w.assertAborted(ours)
 		}
 		if s.pi.Version == "" { // 0.85 drops the focus when it cuts inside the first prompt's work
-			assert.Contains(t, w.server.Log().Last().Text(), "focus on X")
+			assert.Contains(t, w.Server.Log().Last().Text(), "focus on X")
 		}
-		assert.Equal(t, []string{"pi"}, w.origins())
+		assert.Equal(t, []string{"pi"}, w.Origins())
 		assert.Contains(t, w.status(), "Summary   none yet")
 		w.say("Next.")
 		w.assertWhole()
@@ -125,7 +126,7 @@ func TestCompactCommandGoesToPiWithItsFocus(t *testing.T) {
 // talk fills the context with what a summarizer reads whole, unlike tool output.
 func (w *world) talk(names string, tokens int) {
 	for name := range strings.FieldsSeq(names) {
-		w.say(provider.Mark(name) + " " + w.server.Filler(tokens) + " " + provider.Mark(name+"-end"))
+		w.say(provider.Mark(name) + " " + w.Server.Filler(tokens) + " " + provider.Mark(name+"-end"))
 	}
 }
 
@@ -134,7 +135,7 @@ func TestAHistoryTooLargeForTheNewModelIsFolded(t *testing.T) {
 		"ahead": {}, "settle": {config: settle}, "ladder": {config: ladder}, "plain Pi is stuck": {plain: true},
 		"ahead on 0.85": {pi: pi.Options{Version: pi.Oldest}},
 	}
-	in(t, cases, func(t *testing.T, s setup) {
+	e2e.In(t, cases, func(t *testing.T, s setup) {
 		s.provider = provider.Config{Models: []provider.Model{{ID: "large", Window: 1_000_000}, {ID: "small", Window: 64_000}}, CharsPerToken: 3}
 		w := s.start(t)
 		w.talk("a", 80_000)
@@ -145,9 +146,9 @@ func TestAHistoryTooLargeForTheNewModelIsFolded(t *testing.T) {
 			return
 		}
 		w.say("Still there?")
-		assert.GreaterOrEqual(t, len(w.server.Log().Summaries()), 3)
-		assert.Empty(t, w.server.Log().With(provider.Overflow))
-		assert.Empty(t, w.warnings())
+		assert.GreaterOrEqual(t, len(w.Server.Log().Summaries()), 3)
+		assert.Empty(t, w.Server.Log().With(provider.Overflow))
+		assert.Empty(t, w.Warnings())
 		w.assertWhole()
 	})
 }
@@ -163,10 +164,10 @@ func TestASmallSummarizerIsGivenPiecesThatFit(t *testing.T) {
 	w.AwaitFooter(0, "summary ready")
 	w.work("c", 5)
 
-	assert.Equal(t, []string{"ahead"}, w.origins())
-	assert.Greater(t, len(w.server.Log().Summaries()), 3)
-	assert.Empty(t, w.server.Log().With(provider.Overflow))
-	assert.Subset(t, w.server.Log().Agent().Last().Summarized(), []string{"MARK-a", "MARK-a-end"})
+	assert.Equal(t, []string{"ahead"}, w.Origins())
+	assert.Greater(t, len(w.Server.Log().Summaries()), 3)
+	assert.Empty(t, w.Server.Log().With(provider.Overflow))
+	assert.Subset(t, w.Server.Log().Agent().Last().Summarized(), []string{"MARK-a", "MARK-a-end"})
 	w.assertWhole()
 }
 
@@ -184,8 +185,8 @@ func TestAFoldOutlastsARateLimit(t *testing.T) {
 	w.talk("a b c d e f g h i j", 15_000)
 	w.SetModel("small")
 	w.say("Still there?")
-	assert.GreaterOrEqual(t, len(w.server.Log().With(provider.Failed)), 2)
-	assert.Equal(t, []string{"fold"}, w.origins())
+	assert.GreaterOrEqual(t, len(w.Server.Log().With(provider.Failed)), 2)
+	assert.Equal(t, []string{"fold"}, w.Origins())
 	w.assertWhole()
 }
 
@@ -194,7 +195,7 @@ func TestCompactCommandDuringAToolCallWinsOverACheckpointThatIsDue(t *testing.T)
 	gate, config := heldSummaries()
 	w := setup{provider: config}.start(t)
 	w.work("a", toThreshold)
-	w.server.SetAgent(provider.Always(provider.CallTool("bash", map[string]any{"command": "sleep 600"})))
+	w.Server.SetAgent(provider.Always(provider.CallTool("bash", map[string]any{"command": "sleep 600"})))
 	position := w.Position()
 	w.Begin("Run something long.")
 	w.AwaitEvent(position, "tool_execution_start")
@@ -202,7 +203,7 @@ func TestCompactCommandDuringAToolCallWinsOverACheckpointThatIsDue(t *testing.T)
 	w.AwaitFooter(position, "summary ready")
 
 	require.True(t, w.Compact("focus on X").Success)
-	assert.Equal(t, []string{"pi"}, w.origins())
-	assert.Contains(t, w.server.Log().Last().Text(), "focus on X")
-	assert.Contains(t, provider.Marks(w.server.Log().Last().Text()), "MARK-a-1")
+	assert.Equal(t, []string{"pi"}, w.Origins())
+	assert.Contains(t, w.Server.Log().Last().Text(), "focus on X")
+	assert.Contains(t, provider.Marks(w.Server.Log().Last().Text()), "MARK-a-1")
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"pi-compact-ahead/test/e2e"
 	"pi-compact-ahead/test/pi"
 	"pi-compact-ahead/test/provider"
 )
@@ -25,11 +26,9 @@ const (
 
 var strategies = map[string]string{"ahead": "{}", "settle": settle, "ladder": ladder}
 
-// world is a conversation in Pi, and the provider behind it.
+// world is a conversation, with the steps that these tests take in it.
 type world struct {
-	*pi.Pi
-	t      *testing.T
-	server *provider.Server
+	e2e.Conversation
 }
 
 type setup struct {
@@ -53,19 +52,8 @@ func (s setup) home(t *testing.T) (*pi.Home, *provider.Server) {
 }
 
 func (s setup) start(t *testing.T) *world {
-	home, server := s.home(t)
-	return &world{Pi: home.Start(), t: t, server: server}
-}
-
-// in runs a test in parallel for each case.
-func in[Case any](t *testing.T, cases map[string]Case, test func(*testing.T, Case)) {
-	t.Parallel()
-	for name, c := range cases {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			test(t, c)
-		})
-	}
+	home, _ := s.home(t)
+	return &world{Conversation: e2e.Open(t, home)}
 }
 
 var (
@@ -80,39 +68,28 @@ func with(options pi.Options, extensions map[string]string) pi.Options {
 
 // work has the agent read files in one run, and requires its answer.
 func (w *world) work(name string, reads int) {
-	w.t.Helper()
-	require.Equal(w.t, provider.Answer(name), w.Prompt(provider.Task(name, reads, readTokens)).Text, w.server.Log())
+	w.T.Helper()
+	require.Equal(w.T, provider.Answer(name), w.Prompt(provider.Task(name, reads, readTokens)).Text, w.Server.Log())
 }
 
 func (w *world) say(text string) {
-	w.t.Helper()
+	w.T.Helper()
 	reply := w.Prompt(text)
-	require.Equal(w.t, provider.Acknowledgement, reply.Text, "%s\n%s", reply.Error, w.server.Log())
+	require.Equal(w.T, provider.Acknowledgement, reply.Text, "%s\n%s", reply.Error, w.Server.Log())
 }
 
 // prepare works until a checkpoint is ready, under the threshold.
 func (w *world) prepare() {
-	w.t.Helper()
+	w.T.Helper()
 	w.work("a", toSummary)
 	w.AwaitFooter(0, "summary ready")
 }
 
 // hold works until a summary is in flight, under the threshold. The summarizer must hold it.
 func (w *world) hold() provider.Request {
-	w.t.Helper()
+	w.T.Helper()
 	w.work("a", toSummary)
-	return w.server.AwaitSummary(1)
-}
-
-// origins lists who made each compaction on the branch: one of our origins, or "pi".
-func (w *world) origins() []string {
-	origins := w.Branch().Of("compaction").Strings("details.autoCompact.committed.by")
-	for i, by := range origins {
-		if by == "" {
-			origins[i] = "pi"
-		}
-	}
-	return origins
+	return w.Server.AwaitSummary(1)
 }
 
 func (w *world) status() string { return w.Slash("/auto-compact status").Text }
@@ -122,47 +99,26 @@ func (w *world) headline() string {
 	return line
 }
 
-func (w *world) warnings() (texts []string) {
-	for _, notice := range w.Notices() {
-		if notice.Level != "info" {
-			texts = append(texts, notice.Text)
-		}
-	}
-	return texts
-}
-
 func (w *world) assertOneWarning(text string) {
-	w.t.Helper()
-	if warnings := w.warnings(); assert.Len(w.t, warnings, 1) {
-		assert.Contains(w.t, warnings[0], text)
+	w.T.Helper()
+	if warnings := w.Warnings(); assert.Len(w.T, warnings, 1) {
+		assert.Contains(w.T, warnings[0], text)
 	}
 }
 
 func (w *world) assertAborted(request provider.Request) {
-	w.t.Helper()
-	assert.Equal(w.t, provider.Aborted, w.server.AwaitEnd(request).Outcome)
+	w.T.Helper()
+	assert.Equal(w.T, provider.Aborted, w.Server.AwaitEnd(request).Outcome)
 }
 
 // assertWhole checks what must hold of every conversation that stays on one branch.
 func (w *world) assertWhole() {
-	w.t.Helper()
-	log := w.server.Log()
-	assert.Empty(w.t, log.Lost(), "messages neither kept nor summarized")
-	assert.Empty(w.t, log.Rewrites(), "requests that would miss the prompt cache")
-	assert.Empty(w.t, log.With(provider.Invalid), "malformed requests")
-	assert.Empty(w.t, w.ExtensionErrors())
-}
-
-// entryWith finds the first message on the branch that holds text.
-func (w *world) entryWith(text string) string {
-	w.t.Helper()
-	for _, entry := range w.Branch().Of("message") {
-		if strings.Contains(entry.JSON, text) {
-			return entry.Get("id").Str
-		}
-	}
-	require.FailNow(w.t, "no entry holds "+text)
-	return ""
+	w.T.Helper()
+	log := w.Server.Log()
+	assert.Empty(w.T, log.Lost(), "messages neither kept nor summarized")
+	assert.Empty(w.T, log.Rewrites(), "requests that would miss the prompt cache")
+	assert.Empty(w.T, log.With(provider.Invalid), "malformed requests")
+	assert.Empty(w.T, w.ExtensionErrors())
 }
 
 func heldSummaries() (*provider.Gate, provider.Config) {

@@ -6,12 +6,13 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"pi-compact-ahead/test/e2e"
 	"pi-compact-ahead/test/pi"
 	"pi-compact-ahead/test/provider"
 )
 
 func TestPrintModeWritesOnlyTheAnswer(t *testing.T) {
-	in(t, map[string]setup{
+	e2e.In(t, map[string]setup{
 		"ahead": {}, "settle": {config: settle}, "ladder": {config: ladder},
 		"ahead on Bun":   {pi: pi.Options{Runtime: pi.Bun}},
 		"ahead on 0.85":  {pi: pi.Options{Version: pi.Oldest}},
@@ -26,7 +27,7 @@ func TestPrintModeWritesOnlyTheAnswer(t *testing.T) {
 }
 
 func TestPrintModeDoesNotWaitForASummary(t *testing.T) {
-	in(t, versions, func(t *testing.T, options pi.Options) {
+	e2e.In(t, versions, func(t *testing.T, options pi.Options) {
 		home, server := setup{provider: firstNever(), pi: options}.home(t)
 		assert.Equal(t, pi.Result{Stdout: provider.Answer("a") + "\n"}, home.Print(provider.Task("a", toThreshold, readTokens)))
 		assert.Equal(t, provider.Aborted, server.AwaitEnd(server.AwaitSummary(1)).Outcome)
@@ -34,7 +35,7 @@ func TestPrintModeDoesNotWaitForASummary(t *testing.T) {
 }
 
 func TestWithoutAUIAWarningGoesToStderrOnce(t *testing.T) {
-	in(t, versions, func(t *testing.T, options pi.Options) {
+	e2e.In(t, versions, func(t *testing.T, options pi.Options) {
 		home, server := setup{pi: options, config: `{"stratgy": "settle"}`}.home(t)
 		result := home.JSON(provider.Task("one", toThreshold+4, readTokens), provider.Task("two", 2, readTokens))
 

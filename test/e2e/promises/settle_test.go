@@ -7,45 +7,46 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"pi-compact-ahead/test/e2e"
 	"pi-compact-ahead/test/pi"
 	"pi-compact-ahead/test/provider"
 )
 
 func TestSettleHasPiCompactAtEachCrossing(t *testing.T) {
-	in(t, hosts, func(t *testing.T, options pi.Options) {
+	e2e.In(t, hosts, func(t *testing.T, options pi.Options) {
 		w := setup{pi: options, config: settle}.start(t)
 		w.work("a", toSummary)
-		assert.Empty(t, w.server.Log().Summaries())
+		assert.Empty(t, w.Server.Log().Summaries())
 
 		w.work("b", 4)
-		assert.Equal(t, []string{"pi"}, w.origins())
+		assert.Equal(t, []string{"pi"}, w.Origins())
 		assert.Regexp(t, `^Context usage reached 5\d\.\d%; compacting automatically\.$`, w.AwaitNotice("Context usage").Text)
 		assert.Equal(t, "Auto-compact: context usage is not known yet.", w.headline())
 
 		w.work("c", toSummary) // one run that starts under the threshold and ends over it
-		assert.Equal(t, []string{"pi", "pi"}, w.origins())
+		assert.Equal(t, []string{"pi", "pi"}, w.Origins())
 		w.say("Still there?")
-		assert.Empty(t, w.warnings())
+		assert.Empty(t, w.Warnings())
 		w.assertWhole()
 	})
 }
 
 func TestSettleReportsAFailureAndTriesAtTheNextRun(t *testing.T) {
-	in(t, versions, func(t *testing.T, options pi.Options) {
+	e2e.In(t, versions, func(t *testing.T, options pi.Options) {
 		w := setup{provider: provider.Config{Summarizer: provider.Status(401)}, pi: options, config: settle}.start(t)
 		w.work("a", toThreshold)
 		notice := w.AwaitNotice("Auto-compaction failed: ")
 		assert.Equal(t, "error", notice.Level)
 		assert.Contains(t, w.headline(), "| over threshold, compacts on the next settled run")
 
-		w.server.SetSummarizer(provider.Faithful)
+		w.Server.SetSummarizer(provider.Faithful)
 		w.say("Again.")
-		assert.Equal(t, []string{"pi"}, w.origins())
+		assert.Equal(t, []string{"pi"}, w.Origins())
 	})
 }
 
 func TestSettleAsksOnceWhenThereIsNothingToCompact(t *testing.T) {
-	in(t, versions, func(t *testing.T, options pi.Options) {
+	e2e.In(t, versions, func(t *testing.T, options pi.Options) {
 		options.Settings = map[string]any{"compaction": map[string]any{"keepRecentTokens": 100_000}}
 		w := setup{pi: options, config: settle}.start(t)
 		w.work("a", toThreshold)
@@ -53,7 +54,7 @@ func TestSettleAsksOnceWhenThereIsNothingToCompact(t *testing.T) {
 		w.say("Two.")
 		assert.Len(t, w.Events().Of("compaction_start"), 1)
 		assert.Contains(t, w.headline(), "| over threshold, nothing to compact yet, waiting for usage to cross again")
-		assert.Empty(t, w.warnings())
+		assert.Empty(t, w.Warnings())
 	})
 }
 
@@ -63,21 +64,21 @@ func TestSettleWaitsForUsageToFallBeforeCompactingAgain(t *testing.T) {
 	w := setup{pi: options, config: settle}.start(t)
 	w.work("a", 18)
 	w.work("b", 3)
-	assert.Equal(t, []string{"pi"}, w.origins())
+	assert.Equal(t, []string{"pi"}, w.Origins())
 	assert.Contains(t, w.headline(), "| over threshold, waiting for usage to fall back below it to rearm")
 }
 
 func TestASmallWindowIsLeftToPi(t *testing.T) {
-	in(t, map[string]string{"ahead": "{}", "settle": settle}, func(t *testing.T, config string) {
+	e2e.In(t, map[string]string{"ahead": "{}", "settle": settle}, func(t *testing.T, config string) {
 		w := setup{provider: provider.Config{Models: []provider.Model{{Window: 20_000}}}, config: config}.start(t)
 		w.work("a", 2)
 		assert.Contains(t, w.headline(), "threshold 22.0K (110.0%, standard tier) | below the safety floor, left to Pi's native policy")
-		assert.Empty(t, w.server.Log().Summaries())
+		assert.Empty(t, w.Server.Log().Summaries())
 	})
 }
 
 func TestPromptsAroundACompactionAreAnsweredOnceAndInOrder(t *testing.T) {
-	in(t, strategies, func(t *testing.T, config string) {
+	e2e.In(t, strategies, func(t *testing.T, config string) {
 		w := setup{config: config}.start(t)
 		w.work("a", toSummary)
 
@@ -104,7 +105,7 @@ func TestPromptsAroundACompactionAreAnsweredOnceAndInOrder(t *testing.T) {
 			}
 		}
 		assert.Equal(t, fmt.Sprint([]string{provider.Answer("a"), provider.Answer("b"), provider.Answer("c"), provider.Answer("d"), provider.Answer("e")}), fmt.Sprint(answers))
-		assert.NotEmpty(t, w.origins())
+		assert.NotEmpty(t, w.Origins())
 		w.assertWhole()
 	})
 }
@@ -114,13 +115,13 @@ func TestAPromptDuringSettlesCompactionIsNotRefused(t *testing.T) {
 	gate, config := heldSummaries()
 	w := setup{provider: config, config: settle}.start(t)
 	w.Begin(provider.Task("a", toThreshold, readTokens))
-	w.server.AwaitSummary(1)
+	w.Server.AwaitSummary(1)
 	next := w.Begin(provider.Task("b", 1, readTokens))
 	assert.True(t, w.State().Get("isCompacting").Bool(), "Pi has read the prompt while it compacts")
 	gate.Open()
 
 	response := next.Response()
 	require.True(t, response.Success, response.Error)
-	w.server.Await("the answer", func(log provider.Log) bool { return log.Last().Reply.Text == provider.Answer("b") })
+	w.Server.Await("the answer", func(log provider.Log) bool { return log.Last().Reply.Text == provider.Answer("b") })
 	w.assertWhole()
 }

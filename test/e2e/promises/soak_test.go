@@ -63,10 +63,10 @@ func TestSoak(t *testing.T) {
 		}
 	}
 
-	log, final := w.server.Log(), memory()
-	t.Logf("%d compactions, %d summaries, %d faults; module memory %d then %d bytes", len(w.origins()), len(log.Summaries()), faults, warm, final)
+	log, final := w.Server.Log(), memory()
+	t.Logf("%d compactions, %d summaries, %d faults; module memory %d then %d bytes", len(w.Origins()), len(log.Summaries()), faults, warm, final)
 	assert.Len(t, log.Agent(), runs*turnsPerRun)
-	assert.Greater(t, len(w.origins()), 20)
+	assert.Greater(t, len(w.Origins()), 20)
 	assert.Greater(t, faults, 5)
 	assert.LessOrEqual(t, final, warm+warm/10)
 	w.assertWhole()

@@ -7,22 +7,23 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"pi-compact-ahead/test/e2e"
 	"pi-compact-ahead/test/pi"
 	"pi-compact-ahead/test/provider"
 )
 
 func TestLeavingAConversationAbortsItsSummary(t *testing.T) {
-	in(t, versions, func(t *testing.T, options pi.Options) {
+	e2e.In(t, versions, func(t *testing.T, options pi.Options) {
 		w := setup{pi: options}.start(t)
 		w.say("Another conversation.")
 		other := w.SessionFile()
 		w.NewSession()
-		w.server.SetSummarizer(provider.Never)
+		w.Server.SetSummarizer(provider.Never)
 		w.hold()
 		long := w.SessionFile()
 
 		for i, leave := range []func(){w.NewSession, func() { w.Resume(other) }, w.Reload} {
-			summary := w.server.AwaitSummary(i + 1)
+			summary := w.Server.AwaitSummary(i + 1)
 			leave()
 			w.assertAborted(summary)
 			assert.NotContains(t, w.Entries().Of("custom").Strings("data.checkpoint.by"), "ahead")
@@ -32,7 +33,7 @@ func TestLeavingAConversationAbortsItsSummary(t *testing.T) {
 			}
 			w.work(fmt.Sprint("back", i), 2)
 		}
-		summary := w.server.AwaitSummary(4)
+		summary := w.Server.AwaitSummary(4)
 		assert.Zero(t, w.Close())
 		w.assertAborted(summary)
 		assert.Empty(t, w.ExtensionErrors())
@@ -58,7 +59,7 @@ const deaf = `export default function (pi) {
 }`
 
 func TestASummaryThatOutlivesItsConversationChangesNothing(t *testing.T) {
-	in(t, map[string]provider.Script{"succeeds": provider.Faithful, "fails": provider.Status(500)}, func(t *testing.T, script provider.Script) {
+	e2e.In(t, map[string]provider.Script{"succeeds": provider.Faithful, "fails": provider.Status(500)}, func(t *testing.T, script provider.Script) {
 		gate := provider.NewGate()
 		w := setup{
 			provider: provider.Config{Summarizer: provider.Held(gate, script)},
@@ -67,29 +68,29 @@ func TestASummaryThatOutlivesItsConversationChangesNothing(t *testing.T) {
 		summary := w.hold()
 		w.NewSession()
 		gate.Open()
-		require.NotEqual(t, provider.Aborted, w.server.AwaitEnd(summary).Outcome)
+		require.NotEqual(t, provider.Aborted, w.Server.AwaitEnd(summary).Outcome)
 		require.Equal(t, "answered", w.Slash("/late").Text)
 
 		w.say("A fresh start.")
 		assert.Empty(t, w.Entries().Of("custom"))
 		assert.Empty(t, w.Entries().Of("usage"))
-		assert.Empty(t, w.warnings())
+		assert.Empty(t, w.Warnings())
 		assert.Zero(t, w.Close())
 	})
 }
 
 func TestAnotherBranchsSummaryIsDropped(t *testing.T) {
-	in(t, versions, func(t *testing.T, options pi.Options) {
+	e2e.In(t, versions, func(t *testing.T, options pi.Options) {
 		w := setup{provider: firstNever(), pi: options}.start(t)
 		summary := w.hold()
-		w.Tree(w.entryWith("MARK-a-2"))
+		w.Tree(w.EntryWith("MARK-a-2"))
 		w.assertAborted(summary)
 
 		w.work("b", 8)
 		w.AwaitFooter(0, "summary ready")
 		w.work("c", 4)
 		w.say("Next.")
-		last := w.server.Log().Last()
+		last := w.Server.Log().Last()
 		assert.Contains(t, last.Summarized(), "MARK-a-2")
 		assert.NotContains(t, provider.Marks(last.Text()), "MARK-a-3")
 		assert.Contains(t, w.Slash("/auto-compact history").Text, "discarded (/tree)")
@@ -104,12 +105,12 @@ func TestACheckpointFollowsAMoveThatKeepsItsCut(t *testing.T) {
 	w.say("A wrong turn.")
 	gate.Open()
 	w.AwaitFooter(0, "summary ready")
-	w.Tree(w.entryWith("A wrong turn."))
+	w.Tree(w.EntryWith("A wrong turn."))
 
 	w.work("b", 4)
-	assert.Equal(t, []string{"ahead"}, w.origins())
-	assert.Len(t, w.server.Log().Summaries(), 1)
-	assert.Empty(t, w.server.Log().Lost())
+	assert.Equal(t, []string{"ahead"}, w.Origins())
+	assert.Len(t, w.Server.Log().Summaries(), 1)
+	assert.Empty(t, w.Server.Log().Lost())
 }
 
 // meddler drafts an edit of the first tool result, or a compaction, at the end of a turn that asks for one.
@@ -135,20 +136,20 @@ func TestAnEditOfACoveredMessageVoidsTheCheckpoint(t *testing.T) {
 	w.AwaitFooter(position, "summary ready")
 	w.work("b", 5)
 
-	assert.Equal(t, []string{"ahead"}, w.origins())
-	assert.Contains(t, w.server.AwaitSummary(2).Text(), "[redacted]")
-	assert.NotContains(t, provider.Marks(w.server.Log().Agent().Last().Text()), "MARK-a-1")
+	assert.Equal(t, []string{"ahead"}, w.Origins())
+	assert.Contains(t, w.Server.AwaitSummary(2).Text(), "[redacted]")
+	assert.NotContains(t, provider.Marks(w.Server.Log().Agent().Last().Text()), "MARK-a-1")
 }
 
 func TestAnotherExtensionsDraftWins(t *testing.T) {
 	t.Parallel()
-	home, server := setup{plain: true, pi: with(pi.Options{}, map[string]string{
+	home, _ := setup{plain: true, pi: with(pi.Options{}, map[string]string{
 		"1-meddler.ts": meddler,
 		"2-ours.ts":    `export { default } from "` + pi.Root(t) + `/jsbridge/extension.ts";`,
 	})}.home(t)
-	w := &world{Pi: home.Start(), t: t, server: server}
+	w := &world{Conversation: e2e.Open(t, home)}
 	w.prepare()
-	w.say("Compact this. " + w.server.Filler(15_000))
+	w.say("Compact this. " + w.Server.Filler(15_000))
 	w.say("Next.")
 	assert.Equal(t, []string{"Theirs."}, w.Branch().Of("compaction").Strings("summary"))
 	assert.Contains(t, w.status(), "Summary   none yet")
@@ -159,11 +160,11 @@ func TestMovingForwardInTheTreeIsNoNews(t *testing.T) {
 	w := setup{pi: with(pi.Options{}, map[string]string{"watcher.ts": watcher})}.start(t)
 	w.prepare()
 	w.work("b", 4)
-	tip := w.entryWith(provider.Answer("b"))
-	require.Len(t, w.origins(), 1)
+	tip := w.EntryWith(provider.Answer("b"))
+	require.Len(t, w.Origins(), 1)
 
 	position := w.Position()
-	w.Tree(w.entryWith(provider.Answer("a")))
+	w.Tree(w.EntryWith(provider.Answer("a")))
 	w.Tree(tip)
 	w.say("Back at the tip.")
 	assert.Empty(t, w.EventsSince(position).Notices())
