@@ -69,8 +69,8 @@ func (m *Machine) wantedTerms() terms {
 	}
 	// The record must not turn Pi's recovery from an overflow into another overflow.
 	// The scale may be another model's, or never have been measured.
-	scale := max(m.branch.Scale, codeScale)
-	fits := int(float64(m.window-replyRoom) / (scale * estimateMargin))
+	scale := max(m.branch.Scale*estimateMargin, codeScale)
+	fits := int(float64(m.window-replyRoom) / scale)
 	room := max(fits-m.branch.Outline.Total()-m.pending, leastRecord)
 	return terms{compaction: base, budget: min(m.recordBudget(), room), recall: m.setup.recallActive}
 }

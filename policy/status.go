@@ -56,6 +56,8 @@ func (m *Machine) state(over bool) string {
 		return down
 	case m.pi.busy(), m.job != nil && (over || m.job.due):
 		return stateInFlight
+	case m.tokens > m.limits().trigger && m.mayCommit():
+		return side + "Pi compacts before the next turn"
 	case m.commitDue() && m.setup.host.Drafts:
 		return side + "commits at the next turn"
 	case over && m.crossing == exhausted:
@@ -121,7 +123,11 @@ func (m *Machine) strategyLine() string {
 	case strategy == config.Ladder:
 		text = fmt.Sprintf("ladder: passes at %s, %s and %s", display.Tokens(l.passes[0]), display.Tokens(l.passes[1]), display.Tokens(l.passes[2]))
 	default:
-		text = fmt.Sprintf("ahead: summarizes at %s, commits above %s", display.Tokens(l.start()), display.Tokens(l.commit))
+		start := "at " + display.Tokens(l.start())
+		if l.start() < worthSummary {
+			start = "once " + display.Round(worthSummary) + " is old enough"
+		}
+		text = fmt.Sprintf("ahead: summarizes %s, commits above %s", start, display.Tokens(l.commit))
 		if l.commit < l.threshold {
 			text += " (Pi's trigger)"
 		}
@@ -133,6 +139,9 @@ func (m *Machine) strategyLine() string {
 }
 
 func (m *Machine) summaryLine() string {
+	if m.branch.Checkpoint != nil && m.job == nil {
+		return m.summaryState() // another model may have written it
+	}
 	model := m.setup.model
 	if m.setup.summarizer != nil && (m.setup.settings.Strategy != config.Settle || m.job != nil) {
 		model = m.setup.summarizer.Model
@@ -155,6 +164,8 @@ func (m *Machine) summaryState() string {
 		return fmt.Sprintf("%s, %s → %s tokens", state, display.Tokens(covered), display.Tokens(summary.Tokens(checkpoint.Summary)))
 	case m.gaveUpOnCycle():
 		return "given up until the next compaction"
+	case due && m.cycle.tries.failures[next.pass] > 0:
+		return "failed " + display.Count(m.cycle.tries.failures[next.pass], "time") + ", will be tried again"
 	case m.setup.settings.Strategy == config.Settle:
 		return "written by Pi when it compacts"
 	case m.oftenInterrupted():

@@ -47,13 +47,15 @@ func explainJSON(text []byte, syntax *json.SyntaxError) error {
 type jsonReader struct {
 	text    []byte
 	decoder *json.Decoder
-	line    int // of the last token
+	// line is the last token's, and counted is where that token ends. More also moves the decoder on.
+	line    int
+	counted int64
 }
 
 func (r *jsonReader) token() (json.Token, error) {
-	from := r.decoder.InputOffset()
 	token, err := r.decoder.Token()
-	r.line += bytes.Count(r.text[from:r.decoder.InputOffset()], []byte("\n"))
+	r.line += bytes.Count(r.text[r.counted:r.decoder.InputOffset()], []byte("\n"))
+	r.counted = r.decoder.InputOffset()
 	return token, err
 }
 

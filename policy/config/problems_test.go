@@ -142,3 +142,16 @@ func TestMessagesAreSafeForATerminal(t *testing.T) {
 	assert.NotContains(t, problem, "\n")
 	assert.Less(t, len(problem), 500)
 }
+
+func TestAMistakeInAnIndentedFileNamesItsLine(t *testing.T) {
+	_, problem := oneProblem(t, own(`{
+  "compactAt": {
+    "percent": 40
+  },
+  "exclude": [
+    "openai/*"
+  ],
+  "strategy": "fast"
+}`))
+	assert.Contains(t, problem, "line 8: strategy")
+}

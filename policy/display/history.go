@@ -10,7 +10,7 @@ import (
 )
 
 const (
-	chartWidth  = 64
+	chartWidth  = 50 // with its margin, about as wide as the table
 	chartHeight = 3
 	rowFormat   = "%-*s  %-5s  %-9s %6s  %6s  %6s %6s"
 )

@@ -88,7 +88,7 @@ export default function (pi) {
 
 func TestArgumentsAreCompleted(t *testing.T) {
 	t.Parallel()
-	source := fmt.Sprintf(completer, filepath.Join(pi.Root(t), "jsbridge/extension.ts"))
+	source := fmt.Sprintf(completer, filepath.Join(pi.Root(t), "jsbridge/pi-compact-ahead.ts"))
 	w := setup{plain: true, pi: pi.Options{Extensions: map[string]string{"completer.ts": source}}}.start(t)
 	w.command("pin Answer in French.")
 	w.command("pin Use tabs.")

@@ -96,7 +96,7 @@ func TestPiCarriesOnWithoutAWorkingModule(t *testing.T) {
 			require.NoError(t, os.Mkdir(filepath.Join(broken, "wasm"), 0o700))
 			require.NoError(t, os.WriteFile(filepath.Join(broken, "wasm", "compact-ahead.wasm"), f.module, 0o600))
 		}
-		w := setup{pi: pi.Options{Extension: filepath.Join(broken, "jsbridge", "extension.ts")}}.start(t)
+		w := setup{pi: pi.Options{Extension: filepath.Join(broken, "jsbridge", "pi-compact-ahead.ts")}}.start(t)
 		w.work("a", toTrigger)
 		assert.Equal(t, []string{"pi"}, w.Origins())
 		w.assertOneWarning(f.cause)

@@ -145,7 +145,7 @@ func TestAnotherExtensionsDraftWins(t *testing.T) {
 	t.Parallel()
 	home, _ := setup{plain: true, pi: with(pi.Options{}, map[string]string{
 		"1-meddler.ts": meddler,
-		"2-ours.ts":    `export { default } from "` + pi.Root(t) + `/jsbridge/extension.ts";`,
+		"2-ours.ts":    `export { default } from "` + pi.Root(t) + `/jsbridge/pi-compact-ahead.ts";`,
 	})}.home(t)
 	w := &world{Conversation: e2e.Open(t, home)}
 	w.prepare()

@@ -1,7 +1,7 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { install } from "./install.ts";
 
-/** The extension, as Pi loads it. */
+/** The extension, as Pi loads it. Pi lists it by this file's name. */
 export default function compactAhead(pi: ExtensionAPI): void {
   install(pi);
 }
