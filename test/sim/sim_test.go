@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 )
 
@@ -43,6 +44,17 @@ func TestPromises(t *testing.T) {
 	}
 }
 
+// Random scenarios compact too soon to use up a cycle's tries more than now and then.
+func TestTriesRunOut(t *testing.T) {
+	scenario := Scenario{Model: Model{Window: 200_000}, Steps: []Step{Reply{Tokens: 100, Calls: 1, Result: 85_000}}}
+	for range 5 {
+		scenario.Steps = append(scenario.Steps, Answer{Flaw: Failed}, Wait{Seconds: 100}, Reply{Tokens: 100, Calls: 1, Result: 100})
+	}
+	tally := Tally{}
+	require.NoError(t, Run(scenario, tally, nil), story{scenario})
+	assert.Equal(t, 3, tally["a summary fails: failed"])
+}
+
 // situations must all be reached, or the checkers that need them have tested nothing.
 func situations() []string {
 	all := []string{
@@ -51,7 +63,7 @@ func situations() []string {
 		"Pi waits for our summary", "Escape while Pi is held",
 		"an overflow is recovered from", "we fold what Pi could not summarize",
 		"a summary builds on another", "a message is sliced", "a commit covers an edited message",
-		"a failed summary is tried again", "three summaries fail in a cycle",
+		"a failed summary is tried again",
 		"a request is cancelled", "a repeated outcome", "restart during a summary", "restart while Pi is held",
 		"a record follows a compaction", "a record is built again, to the same spec", "a commit carries its usage",
 		"once calm, our compaction follows", "once calm, Pi's compaction follows",
