@@ -17,6 +17,7 @@ const FOOTER_KEY = "auto-compact";
 
 /** What an event's actions leave for the handler that sent it. */
 export interface Outcome {
+  answered?: boolean;
   commit?: Commit;
   suggestions?: Suggestion[];
   wait?: Promise<unknown>;

@@ -51,9 +51,11 @@ export class Bridge {
 
   /** Sends an event, and waits for whatever its actions make Pi wait for. Never rejects. */
   async send(event: Event, ctx = this.#ctx): Promise<Outcome> {
-    const outcome = this.#guarded(ctx, (link, live) => this.#deliver(link, live, event));
-    await Promise.allSettled([this.#link?.performer.summarizer.cancelled, outcome?.wait]);
-    return outcome ?? {};
+    const outcome: Outcome = {};
+    // After a fault, an event that was answered is not sent again: its actions would run twice.
+    this.#guarded(ctx, (link, live) => outcome.answered || this.#deliver(link, live, event, outcome));
+    await Promise.allSettled([this.#link?.performer.summarizer.cancelled, outcome.wait]);
+    return outcome;
   }
 
   /** Starts the module if need be, or else has it read the configuration again. */
@@ -148,7 +150,7 @@ export class Bridge {
     this.#deliver(link, ctx, { type: "configured", body: readSetup(this.#pi, ctx) });
   }
 
-  #deliver(link: Link, ctx: ExtensionContext, event: Event, outcome: Outcome = {}): Outcome {
+  #deliver(link: Link, ctx: ExtensionContext, event: Event, outcome: Outcome = {}): void {
     // Asking Pi walks the whole branch. A virtual model has its window only from there.
     const ask = ASKS_PI.includes(event.type) || ctx.model?.api === "pi-virtual";
     const usage = ask ? ctx.getContextUsage() : undefined;
@@ -159,9 +161,9 @@ export class Bridge {
       tokens: typeof usage?.tokens === "number" ? whole(usage.tokens) : undefined,
       event,
     });
+    outcome.answered = true;
     const answers = actions.flatMap((action) => link.performer.perform(action, ctx, outcome) ?? []);
     for (const answer of answers) this.#deliver(link, ctx, answer, outcome);
-    return outcome;
   }
 
   #drop(): void {

@@ -171,9 +171,7 @@ func (c *checker) action(cause protocol.Event, action protocol.Action) {
 		settled, ok := cause.(protocol.Settled)
 		c.require(ok && settled.Idle, undisturbed, "Pi is asked to compact while it is busy")
 		c.require(!settled.Aborted, undisturbed, "Pi is asked to compact after the user has aborted")
-		// A limit of the promise: after a trap the loader repeats the event, though the lost machine may have asked already.
-		asked := c.ask != nil && c.ask.link == c.link
-		c.require(c.link.request == nil && !asked, oneAtATime, "Pi is asked to compact beside other work of ours")
+		c.require(c.link.request == nil && c.ask == nil, oneAtATime, "Pi is asked to compact beside other work of ours")
 		c.require(c.allowed(), standsAside, "Pi is asked to compact while we are off")
 	case protocol.Release:
 		c.require(c.link.held, contract, "Release, but Pi is not held")

@@ -49,16 +49,20 @@ type record struct {
 	tokens int
 }
 
+// outcome is what an event leaves for its sender.
+type outcome struct {
+	answered bool
+	commit   *protocol.Commit
+}
+
 // send is Bridge.send: it delivers an event, and lets cancelled requests end before Pi goes on.
-func (w *world) send(event protocol.Event) (commit *protocol.Commit) {
-	w.guarded(func() bool {
-		commit = nil
-		return w.deliver(event, &commit)
-	})
+func (w *world) send(event protocol.Event) *protocol.Commit {
+	var result outcome
+	w.guarded(func() bool { return result.answered || w.deliver(event, &result) })
 	if w.cancelled != FinishesLate {
 		w.endCancelled()
 	}
-	return commit
+	return result.commit
 }
 
 // report sends the outcome of a slow action.
@@ -91,7 +95,7 @@ func (w *world) configure() {
 			return
 		}
 	}
-	w.guarded(func() bool { return w.link != running || w.deliver(w.configured(), nil) })
+	w.guarded(func() bool { return w.link != running || w.deliver(w.configured(), &outcome{}) })
 }
 
 // hold keeps Pi waiting until the machine releases it, or is lost.
@@ -100,7 +104,7 @@ func (w *world) hold(c *compaction) *protocol.Compaction {
 	w.guarded(func() bool {
 		holder = w.link
 		holder.held, holder.handed = true, nil
-		return w.deliver(protocol.PiCompacting{Reason: c.reason, FirstKept: c.cut.ID, Focused: c.focused}, nil)
+		return w.deliver(protocol.PiCompacting{Reason: c.reason, FirstKept: c.cut.ID, Focused: c.focused}, &outcome{})
 	})
 	for holder.held {
 		switch {
@@ -128,11 +132,11 @@ func (w *world) guarded(work func() bool) {
 func (w *world) connect() bool {
 	w.link = &link{machine: policy.New()}
 	w.check.started()
-	return w.deliver(w.configured(), nil)
+	return w.deliver(w.configured(), &outcome{})
 }
 
 // deliver is one step of the machine, and those that answer its actions. It returns false after a trap.
-func (w *world) deliver(event protocol.Event, commit **protocol.Commit) bool {
+func (w *world) deliver(event protocol.Event, result *outcome) bool {
 	if w.trapped() {
 		return false
 	}
@@ -144,6 +148,7 @@ func (w *world) deliver(event protocol.Event, commit **protocol.Commit) bool {
 	in.Whole, in.Entries = w.advance()
 	w.narrate(func() string { return describeInput(in) })
 	w.check.event(event)
+	result.answered = true
 
 	var answers []protocol.Event
 	for _, action := range w.link.machine.Step(in) {
@@ -152,13 +157,13 @@ func (w *world) deliver(event protocol.Event, commit **protocol.Commit) bool {
 		}
 		w.check.action(event, action)
 		if draft, ok := action.(protocol.Commit); ok {
-			*commit = &draft
+			result.commit = &draft
 		} else if answer := w.perform(event, action); answer != nil {
 			answers = append(answers, answer)
 		}
 	}
 	for _, answer := range answers {
-		if !w.deliver(answer, commit) {
+		if !w.deliver(answer, result) {
 			return false
 		}
 	}

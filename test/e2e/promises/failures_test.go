@@ -154,6 +154,17 @@ func TestATrapIsRecoveredFrom(t *testing.T) {
 	})
 }
 
+func TestACommandIsNotRepeatedAfterATrap(t *testing.T) {
+	t.Parallel()
+	// The trap comes as the entry that unpin wrote is read back.
+	w := setup{pi: with(pi.Options{}, map[string]string{"saboteur.ts": fmt.Sprintf(saboteur, `"pins":["Second."]`)})}.start(t)
+	w.Slash("/auto-compact pin First.")
+	w.Slash("/auto-compact pin Second.")
+	w.Slash("/auto-compact unpin 1")
+	w.assertOneWarning("step trapped")
+	assert.Equal(t, "1. Second.", w.Slash("/auto-compact pins").Text)
+}
+
 // thresholdStandIn does what pi-auto-compact-threshold does: it compacts a settled run without waiting.
 const thresholdStandIn = `export default function (pi) {
   pi.registerCommand("auto-compact-status", { handler: async () => {} });
