@@ -44,8 +44,9 @@ type job struct {
 
 // piece is a job's request in flight.
 type piece struct {
-	id  int
-	end position
+	id    int
+	end   position
+	model protocol.ModelRef
 	// size is what the summarizer reads of the messages, and longest the most that it may write.
 	size, longest int
 }
@@ -107,7 +108,7 @@ func (m *Machine) requestPiece(cut int) {
 	}
 	// Tool output reaches the summarizer cut short, so a sound summary of it can outweigh its input.
 	generous := min(outline.Tokens(from.index, to)/2, generousSummary)
-	j.piece = piece{id: request.ID, end: end, size: size, longest: previous + max(size, generous)}
+	j.piece = piece{id: request.ID, end: end, model: m.summarizerModel(), size: size, longest: previous + max(size, generous)}
 	// Back-to-back pieces invite a rate limit, and while Pi waits there is no later turn to try again at.
 	request.Retry = m.pi.phase == piHeld && (j.advanced || !m.lastPiece(cut) || j.by == stored.ByFold)
 	if j.pass == 2 && !j.due && m.lastPiece(cut) {
@@ -189,7 +190,7 @@ func (m *Machine) read(outcome protocol.Summarized, longest int) (summary.Answer
 func (m *Machine) finishJob(ready bool) {
 	j := m.job
 	checkpoint := stored.Checkpoint{
-		Coverage: j.coverage, Summary: j.summary, By: j.by, Pass: j.pass,
+		Coverage: j.coverage, Summary: j.summary, By: j.by, Model: j.piece.model.String(), Pass: j.pass,
 		Due: j.due || (j.pass == 2 && ready), Cost: j.cost, Unbilled: m.unbilled,
 	}
 	if replaced := m.branch.Checkpoint; replaced != nil {

@@ -91,6 +91,13 @@ func (m *Machine) modelFound(found protocol.ModelFound) {
 	}
 }
 
+func (m *Machine) summarizerModel() protocol.ModelRef {
+	if m.setup.summarizer != nil {
+		return m.setup.summarizer.Model
+	}
+	return m.setup.model
+}
+
 func findRival(event protocol.Configured) string {
 	// Pi numbers a command that two extensions register.
 	if slices.Contains(event.Commands, "auto-compact-status:2") {

@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
@@ -139,14 +140,16 @@ func (m *Machine) strategyLine() string {
 }
 
 func (m *Machine) summaryLine() string {
-	if m.branch.Checkpoint != nil && m.job == nil {
-		return m.summaryState() // another model may have written it
+	model := m.summarizerModel().String()
+	switch {
+	case m.job != nil:
+		model = m.job.piece.model.String()
+	case m.branch.Checkpoint != nil:
+		model = cmp.Or(m.branch.Checkpoint.Model, string(m.branch.Checkpoint.By))
+	case m.setup.settings.Strategy == config.Settle:
+		model = m.setup.model.String()
 	}
-	model := m.setup.model
-	if m.setup.summarizer != nil && (m.setup.settings.Strategy != config.Settle || m.job != nil) {
-		model = m.setup.summarizer.Model
-	}
-	return m.summaryState() + " (" + model.String() + ")"
+	return m.summaryState() + " (" + model + ")"
 }
 
 func (m *Machine) summaryState() string {

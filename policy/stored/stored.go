@@ -73,6 +73,8 @@ type Checkpoint struct {
 	Coverage
 	Summary string `json:"summary"`
 	By      Origin `json:"by"`
+	// Model is the one that wrote Summary, if known.
+	Model string `json:"model,omitempty"`
 	// Pass is the ladder's, from 1 to 3.
 	Pass int `json:"pass,omitempty"`
 	// Due says to commit whatever the context's size.
