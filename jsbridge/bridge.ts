@@ -53,7 +53,9 @@ export class Bridge {
   async send(event: Event, ctx = this.#ctx): Promise<Outcome> {
     const outcome: Outcome = {};
     // After a fault, an event that was answered is not sent again: its actions would run twice.
-    this.#guarded(ctx, (link, live) => outcome.answered || this.#deliver(link, live, event, outcome));
+    // The exception is a turn's start, since no machine may miss that a request is about to go out.
+    const done = () => outcome.answered && event.type !== "turnStarted";
+    this.#guarded(ctx, (link, live) => done() || this.#deliver(link, live, event, outcome));
     await Promise.allSettled([this.#link?.performer.summarizer.cancelled, outcome.wait]);
     return outcome;
   }

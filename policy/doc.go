@@ -16,7 +16,8 @@
 //   - holds Pi from [protocol.PiCompacting] until [protocol.Release].
 //
 // All that must last is in the branch. A host may throw a machine away at any
-// time, abort that machine's summary, release Pi, and start a new one.
+// time, abort that machine's summary, release Pi, and start a new one. It then
+// repeats the event in hand only if that got no answer, or is a [protocol.TurnStarted].
 //
 // # States
 //

@@ -58,7 +58,8 @@ type outcome struct {
 // send is Bridge.send: it delivers an event, and lets cancelled requests end before Pi goes on.
 func (w *world) send(event protocol.Event) *protocol.Commit {
 	var result outcome
-	w.guarded(func() bool { return result.answered || w.deliver(event, &result) })
+	_, repeats := event.(protocol.TurnStarted)
+	w.guarded(func() bool { return (result.answered && !repeats) || w.deliver(event, &result) })
 	if w.cancelled != FinishesLate {
 		w.endCancelled()
 	}

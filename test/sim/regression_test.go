@@ -8,6 +8,15 @@ import (
 
 // regressions are scenarios that once broke a promise.
 var regressions = map[string]Scenario{
+	"a trap at a turn's start does not lose the record's note": {Model: Model{Window: 64_000}, Steps: []Step{
+		Reply{Tokens: 100, Calls: 1, Result: 3920},
+		Foreign{By: "draft"},
+		Trap{After: 1},
+		Reply{Tokens: 100, Calls: 1, Result: 3920},
+		Reply{Tokens: 100},
+		Reopen{},
+		Prompt{Tokens: 100},
+	}},
 	"a replaced extension withdraws /auto-compact now": {Model: Model{Window: 128_000}, Steps: []Step{
 		Reply{Tokens: 100, Calls: 1, Result: 30_000},
 		Reply{Tokens: 3000},
