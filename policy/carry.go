@@ -70,6 +70,9 @@ func (m *Machine) wantedTerms() terms {
 	// The record must not turn Pi's recovery from an overflow into another overflow.
 	// The scale may be another model's, or never have been measured.
 	scale := max(m.branch.Scale*estimateMargin, codeScale)
+	if stop := m.branch.LastStop; stop != protocol.StopDone && stop != protocol.StopToolUse {
+		scale = max(scale, codeScale*estimateMargin) // the next request may be Pi's only retry
+	}
 	fits := int(float64(m.window-replyRoom) / scale)
 	room := max(fits-m.branch.Outline.Total()-m.pending, leastRecord)
 	return terms{compaction: base, budget: min(m.recordBudget(), room), recall: m.setup.recallActive}

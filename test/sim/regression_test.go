@@ -8,6 +8,17 @@ import (
 
 // regressions are scenarios that once broke a promise.
 var regressions = map[string]Scenario{
+	"the record leaves a retry room for a system prompt that Pi does not estimate": {
+		Pi: NoDrafts, Model: Model{Window: 400_000, Silent: true}, Config: Config{Carry: 12_000}, Cancelled: "finishes",
+		Steps: []Step{
+			Prompt{Tokens: 34_677},
+			Reply{Tokens: 100, Calls: 1, Result: 52_822},
+			Reply{Tokens: 100, Calls: 1, Result: 19_182, Slow: true},
+			Switch{Model: Model{Window: 32_000, Drift: 33, Silent: true}},
+			Reply{Tokens: 100, Calls: 2, Result: 9409},
+			Answer{Flaw: "failed"},
+		},
+	},
 	"a trap at a turn's start does not lose the record's note": {Model: Model{Window: 64_000}, Steps: []Step{
 		Reply{Tokens: 100, Calls: 1, Result: 3920},
 		Foreign{By: "draft"},
