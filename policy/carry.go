@@ -32,8 +32,8 @@ type carry struct {
 	// note is the last one that the record was compared with.
 	note *stored.Note
 
-	// witness is nil unless this machine saw the compaction happen.
-	witness     *witness
+	// waitedMs is nil unless this machine saw the compaction happen.
+	waitedMs    *int64
 	receiptOwed bool
 	// The note waits for the first request, since any entry after a compaction
 	// hides from Pi that it has just compacted. The receipt waits for Pi's redraw.
@@ -47,10 +47,7 @@ type terms struct {
 	recall     bool
 }
 
-type witness struct {
-	by       stored.Origin
-	waitedMs int64
-}
+func (c *carry) witnessed() bool { return c.waitedMs != nil }
 
 func (m *Machine) recordBudget() int {
 	if tokens := m.setup.settings.CarryTokens; tokens != nil {
@@ -70,7 +67,7 @@ func (m *Machine) wantedTerms() terms {
 	// The record must not turn Pi's recovery from an overflow into another overflow.
 	// The scale may be another model's, or never have been measured.
 	scale := max(m.branch.Scale*estimateMargin, codeScale)
-	if stop := m.branch.LastStop; stop != protocol.StopDone && stop != protocol.StopToolUse {
+	if !protocol.Completed(m.branch.LastStop) {
 		scale = max(scale, codeScale*estimateMargin) // the next request may be Pi's only retry
 	}
 	fits := int(float64(m.window-replyRoom) / scale)
@@ -147,12 +144,12 @@ func (m *Machine) writeNote() {
 
 func (m *Machine) giveReceipt() {
 	c := &m.carry
-	if c.witness == nil || c.terms.budget == 0 {
+	if !c.witnessed() || c.terms.budget == 0 {
 		return
 	}
 	wait := "No wait."
-	if c.witness.waitedMs > 0 {
-		wait = "Waited " + display.Duration(c.witness.waitedMs) + "."
+	if *c.waitedMs > 0 {
+		wait = "Waited " + display.Duration(*c.waitedMs) + "."
 	}
 	m.inform(fmt.Sprintf("Kept verbatim: %d of %d of your messages%s. %s", c.stats.Verbatim, c.stats.Messages, extras(c.stats), wait))
 }

@@ -41,8 +41,7 @@ func (m *Machine) replied(reply protocol.Entry) {
 
 func (m *Machine) turnEnded(event protocol.TurnEnded) {
 	// After any other stop a compaction would cost Pi its one overflow retry.
-	completed := event.Stop == protocol.StopDone || event.Stop == protocol.StopToolUse
-	if !completed || event.Contested || !m.setup.host.Drafts || m.pi.busy() || !m.commitDue() {
+	if !protocol.Completed(event.Stop) || event.Contested || !m.setup.host.Drafts || m.pi.busy() || !m.commitDue() {
 		return
 	}
 	for _, id := range event.Edited {

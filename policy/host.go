@@ -62,7 +62,7 @@ func (m *Machine) footer() string {
 		progress = " · summarizing"
 	case m.mayCommit():
 		progress = " · summary ready"
-	case m.carry.witness != nil && m.branch.Replies-m.branch.Ledger.Last().Reply < freshReplies:
+	case m.carry.witnessed() && m.branch.Replies-m.branch.Ledger.Last().Reply < freshReplies:
 		last := m.branch.Ledger.Last()
 		return "compacted " + display.Round(last.Before) + " → ~" + display.Round(last.After)
 	}

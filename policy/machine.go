@@ -2,12 +2,17 @@ package policy
 
 import (
 	"pi-compact-ahead/policy/branch"
+	"pi-compact-ahead/policy/config"
 	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/stored"
 )
 
 // Machine is the policy's state for one conversation.
 type Machine struct {
+	// config is what files say.
+	files  []config.File
+	config config.Config
+
 	setup  setup
 	branch *branch.State
 
@@ -131,7 +136,7 @@ func (m *Machine) settled(event protocol.Settled) {
 func (m *Machine) close() {
 	m.cancelJob(stored.Closed)
 	m.release(nil)
-	if m.carry.witness != nil {
+	if m.carry.witnessed() {
 		m.writeNote()
 	}
 	m.closed = true

@@ -66,7 +66,7 @@ func (m *Machine) restore(entries []protocol.Entry) {
 	m.crossing = armed
 	m.cycle.request = nil
 	if m.branch.Outline.Base != left.Outline.Base {
-		m.cycle, m.carry.witness = cycle{}, nil
+		m.cycle, m.carry.waitedMs = cycle{}, nil
 	}
 	// A job's pieces build on the checkpoint and on each other, all of which lie inside its coverage.
 	if m.job != nil && (m.jobCut() == 0 || !m.wanted(m.job.by)) {
@@ -91,25 +91,24 @@ func (m *Machine) restore(entries []protocol.Entry) {
 // compacted opens a new cycle.
 func (m *Machine) compacted() {
 	row := m.branch.Ledger.Last()
-	seen := witness{by: row.By}
+	row.WaitedMs = new(int64)
 	if m.pi.phase != piFree {
-		seen.waitedMs = m.pi.waited(m.now)
-		if seen.by == stored.ByOther {
-			seen.by = m.pi.by
+		*row.WaitedMs = m.pi.waited(m.now)
+		if row.By == stored.ByOther {
+			row.By = m.pi.by
 		}
 	}
-	row.By, row.WaitedMs = seen.by, &seen.waitedMs
-	m.carry.witness, m.carry.receiptOwed = &seen, true
+	m.carry.waitedMs, m.carry.receiptOwed = row.WaitedMs, true
 	m.carry.noteDue, m.carry.receiptDue = false, false
 
 	m.cancelJob("superseded")
 	m.release(nil)
 	m.pi.phase = piFree
 	m.cycle, m.crossing = cycle{}, satisfied
-	if seen.by.Ours() {
+	if row.By.Ours() {
 		m.emit(protocol.Announce{
 			EntryID: m.branch.Outline.Base, FirstKeptEntryID: m.branch.FirstKept,
-			By: string(seen.by), TokensBefore: row.Before, TokensAfter: row.After,
+			By: string(row.By), TokensBefore: row.Before, TokensAfter: row.After,
 		})
 	}
 }

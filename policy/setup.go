@@ -2,6 +2,7 @@ package policy
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -31,17 +32,14 @@ type setup struct {
 }
 
 func (m *Machine) configure(event protocol.Configured) {
-	loaded, problems := config.Load(event.Files)
+	m.loadConfig(event.Files)
 	before := m.setup
 	m.setup = setup{
 		done: true, host: event.Host, model: event.Model, pi: event.Pi, rival: before.rival,
-		settings: loaded.For(event.Model.Provider, event.Model.ID),
+		settings: m.config.For(event.Model.Provider, event.Model.ID),
 	}
 	m.setup.pi.ReserveTokens = protocol.Bounded(event.Pi.ReserveTokens)
 	m.setup.pi.KeepRecentTokens = protocol.Bounded(event.Pi.KeepRecentTokens)
-	for _, problem := range problems {
-		m.warnOnce(problem, problem)
-	}
 
 	settings := m.setup.settings
 	m.checkRecall(event.Tools)
@@ -59,6 +57,19 @@ func (m *Machine) configure(event protocol.Configured) {
 	}
 	if m.job != nil && !m.wanted(m.job.by) {
 		m.cancelJob("turned off")
+	}
+}
+
+// loadConfig parses the files only when they have changed, since they come again before every run.
+func (m *Machine) loadConfig(files []config.File) {
+	if reflect.DeepEqual(files, m.files) {
+		return
+	}
+	var problems []string
+	m.config, problems = config.Load(files)
+	m.files = files
+	for _, problem := range problems {
+		m.warnOnce(problem, problem)
 	}
 }
 

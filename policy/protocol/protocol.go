@@ -76,6 +76,9 @@ const (
 	StopAborted = "aborted"
 )
 
+// Completed says whether a reply ended as the model meant it to.
+func Completed(stop string) bool { return stop == StopDone || stop == StopToolUse }
+
 // Usage is what a request consumed, in Pi's shape.
 type Usage struct {
 	Input       float64 `json:"input"`
