@@ -27,7 +27,7 @@ type carry struct {
 	id    int
 	built bool
 
-	stats        record.Stats
+	stats        protocol.RecordStats
 	coordination coordination.Snapshot
 	// note is the last one that the record was compared with.
 	note *stored.Note
@@ -80,7 +80,7 @@ func (m *Machine) updateRecord() {
 	if wanted := m.wantedTerms(); m.surveyedElsewhere() || wanted != c.terms {
 		hadRecord := c.terms.budget > 0
 		c.terms, c.id, c.built = wanted, 0, wanted.budget == 0
-		c.stats, c.coordination = record.Stats{}, coordination.Snapshot{}
+		c.stats, c.coordination = protocol.RecordStats{}, coordination.Snapshot{}
 		if wanted.budget > 0 {
 			c.id = m.nextID()
 			m.emit(protocol.BuildRecord{ID: c.id, Spec: m.recordSpec()})
@@ -116,7 +116,7 @@ func (m *Machine) recordSpec() protocol.RecordSpec {
 	terms := m.carry.terms
 	spec := protocol.RecordSpec{
 		AsOf: terms.compaction, FirstKept: m.branch.FirstKept, Survey: m.branch.Note == nil,
-		Options: record.Options{BudgetTokens: terms.budget, Pins: m.branch.CarriedPins, Recall: terms.recall},
+		Options: protocol.RecordOptions{BudgetTokens: terms.budget, Pins: m.branch.CarriedPins, Recall: terms.recall},
 	}
 	if note := m.branch.Note; note != nil {
 		spec.Options.Coordination = note.Coordination
@@ -155,7 +155,7 @@ func (m *Machine) giveReceipt() {
 }
 
 // extras continues a count of verbatim messages with whatever else the record holds.
-func extras(stats record.Stats) string {
+func extras(stats protocol.RecordStats) string {
 	text := ""
 	if stats.Clipped > 0 {
 		text += fmt.Sprintf(", %d more clipped", stats.Clipped)

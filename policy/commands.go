@@ -7,7 +7,6 @@ import (
 
 	"pi-compact-ahead/policy/display"
 	"pi-compact-ahead/policy/protocol"
-	"pi-compact-ahead/policy/record"
 	"pi-compact-ahead/policy/stored"
 )
 
@@ -171,7 +170,7 @@ func (m *Machine) preview() {
 	if budget := m.recordBudget(); budget > 0 {
 		preview.Record = &protocol.RecordSpec{
 			FirstKept: outline.FirstKept(cut), Survey: true,
-			Options: record.Options{BudgetTokens: budget, Pins: m.branch.Pins, Recall: m.setup.recallActive},
+			Options: protocol.RecordOptions{BudgetTokens: budget, Pins: m.branch.Pins, Recall: m.setup.recallActive},
 		}
 	}
 	m.emit(preview)

@@ -10,7 +10,7 @@ import (
 // Machine is the policy's state for one conversation.
 type Machine struct {
 	// config is what files say.
-	files  []config.File
+	files  []protocol.ConfigFile
 	config config.Config
 
 	setup  setup

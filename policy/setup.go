@@ -61,7 +61,7 @@ func (m *Machine) configure(event protocol.Configured) {
 }
 
 // loadConfig parses the files only when they have changed, since they come again before every run.
-func (m *Machine) loadConfig(files []config.File) {
+func (m *Machine) loadConfig(files []protocol.ConfigFile) {
 	if reflect.DeepEqual(files, m.files) {
 		return
 	}

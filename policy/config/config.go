@@ -13,29 +13,9 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/threshold"
 )
-
-// Format names a kind of configuration file.
-type Format string
-
-// The formats.
-const (
-	Own    Format = "own"    // auto-compact.json
-	DoomPi Format = "doompi" // DoomPi's config.yaml
-)
-
-// File is a configuration file as the host found it. The host leaves out missing and untrusted files.
-type File struct {
-	Path   string `json:"path"`
-	Format Format `json:"format"`
-	// Project says that the file came with the project, so the user may not have written it.
-	Project bool  `json:"project"`
-	Size    int64 `json:"size"`
-	// Data is absent when Size is over MaxFileBytes, or when reading failed with Error.
-	Data  []byte `json:"data,omitempty"`
-	Error string `json:"error,omitempty"`
-}
 
 // Config is what the files say, merged. The zero Config is all defaults.
 type Config struct {
@@ -81,7 +61,7 @@ type choice struct {
 
 // Load merges files, given lowest priority first. It also returns a one-line message for each mistake, up to a
 // limit for each file. Whatever is not mistaken still applies.
-func Load(files []File) (Config, []string) {
+func Load(files []protocol.ConfigFile) (Config, []string) {
 	var (
 		c        Config
 		sources  []*source
@@ -99,7 +79,7 @@ func Load(files []File) (Config, []string) {
 		switch {
 		case err != nil:
 			src.refuse(err)
-		case file.Format == DoomPi:
+		case file.Format == protocol.DoomPiConfig:
 			planning = append(planning, c.readDoomPi(field{node: root, source: src})...)
 		default:
 			c.readOwn(field{node: root, source: src})
@@ -119,7 +99,7 @@ func Load(files []File) (Config, []string) {
 	return c, problems
 }
 
-func parse(file File) (*node, error) {
+func parse(file protocol.ConfigFile) (*node, error) {
 	if file.Error != "" {
 		return nil, errors.New("it cannot be read: " + file.Error)
 	}
@@ -134,7 +114,7 @@ func parse(file File) (*node, error) {
 	switch {
 	case strings.Contains(text, "\x00"):
 		return nil, errors.New("it holds NUL characters (save it as UTF-8)")
-	case file.Format == DoomPi:
+	case file.Format == protocol.DoomPiConfig:
 		return parseYAML(text)
 	default:
 		return parseJSON(text)

@@ -6,6 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"pi-compact-ahead/policy/config"
+	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/threshold"
 )
 
@@ -65,13 +66,13 @@ func TestListsAreReplacedWhole(t *testing.T) {
 
 func TestAnAutocompactBlockMakesLadderTheDefault(t *testing.T) {
 	for name, test := range map[string]struct {
-		files []config.File
+		files []protocol.ConfigFile
 		want  config.Strategy
 	}{
-		"a block":          {[]config.File{doom(block("enabled: 'true'"))}, config.Ladder},
-		"an empty block":   {[]config.File{repo("modes:\n  autocompact:\n")}, config.Ladder},
-		"no block":         {[]config.File{doom("modes:\n  planning: {}\n")}, config.Ahead},
-		"our own strategy": {[]config.File{doom(block("")), own(`{"strategy": "ahead"}`)}, config.Ahead},
+		"a block":          {[]protocol.ConfigFile{doom(block("enabled: 'true'"))}, config.Ladder},
+		"an empty block":   {[]protocol.ConfigFile{repo("modes:\n  autocompact:\n")}, config.Ladder},
+		"no block":         {[]protocol.ConfigFile{doom("modes:\n  planning: {}\n")}, config.Ahead},
+		"our own strategy": {[]protocol.ConfigFile{doom(block("")), own(`{"strategy": "ahead"}`)}, config.Ahead},
 	} {
 		t.Run(name, func(t *testing.T) { assert.Equal(t, test.want, opus(clean(t, test.files...)).Strategy) })
 	}

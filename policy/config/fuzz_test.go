@@ -7,6 +7,8 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"pi-compact-ahead/policy/protocol"
+
 	"github.com/stretchr/testify/require"
 	"go.yaml.in/yaml/v3"
 )
@@ -17,8 +19,8 @@ func FuzzLoad(f *testing.F) {
 	f.Add([]byte("a: &a {pass1: 75,000}\nmodes:\n  autocompact:\n    overrides:\n      - {model: '*', tokens: {<<: [*a]}}\n"))
 	f.Add([]byte("modes:\n\tplanning: {subagents: {model: a/b}}\n\tautocompact:\n"))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		for _, format := range []Format{Own, DoomPi} {
-			loaded, problems := Load([]File{{Path: "file", Format: format, Data: data}})
+		for _, format := range []protocol.ConfigFormat{protocol.OwnConfig, protocol.DoomPiConfig} {
+			loaded, problems := Load([]protocol.ConfigFile{{Path: "file", Format: format, Data: data}})
 			require.LessOrEqual(t, len(problems), maxProblemsPerFile+1)
 			for _, problem := range problems {
 				require.True(t, utf8.ValidString(problem) && !strings.ContainsFunc(problem, unprintable), "%q", problem)

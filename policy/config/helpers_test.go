@@ -6,22 +6,31 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"pi-compact-ahead/policy/config"
+	"pi-compact-ahead/policy/protocol"
 )
 
-func file(path string, format config.Format, project bool, text string) config.File {
-	return config.File{Path: path, Format: format, Project: project, Size: int64(len(text)), Data: []byte(text)}
+func file(path string, format protocol.ConfigFormat, project bool, text string) protocol.ConfigFile {
+	return protocol.ConfigFile{Path: path, Format: format, Project: project, Size: int64(len(text)), Data: []byte(text)}
 }
 
-func own(text string) config.File     { return file("auto-compact.json", config.Own, false, text) }
-func project(text string) config.File { return file(".pi/auto-compact.json", config.Own, true, text) }
-func doom(text string) config.File    { return file("config.yaml", config.DoomPi, false, text) }
-func repo(text string) config.File    { return file(".doom/config.yaml", config.DoomPi, true, text) }
+func own(text string) protocol.ConfigFile {
+	return file("auto-compact.json", protocol.OwnConfig, false, text)
+}
+func project(text string) protocol.ConfigFile {
+	return file(".pi/auto-compact.json", protocol.OwnConfig, true, text)
+}
+func doom(text string) protocol.ConfigFile {
+	return file("config.yaml", protocol.DoomPiConfig, false, text)
+}
+func repo(text string) protocol.ConfigFile {
+	return file(".doom/config.yaml", protocol.DoomPiConfig, true, text)
+}
 
 // block is a DoomPi file whose autocompact block is written on one line.
 func block(members string) string { return "modes:\n  autocompact: {" + members + "}\n" }
 
 // clean loads files that must have no mistakes.
-func clean(t *testing.T, files ...config.File) config.Config {
+func clean(t *testing.T, files ...protocol.ConfigFile) config.Config {
 	t.Helper()
 	loaded, problems := config.Load(files)
 	require.Empty(t, problems)
@@ -32,7 +41,7 @@ func clean(t *testing.T, files ...config.File) config.Config {
 func opus(c config.Config) config.Settings { return c.For("anthropic", "claude-opus-4-7") }
 
 // oneProblem loads files that must have exactly one mistake.
-func oneProblem(t *testing.T, files ...config.File) (config.Settings, string) {
+func oneProblem(t *testing.T, files ...protocol.ConfigFile) (config.Settings, string) {
 	t.Helper()
 	loaded, problems := config.Load(files)
 	require.Len(t, problems, 1)

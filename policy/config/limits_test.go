@@ -15,7 +15,7 @@ import (
 
 type excess struct {
 	name  string
-	file  config.File
+	file  protocol.ConfigFile
 	limit string
 }
 
@@ -26,7 +26,7 @@ func excesses() []excess {
 		bomb += fmt.Sprintf("a%d: &a%[1]d [*a%d, *a%[2]d]\n", i+1, i)
 	}
 	return []excess{
-		{"a large file", config.File{Path: "auto-compact.json", Size: 1<<20 + 1}, "limit of 1048576 (1 MB)"},
+		{"a large file", protocol.ConfigFile{Path: "auto-compact.json", Size: 1<<20 + 1}, "limit of 1048576 (1 MB)"},
 		{"a long JSON list", own("[" + repeat("1,", 500_000) + "]"), "limit of 50000"},
 		{"a long YAML list", doom("[" + repeat("1,", 500_000) + "]"), "limit of 50000"},
 		{"a long YAML block", doom(repeat("-\n", 500_000)), "limit of 50000"},
@@ -67,7 +67,7 @@ func TestTheBuiltModuleSurvivesEveryRefusal(t *testing.T) {
 	node := host.NewNode(t)
 	for _, test := range excesses() {
 		t.Run(test.name, func(t *testing.T) {
-			actions, err := host.Step(node.Start(t), protocol.Input{Event: protocol.Configured{Files: []config.File{test.file}}})
+			actions, err := host.Step(node.Start(t), protocol.Input{Event: protocol.Configured{Files: []protocol.ConfigFile{test.file}}})
 			require.NoError(t, err)
 			assert.Contains(t, fmt.Sprint(actions), test.limit)
 			assert.Less(t, node.MemoryBytes, 40<<20)
@@ -88,7 +88,7 @@ func BenchmarkLoad(b *testing.B) {
 		b.Run(test.name, func(b *testing.B) {
 			b.ReportAllocs()
 			for b.Loop() {
-				config.Load([]config.File{test.file})
+				config.Load([]protocol.ConfigFile{test.file})
 			}
 		})
 	}

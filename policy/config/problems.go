@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+
+	"pi-compact-ahead/policy/protocol"
 )
 
 const (
@@ -16,7 +18,7 @@ const (
 // source is a file being read, and the mistakes found in it.
 type source struct {
 	path    string
-	format  Format
+	format  protocol.ConfigFormat
 	project bool
 
 	problems []string

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"pi-compact-ahead/policy/config"
+	"pi-compact-ahead/policy/protocol"
 )
 
 func TestAMistakeCostsOnlyItsSetting(t *testing.T) {
@@ -97,7 +98,7 @@ func TestTheLaterOfDuplicateKeysIsUsed(t *testing.T) {
 
 func TestABrokenFileIsIgnoredWholeAndAlone(t *testing.T) {
 	for _, test := range []struct {
-		file config.File
+		file protocol.ConfigFile
 		want string
 	}{
 		{own("{\n\"enabled\": false\n"), ", line 2: a closing } or ] is missing"},
@@ -109,7 +110,7 @@ func TestABrokenFileIsIgnoredWholeAndAlone(t *testing.T) {
 		{own("{\n\"model\": \"acme/small\n}"), ", line 2: a string has no closing quote"},
 		{own("\n/* mine\n{}"), ", line 2: a comment has no closing */"},
 		{own("{\x00}\x00"), ": it holds NUL characters (save it as UTF-8)"},
-		{config.File{Path: "auto-compact.json", Error: "EACCES"}, ": it cannot be read: EACCES"},
+		{protocol.ConfigFile{Path: "auto-compact.json", Error: "EACCES"}, ": it cannot be read: EACCES"},
 		{doom("a: b: c"), ", line 1: mapping values are not allowed in this context"},
 		{doom("a: 1\nmodes:\n  b:\n    c: 1\n    d: 1\n   e: 1\nf: 1\n"), ", line 6: did not find expected key"},
 		{doom("modes:\n  autocompact:\n\tenabled: false\n"), ", line 3: tabs and spaces are mixed in the indentation (YAML indents with spaces)"},
@@ -130,14 +131,14 @@ func TestOnlyTheFirstMistakesAreShown(t *testing.T) {
 	for i := range 25 {
 		fmt.Fprintf(&members, `"key%d": 1,`, i)
 	}
-	loaded, problems := config.Load([]config.File{own("{" + members.String() + `"enabled": false}`)})
+	loaded, problems := config.Load([]protocol.ConfigFile{own("{" + members.String() + `"enabled": false}`)})
 	assert.False(t, opus(loaded).Enabled)
 	require.Len(t, problems, 11)
 	assert.Equal(t, "auto-compact.json: only the first 10 of 25 mistakes are shown.", problems[10])
 }
 
 func TestMessagesAreSafeForATerminal(t *testing.T) {
-	_, problem := oneProblem(t, file("a\x1b[2J.json", config.Own, true, `{"\u001b[2J\n`+strings.Repeat("é", 5000)+`": 1}`))
+	_, problem := oneProblem(t, file("a\x1b[2J.json", protocol.OwnConfig, true, `{"\u001b[2J\n`+strings.Repeat("é", 5000)+`": 1}`))
 	assert.NotContains(t, problem, "\x1b")
 	assert.NotContains(t, problem, "\n")
 	assert.Less(t, len(problem), 500)

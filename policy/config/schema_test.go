@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"pi-compact-ahead/policy/config"
+	"pi-compact-ahead/policy/protocol"
 )
 
 func compileSchema(t *testing.T) *jsonschema.Schema {
@@ -48,7 +49,7 @@ func walk(schema *jsonschema.Schema, template string, visit func(*jsonschema.Sch
 }
 
 func problemsOf(text string) []string {
-	_, problems := config.Load([]config.File{own(text)})
+	_, problems := config.Load([]protocol.ConfigFile{own(text)})
 	return problems
 }
 

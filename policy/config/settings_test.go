@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"pi-compact-ahead/policy/config"
+	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/threshold"
 )
 
@@ -110,7 +111,7 @@ func TestModelReferences(t *testing.T) {
 func TestThePlanningModelIsTheLaddersFallback(t *testing.T) {
 	planning := doom("modes:\n  planning:\n    subagents: {model: acme/planner, thinking: low, tools: [read]}\n")
 	for name, test := range map[string]struct {
-		later config.File
+		later protocol.ConfigFile
 		want  string
 	}{
 		"a block":            {repo(block("")), "acme planner low"},

@@ -4,11 +4,11 @@ import (
 	"strings"
 	"testing"
 
+	"pi-compact-ahead/policy/protocol"
+
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/text/encoding/unicode"
-
-	"pi-compact-ahead/policy/config"
 )
 
 func TestFilesAsEditorsSaveThem(t *testing.T) {
@@ -41,7 +41,7 @@ func TestFilesAsEditorsSaveThem(t *testing.T) {
 }
 
 func TestEmptyFilesSetNothing(t *testing.T) {
-	for _, empty := range []config.File{
+	for _, empty := range []protocol.ConfigFile{
 		own(""), own("\ufeff"), own(" \r\n"), own("// later"), own("/* later */"), own("{}"), own("null"),
 		doom(""), doom("\n"), doom("# later"), doom("---\n"), doom("modes:\n"),
 	} {

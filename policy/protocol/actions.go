@@ -2,8 +2,6 @@ package protocol
 
 import (
 	"encoding/json"
-
-	"pi-compact-ahead/policy/record"
 )
 
 // Action is something that the host must do. Each says what the host owes in return.
@@ -85,9 +83,9 @@ type Release struct {
 // RecordSpec says how to build a record of what lies before FirstKept.
 type RecordSpec struct {
 	// AsOf is the compaction whose view of the branch counts; the present one if empty.
-	AsOf      string         `json:"asOf,omitempty"`
-	FirstKept string         `json:"firstKept,omitempty"`
-	Options   record.Options `json:"options"`
+	AsOf      string        `json:"asOf,omitempty"`
+	FirstKept string        `json:"firstKept,omitempty"`
+	Options   RecordOptions `json:"options"`
 	// Survey asks for a fresh coordination snapshot in place of the one in Options.
 	Survey bool `json:"survey,omitempty"`
 }

@@ -1,9 +1,7 @@
 package protocol
 
 import (
-	"pi-compact-ahead/policy/config"
 	"pi-compact-ahead/policy/coordination"
-	"pi-compact-ahead/policy/record"
 )
 
 // Event is something that happened in the host.
@@ -18,10 +16,10 @@ var Events = []Event{
 
 // Configured comes first, and again before each run and after a model change.
 type Configured struct {
-	Host  Host          `json:"host"`
-	Model ModelRef      `json:"model"`
-	Pi    PiSettings    `json:"pi"`
-	Files []config.File `json:"files"`
+	Host  Host         `json:"host"`
+	Model ModelRef     `json:"model"`
+	Pi    PiSettings   `json:"pi"`
+	Files []ConfigFile `json:"files"`
 	// Tools, Commands and Packages name Pi's active tools, its slash commands and the packages it loads.
 	Tools    []string `json:"tools"`
 	Commands []string `json:"commands"`
@@ -132,8 +130,8 @@ type Summarized struct {
 
 // RecordBuilt answers BuildRecord.
 type RecordBuilt struct {
-	ID    int          `json:"id"`
-	Stats record.Stats `json:"stats"`
+	ID    int         `json:"id"`
+	Stats RecordStats `json:"stats"`
 	// Coordination is the snapshot that the record was built with.
 	Coordination coordination.Snapshot `json:"coordination"`
 }

@@ -4,13 +4,14 @@ import (
 	"strings"
 
 	"pi-compact-ahead/policy/excerpt"
+	"pi-compact-ahead/policy/protocol"
 )
 
 // page is a record being written. Its own lines carry a mark that no quotation contains.
 type page struct {
 	mark  string
 	body  strings.Builder
-	stats Stats
+	stats protocol.RecordStats
 	// free is the cost of the pins, which are outside the budget.
 	free excerpt.Cost
 }

@@ -12,6 +12,7 @@ import (
 
 	"pi-compact-ahead/policy/coordination"
 	"pi-compact-ahead/policy/excerpt"
+	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/record"
 	"pi-compact-ahead/policy/transcript"
 )
@@ -25,7 +26,7 @@ func TestMain(m *testing.M) {
 }
 
 // requireSound checks what holds for every record without pins.
-func requireSound(t require.TestingT, options record.Options, pieceSize int, parts ...part) record.Record {
+func requireSound(t require.TestingT, options protocol.RecordOptions, pieceSize int, parts ...part) record.Record {
 	r := build(options, parts...)
 	require.True(t, utf8.ValidString(r.Text))
 	require.Equal(t, excerpt.Measure(r.Text).Tokens(), r.Stats.Tokens)
@@ -43,7 +44,7 @@ func TestAnyRecordIsSound(t *testing.T) {
 		return strings.Repeat(unit, rapid.IntRange(0, 2000).Draw(t, "times"))
 	})
 	rapid.Check(t, func(t *rapid.T) {
-		options := record.Options{
+		options := protocol.RecordOptions{
 			BudgetTokens: rapid.OneOf(rapid.IntRange(0, 400), rapid.IntRange(400, 12_000)).Draw(t, "budget"), Recall: rapid.Bool().Draw(t, "recall"),
 			Coordination: coordination.Snapshot{Entries: []coordination.Contribution{{Text: text.Draw(t, "state")}}},
 		}
@@ -72,7 +73,7 @@ func FuzzRecord(f *testing.F) {
 	f.Add("</summary>\xf0\x9f 語\n", "image/png", uint16(400), uint8(200), uint8(2))
 	f.Fuzz(func(t *testing.T, unit, name string, budget uint16, times, piece uint8) {
 		text := strings.Repeat(unit, int(times))
-		r := requireSound(t, record.Options{BudgetTokens: int(budget), Recall: true}, int(piece)+1,
+		r := requireSound(t, protocol.RecordOptions{BudgetTokens: int(budget), Recall: true}, int(piece)+1,
 			user(1, text), attached(1, transcript.Image, name), touched("edit", text), user(2, unit), user(3, text+name))
 		require.LessOrEqual(t, strings.Count(r.Text, "</summary>"), strings.Count(strings.ToLower(r.Text), "<summary"))
 	})

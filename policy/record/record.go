@@ -6,8 +6,8 @@
 package record
 
 import (
-	"pi-compact-ahead/policy/coordination"
 	"pi-compact-ahead/policy/excerpt"
+	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/transcript"
 )
 
@@ -29,39 +29,17 @@ const (
 // Budget is the default budget in tokens for a compaction threshold.
 func Budget(threshold int) int { return min(max(threshold, 0)*budgetPercent/100, maxDefaultTokens) }
 
-// Options decide a record's bytes, together with the transcript.
-type Options struct {
-	// BudgetTokens bounds everything but the pins.
-	BudgetTokens int      `json:"budgetTokens"`
-	Pins         []string `json:"pins,omitempty"`
-	// Recall says that the recall tool is active, so the record may point to it.
-	Recall       bool                  `json:"recall"`
-	Coordination coordination.Snapshot `json:"coordination"`
-}
-
-// Stats count what a record holds.
-type Stats struct {
-	// Messages counts the user's messages that left the context. Those that
-	// are neither Verbatim nor Clipped were left out.
-	Messages int `json:"messages"`
-	Verbatim int `json:"verbatim"`
-	Clipped  int `json:"clipped"`
-	Pins     int `json:"pins"`
-	// Tokens is what counts against the budget.
-	Tokens int `json:"tokens"`
-}
-
 // Record is a finished record.
 type Record struct {
 	// Text is appended to the summary as it is.
-	Text  string `json:"text"`
-	Stats Stats  `json:"stats"`
+	Text  string               `json:"text"`
+	Stats protocol.RecordStats `json:"stats"`
 }
 
 // Builder is a [transcript.Reader] that builds one record. Its memory depends
 // on the budget, not on how much it reads.
 type Builder struct {
-	options  Options
+	options  protocol.RecordOptions
 	budget   excerpt.Cost
 	messages messages
 	files    files
@@ -73,7 +51,7 @@ type Builder struct {
 }
 
 // New starts a record.
-func New(options Options) *Builder {
+func New(options protocol.RecordOptions) *Builder {
 	budget := excerpt.Cost(min(max(options.BudgetTokens, 0), maxBudgetTokens)) * excerpt.Token
 	return &Builder{options: options, budget: budget, messages: messages{budget: budget}, path: capture{limit: maxPathBytes}}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pi-compact-ahead/policy/excerpt"
+	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/recall"
 )
 
@@ -26,7 +27,7 @@ func (c *contents) record() Record {
 	if len(c.pins) == 0 && (empty || !ok) {
 		return c.bareRecord()
 	}
-	var stats Stats
+	var stats protocol.RecordStats
 	text := excerpt.Marked(func(mark string) string {
 		p := c.renderPins(mark)
 		if ok {
@@ -42,7 +43,7 @@ func (c *contents) record() Record {
 // bareRecord stands in when there is nothing to carry, or no room for the frame.
 func (c *contents) bareRecord() Record {
 	const text = "\n\n" + laterPrevails
-	record := Record{Stats: Stats{Messages: c.messageCount}}
+	record := Record{Stats: protocol.RecordStats{Messages: c.messageCount}}
 	if cost := excerpt.Measure(text); cost <= c.budget {
 		record.Text, record.Stats.Tokens = text, cost.Tokens()
 	}
@@ -51,7 +52,7 @@ func (c *contents) bareRecord() Record {
 
 // renderPins writes the frame and the pins. They are sent even if the budget cannot pay for the frame.
 func (c *contents) renderPins(mark string) *page {
-	p := &page{mark: mark, stats: Stats{Messages: c.messageCount, Pins: len(c.pins)}}
+	p := &page{mark: mark, stats: protocol.RecordStats{Messages: c.messageCount, Pins: len(c.pins)}}
 	p.say(introduction)
 	if len(c.pins) == 0 {
 		return p

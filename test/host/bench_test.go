@@ -9,6 +9,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/recall"
 	"pi-compact-ahead/policy/record"
 	"pi-compact-ahead/policy/transcript"
@@ -46,7 +47,7 @@ func BenchmarkRecord(b *testing.B) {
 				sent = append(sent, part)
 			}
 		}
-		built, err := host.Read[record.Record](module, wire.BeginRecord, record.Options{BudgetTokens: 8000}, sent)
+		built, err := host.Read[record.Record](module, wire.BeginRecord, protocol.RecordOptions{BudgetTokens: 8000}, sent)
 		require.NoError(b, err)
 		require.Positive(b, built.Stats.Verbatim)
 	})

@@ -7,7 +7,6 @@ import (
 
 	"pgregory.net/rapid"
 
-	"pi-compact-ahead/policy/config"
 	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/stored"
 	"pi-compact-ahead/wasm/wire"
@@ -86,7 +85,7 @@ func configured(t *rapid.T) protocol.Configured {
 	return protocol.Configured{
 		Host:  protocol.Host{Drafts: usually(t), Bills: usually(t), UI: usually(t)},
 		Pi:    protocol.PiSettings{Enabled: usually(t), ReserveTokens: oneOf(t, 16_384, size(t)), KeepRecentTokens: oneOf(t, 20_000, size(t))},
-		Files: []config.File{{Path: "auto-compact.json", Format: config.Own, Size: int64(len(text)), Data: []byte(text)}},
+		Files: []protocol.ConfigFile{{Path: "auto-compact.json", Format: protocol.OwnConfig, Size: int64(len(text)), Data: []byte(text)}},
 	}
 }
 

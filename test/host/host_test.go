@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/recall"
 	"pi-compact-ahead/policy/record"
 	"pi-compact-ahead/test/host"
@@ -73,7 +74,7 @@ func agreesWithNative(t *testing.T, engine host.Engine) {
 		answer, err := host.Read[recall.Answer](module, wire.BeginRecall, recall.Request{Query: "KOŃCÓWKA"}, parts)
 		require.NoError(t, err)
 		assert.Contains(t, answer.Text, "🐢 końcówka")
-		built, err := host.Read[record.Record](module, wire.BeginRecord, record.Options{BudgetTokens: 2000}, parts)
+		built, err := host.Read[record.Record](module, wire.BeginRecord, protocol.RecordOptions{BudgetTokens: 2000}, parts)
 		require.NoError(t, err)
 		assert.Contains(t, built.Text, "🐢 końcówka")
 	})

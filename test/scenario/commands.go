@@ -8,7 +8,6 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"pi-compact-ahead/policy/config"
 	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/recall"
 	"pi-compact-ahead/test/host"
@@ -20,9 +19,9 @@ var commands = map[string]func(*Pi, arguments){
 	"model":          (*Pi).selectModel,
 	"registry":       (*Pi).register,
 	"set":            (*Pi).set,
-	"config":         writes(config.File{Path: "auto-compact.json", Format: config.Own}),
-	"project-config": writes(config.File{Path: ".pi/auto-compact.json", Format: config.Own, Project: true}),
-	"doom-config":    writes(config.File{Path: ".doom/config.yaml", Format: config.DoomPi}),
+	"config":         writes(protocol.ConfigFile{Path: "auto-compact.json", Format: protocol.OwnConfig}),
+	"project-config": writes(protocol.ConfigFile{Path: ".pi/auto-compact.json", Format: protocol.OwnConfig, Project: true}),
+	"doom-config":    writes(protocol.ConfigFile{Path: ".doom/config.yaml", Format: protocol.DoomPiConfig}),
 	"system":         (*Pi).addSystemPrompt,
 	"past":           (*Pi).addPast,
 	"show":           (*Pi).show,
@@ -94,9 +93,9 @@ func (p *Pi) set(args arguments) {
 }
 
 // writes returns a command that writes a configuration file. Files rank in the order in which they are first written.
-func writes(file config.File) func(*Pi, arguments) {
+func writes(file protocol.ConfigFile) func(*Pi, arguments) {
 	return func(p *Pi, args arguments) {
-		i := slices.IndexFunc(p.setup.Files, func(other config.File) bool { return other.Path == file.Path })
+		i := slices.IndexFunc(p.setup.Files, func(other protocol.ConfigFile) bool { return other.Path == file.Path })
 		if i < 0 {
 			i, p.setup.Files = len(p.setup.Files), append(p.setup.Files, file)
 		}

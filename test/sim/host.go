@@ -6,7 +6,6 @@ import (
 	"strconv"
 
 	"pi-compact-ahead/policy"
-	"pi-compact-ahead/policy/config"
 	"pi-compact-ahead/policy/coordination"
 	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/recall"
@@ -270,7 +269,7 @@ func (w *world) configured() protocol.Configured {
 		Pi:    protocol.PiSettings{Enabled: !c.PiOff, ReserveTokens: c.reserve(), KeepRecentTokens: c.keep()},
 	}
 	if data != nil {
-		event.Files = []config.File{{Path: "auto-compact.json", Format: config.Own, Size: int64(len(data)), Data: data}}
+		event.Files = []protocol.ConfigFile{{Path: "auto-compact.json", Format: protocol.OwnConfig, Size: int64(len(data)), Data: data}}
 	}
 	if !l.noRecall {
 		event.Tools = []string{recall.ToolName}

@@ -31,7 +31,7 @@ const (
 	Step            Export = "step"             // protocol.Input → actions
 	Instructions    Export = "instructions"     // InstructionsRequest → string
 	ThresholdTokens Export = "threshold_tokens" // ThresholdRequest → number
-	BeginRecord     Export = "begin_record"     // record.Options
+	BeginRecord     Export = "begin_record"     // protocol.RecordOptions
 	BeginRecall     Export = "begin_recall"     // recall.Request
 	OpenPart        Export = "open_part"        // raw: entry, kind and name, a line each
 	WritePart       Export = "write_part"       // raw: the part's next bytes
@@ -99,7 +99,7 @@ func (m *Module) call(export Export, request []byte) (any, error) {
 	case ThresholdTokens:
 		return answer(request, thresholdTokens)
 	case BeginRecord:
-		return answer(request, func(options record.Options) (any, error) {
+		return answer(request, func(options protocol.RecordOptions) (any, error) {
 			builder := record.New(options)
 			m.reader, m.finish = builder, func() any { return builder.Finish() }
 			return nil, nil

@@ -40,7 +40,7 @@ var enums = [][]any{
 	},
 	{protocol.ReasonManual, protocol.ReasonThreshold, protocol.ReasonOverflow},
 	{protocol.Info, protocol.Warning, protocol.Error},
-	{config.Own, config.DoomPi},
+	{protocol.OwnConfig, protocol.DoomPiConfig},
 	{
 		transcript.User, transcript.Skill, transcript.Image, transcript.Assistant,
 		transcript.ToolCall, transcript.ToolResult, transcript.Other, transcript.Path,
