@@ -51,13 +51,14 @@ var commands = map[string]func(*Pi, arguments){
 	"tree":        (*Pi).tree,
 	"stored":      func(p *Pi, args arguments) { p.store([]byte(args.text)) },
 	"doom-marker": (*Pi).doomMarker,
-	"quit":        func(p *Pi, _ arguments) { p.send(protocol.Closing{}) },
+	"quit":        (*Pi).quit,
 	"restart":     (*Pi).restart,
 }
 
 func (p *Pi) selectModel(args arguments) {
 	p.setup.Model, p.window = args.model(0), args.number(1)
 	if p.link != nil {
+		p.appendOther()
 		p.configure()
 	}
 }
@@ -128,7 +129,7 @@ func (p *Pi) wait(args arguments) {
 }
 
 func (p *Pi) command(text string) {
-	if !p.running {
+	if !p.running && p.compaction == nil {
 		p.configure()
 	}
 	p.send(protocol.Commanded{Args: text})
@@ -155,6 +156,11 @@ func (p *Pi) doomMarker(args arguments) {
 		ID: p.session.nextID("m"), Kind: protocol.EntryDoomMarker, Ref: args.word(0),
 		Summary: summaryText("DoomPi's", summaryTokens), Tokens: summaryTokens,
 	})
+}
+
+func (p *Pi) quit(arguments) {
+	p.send(protocol.Closing{})
+	p.link.closed = true
 }
 
 // restart gives the machine no warning, as in a crash or after a trap.

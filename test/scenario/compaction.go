@@ -27,7 +27,10 @@ func (p *Pi) beginCompaction(reason protocol.Reason, focused bool, ask int) {
 	p.compaction = &compaction{firstKept: p.session.firstKept(p.setup.Pi.KeepRecentTokens), ask: ask, held: true}
 	if p.compaction.firstKept == "" {
 		p.print("Pi finds nothing to compact")
-		p.failCompaction("Nothing to compact (session too small)", false)
+		if reason == protocol.ReasonManual {
+			p.failCompaction("Nothing to compact (session too small)", false)
+		}
+		p.compaction = nil
 		return
 	}
 	p.send(protocol.PiCompacting{Reason: reason, FirstKept: p.compaction.firstKept, Focused: focused})
@@ -75,14 +78,18 @@ func (p *Pi) endCompaction(event protocol.Event, failure string) {
 }
 
 func (p *Pi) appendOurs(ours protocol.Compaction) {
-	p.appendCompaction(protocol.Entry{Ref: ours.FirstKept, Tokens: (len(ours.Summary) + 3) / 4, Data: ours.Details})
+	entry := protocol.Entry{Ref: ours.FirstKept, Tokens: (len(ours.Summary) + 3) / 4, Data: ours.Details}
+	if ours.Usage != nil {
+		entry.Cost = ours.Usage.Cost.Total
+	}
+	p.appendCompaction(entry)
 }
 
 func (p *Pi) appendCompaction(entry protocol.Entry) {
 	kept := p.session.branch[p.mustFind(entry.Ref)]
 	require.NotEqual(p.tb, protocol.EntryToolResult, kept.Kind, "the cut parts a call from its result")
 	entry.ID, entry.Kind, entry.At = p.session.nextID("c"), protocol.EntryCompaction, p.now.UnixMilli()
-	entry.System, entry.Before = p.system, p.tokens()
+	entry.System, entry.Before = p.system, p.session.estimate()
 	p.session.append(entry)
-	p.print(fmt.Sprintf("Pi writes %s: %d → %d", entry.ID, entry.Before, p.tokens()))
+	p.print(fmt.Sprintf("Pi writes %s: %d → %d", entry.ID, entry.Before, p.session.size()*p.provider.percent/100))
 }

@@ -14,8 +14,8 @@ import (
 	"pi-compact-ahead/wasm/wire"
 )
 
-// perform does what the loader does with an action.
-func (p *Pi) perform(action protocol.Action) {
+// perform does what the loader does with an action, and returns the answer if that is known at once.
+func (p *Pi) perform(action protocol.Action) protocol.Event {
 	switch action := action.(type) {
 	case protocol.Summarize:
 		require.False(p.tb, p.link.open, "a second summary began beside the first")
@@ -23,40 +23,46 @@ func (p *Pi) perform(action protocol.Action) {
 	case protocol.Cancel:
 		p.link.open = false
 		if p.provider.heedsAborts {
-			p.answer(protocol.Summarized{ID: action.ID, Stop: protocol.StopAborted})
+			p.later(func() { p.send(protocol.Summarized{ID: action.ID, Stop: protocol.StopAborted}) })
 		}
 	case protocol.Persist:
 		p.store(action.Data)
-		p.answer(protocol.BranchChanged{})
+		return protocol.BranchChanged{}
 	case protocol.WatchTurns:
 		p.link.watching = action.On
 	case protocol.Commit:
-		if action.Omit != "" {
-			p.appendEdit(action.Omit, 0)
-		}
-		p.appendOurs(action.Compaction)
+		p.link.draft = &action
 	case protocol.Compact:
 		p.later(func() { p.beginCompaction(protocol.ReasonManual, p.overtaken, action.ID) })
 	case protocol.Release:
 		p.later(func() { p.released(action.Compaction) })
 	case protocol.BuildRecord:
-		built, err := host.Read[record.Record](p.link.module, wire.BeginRecord, action.Spec.Options, p.saidBefore(action.Spec.FirstKept))
+		options := action.Spec.Options
+		if action.Spec.Survey {
+			options.Coordination = p.coordination
+		}
+		built, err := host.Read[record.Record](p.link.module, wire.BeginRecord, options, p.saidBefore(action.Spec.FirstKept))
 		require.NoError(p.tb, err)
-		p.answer(protocol.RecordBuilt{ID: action.ID, Stats: built.Stats})
+		return protocol.RecordBuilt{ID: action.ID, Stats: built.Stats, Coordination: options.Coordination}
 	case protocol.FindModel:
 		found := p.registry[action.Model]
 		found.Model = action.Model
-		p.answer(found)
+		return found
 	case protocol.OfferRecall:
 		p.setup.Tools = slices.DeleteFunc(p.setup.Tools, func(tool string) bool { return tool == recall.ToolName })
 		if action.On {
 			p.setup.Tools = append(p.setup.Tools, recall.ToolName)
 		}
 	}
+	return nil
 }
 
-func (p *Pi) later(work func())           { p.link.owed = append(p.link.owed, work) }
-func (p *Pi) answer(event protocol.Event) { p.later(func() { p.send(event) }) }
+func (p *Pi) later(work func()) { p.link.slow = append(p.link.slow, work) }
+
+// appendOther adds an entry that is no message, such as a change of model or a request's usage.
+func (p *Pi) appendOther() {
+	p.session.append(protocol.Entry{ID: p.session.nextID("o"), Kind: protocol.EntryOther})
+}
 
 func (p *Pi) store(data []byte) {
 	p.session.append(protocol.Entry{ID: p.session.nextID("s"), Kind: protocol.EntryStored, At: p.now.UnixMilli(), Data: data})

@@ -9,6 +9,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"pi-compact-ahead/policy/coordination"
 	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/recall"
 	"pi-compact-ahead/test/host"
@@ -27,6 +28,8 @@ type Pi struct {
 	registry map[protocol.ModelRef]protocol.ModelFound
 	provider provider
 	system   int
+	// coordination is what other extensions would tell of their state now.
+	coordination coordination.Snapshot
 
 	link       *link
 	running    bool
@@ -54,8 +57,11 @@ type link struct {
 	// request is the newest summary request's id, and open says that it has been neither answered nor cancelled.
 	request int
 	open    bool
-	// owed are the answers to actions, in the order in which they are due.
-	owed []func()
+	// slow is what actions have begun, and comes about only after the step.
+	slow []func()
+	// draft is the commit that this turn's end has been answered with.
+	draft  *protocol.Commit
+	closed bool
 }
 
 // NewPi returns an empty conversation. The module starts with the first event.
@@ -92,7 +98,7 @@ func (p *Pi) Do(lines ...string) []string {
 func (p *Pi) RunUntilCompacted() {
 	before := p.session.counts["c"]
 	for p.session.counts["c"] == before {
-		require.Less(p.tb, p.tokens(), p.window, "the window is full, and nothing was compacted")
+		require.Less(p.tb, p.session.estimate(), p.window, "the window is full, and nothing was compacted")
 		if p.link.open {
 			p.Do("summary")
 		}
@@ -108,35 +114,50 @@ func (p *Pi) configure() {
 	p.send(p.setup)
 }
 
-// send delivers an event, then the answers that its actions are owed.
+// send is Bridge.send. What takes a promise comes after all that the loader answers at once.
 func (p *Pi) send(event protocol.Event) {
 	if p.link == nil {
 		p.configure()
 	}
+	if p.link.closed {
+		return
+	}
+	p.deliver(event)
+	slow := p.link.slow
+	p.link.slow = nil
+	for _, work := range slow {
+		work()
+	}
+}
+
+// deliver is one step of the machine, and those that answer its actions.
+func (p *Pi) deliver(event protocol.Event) {
 	in := protocol.Input{Now: p.now.UnixMilli(), Window: p.window, Event: event}
 	in.Entries, in.Whole = p.session.news()
 	size := "?"
-	if p.session.measured() {
-		in.Tokens = new(p.tokens())
-		size = strconv.Itoa(*in.Tokens)
+	if p.window > 0 && p.session.measured() {
+		tokens := p.session.estimate()
+		size = strconv.Itoa(tokens)
+		if host.AsksPi(event) {
+			in.Tokens = &tokens
+		}
 	}
 	actions, err := host.Step(p.link.module, in)
 	require.NoError(p.tb, err)
 
+	var answers []protocol.Event
 	for _, action := range actions {
 		if topic, text := describe(action); topic == "" || p.shown[topic] {
 			p.print(fmt.Sprintf("%s at %s: %s", wire.Tag(event), size, p.abridged(text)))
 		}
-		p.perform(action)
+		if answer := p.perform(action); answer != nil {
+			answers = append(answers, answer)
+		}
 	}
-	owed := p.link.owed
-	p.link.owed = nil
-	for _, answer := range owed {
-		answer()
+	for _, answer := range answers {
+		p.deliver(answer)
 	}
 }
-
-func (p *Pi) tokens() int { return p.session.size() * p.provider.percent / 100 }
 
 // abridged leaves only the status's first line, unless the rest was asked for.
 func (p *Pi) abridged(text string) string {

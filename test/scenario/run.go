@@ -51,19 +51,23 @@ func (p *Pi) reply(args arguments) {
 	p.endTurn(stop, args)
 	if !args.has("unsettled") {
 		p.running, p.overtaken = args.has("busy"), args.has("overtaken")
-		p.send(protocol.Settled{Idle: !p.running, Aborted: stop == protocol.StopAborted})
+		p.send(protocol.Settled{Idle: !p.running, Aborted: stop == protocol.StopAborted && p.tellsOfAborts()})
 	}
 }
 
+// tellsOfAborts is false for the old versions, whose agent_settled has no fields.
+func (p *Pi) tellsOfAborts() bool { return p.setup.Host.Drafts && p.setup.Host.Bills }
+
 func (p *Pi) appendReply(tokens int, stop string, calls int) {
 	require.True(p.tb, p.running, "no run is under way")
-	reply := protocol.Entry{ID: p.session.nextID("a"), Kind: protocol.EntryAssistant, Tokens: tokens, Stop: stop, Calls: calls}
+	reply := protocol.Entry{Kind: protocol.EntryAssistant, Tokens: tokens, Stop: stop, Calls: calls}
 	if p.provider.reportsUsage && stop != protocol.StopError && stop != protocol.StopAborted {
 		reply.Reported = (p.session.size() + tokens) * p.provider.percent / 100
 	}
 	if p.link.watching {
 		p.send(protocol.Replied{Reply: reply})
 	}
+	reply.ID = p.session.nextID("a")
 	p.session.append(reply)
 }
 
@@ -79,6 +83,13 @@ func (p *Pi) endTurn(stop string, args arguments) {
 	}
 	for _, id := range edited {
 		p.appendEdit(id, 0)
+	}
+	if draft := p.link.draft; draft != nil {
+		p.link.draft = nil
+		if draft.Omit != "" {
+			p.appendEdit(draft.Omit, 0)
+		}
+		p.appendOurs(draft.Compaction)
 	}
 }
 
@@ -109,6 +120,9 @@ func (p *Pi) summary(args arguments) {
 		outcome = protocol.Summarized{ID: id, Error: "prompt is too long", Overflow: true}
 	case args.has("error"):
 		outcome = protocol.Summarized{ID: id, Error: "500 Internal Server Error"}
+	}
+	if outcome.Usage != nil && p.setup.Host.Bills {
+		p.appendOther()
 	}
 	p.send(outcome)
 }

@@ -102,6 +102,22 @@ func (s *session) size() int {
 	return total
 }
 
+// estimate is Pi's estimateProjectedContextTokens: the last usage that no edit
+// or compaction has followed, and an estimate of what came since.
+func (s *session) estimate() int {
+	since := 0
+	for _, entry := range slices.Backward(s.branch) {
+		if entry.Kind == protocol.EntryEdit || entry.Kind == protocol.EntryCompaction {
+			break
+		}
+		if entry.Reported > 0 {
+			return entry.Reported + since
+		}
+		since += entry.Tokens
+	}
+	return s.size()
+}
+
 // measured says whether Pi has a figure for the context: it has none from a compaction until a reply reports usage.
 func (s *session) measured() bool {
 	last := s.compaction()

@@ -134,6 +134,9 @@ func (w *world) commit(c *protocol.Compaction) {
 	w.check.committing(c)
 	e := w.appendCompaction(w.find(c.FirstKept), estimateText(c.Summary))
 	e.Data, e.usage = c.Details, c.Usage
+	if c.Usage != nil {
+		e.Cost = c.Usage.Cost.Total
+	}
 	w.check.committed(c)
 }
 

@@ -10,6 +10,7 @@ import (
 	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/recall"
 	"pi-compact-ahead/policy/stored"
+	"pi-compact-ahead/test/host"
 )
 
 // link is one machine, and all that the loader throws away with it.
@@ -21,8 +22,8 @@ type link struct {
 	// config and model are the ones that it was last told of.
 	config Config
 	model  Model
-	// unchanged counts the times that there was nothing new to tell.
-	unchanged int
+	// file is config as JSON, which takes long to write.
+	file []byte
 
 	watching bool
 	noRecall bool
@@ -89,12 +90,6 @@ func (w *world) command(args string) {
 
 func (w *world) configure() {
 	running := w.link
-	// Parsing unchanged settings before every run would take a third of the simulator's time.
-	if running != nil && running.config == w.config && running.model == w.model {
-		if running.unchanged++; running.unchanged%5 != 0 {
-			return
-		}
-	}
 	w.guarded(func() bool { return w.link != running || w.deliver(w.configured(), &outcome{}) })
 }
 
@@ -141,8 +136,7 @@ func (w *world) deliver(event protocol.Event, result *outcome) bool {
 		return false
 	}
 	in := protocol.Input{Now: w.now, Window: w.model.Window, Event: event}
-	switch event.(type) {
-	case protocol.TurnEnded, protocol.Settled, protocol.Commanded:
+	if host.AsksPi(event) {
 		in.Tokens = w.usage()
 	}
 	in.Whole, in.Entries = w.advance()
@@ -261,8 +255,11 @@ func (w *world) buildRecord(action protocol.BuildRecord) protocol.Event {
 func (w *world) configured() protocol.Configured {
 	c, l := w.config, w.link
 	w.check.configuring()
+	if l.config != c {
+		l.file = c.file()
+	}
 	l.config, l.model = c, w.model
-	data := c.file()
+	data := l.file
 	event := protocol.Configured{
 		Host:  protocol.Host{Drafts: w.drafts(), Bills: w.bills(), UI: w.ui},
 		Model: protocol.ModelRef{Provider: "sim", ID: fmt.Sprint(w.model.Window, w.model.Drift, w.model.Silent)},
