@@ -17,14 +17,9 @@ interface Readers {
   begin_recall: [P.RecallRequest, P.RecallAnswer];
 }
 
-export interface Part {
-  entry: string;
-  kind: P.TranscriptKind;
-  name?: string;
-  text?: string;
-}
+export type Part = P.TranscriptPart & { text?: string };
 
-type Call = keyof Calls | keyof Readers | "open_part" | "write_part" | "finish";
+type Call = keyof Calls | keyof Readers | "offer_part" | "open_part" | "write_part" | "finish";
 type Exports = Record<Call, (size: number) => bigint> & {
   memory: WebAssembly.Memory;
   _initialize(): void;
@@ -32,10 +27,18 @@ type Exports = Record<Call, (size: number) => bigint> & {
   buffer(size: number): number;
 };
 
+const FLAGS = ["failed", "nested", "json", "live"] as const;
 const PIECE_BYTES = 65_536;
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 let compiled: WebAssembly.Module | undefined;
+
+/** A part as wasm/wire/part.go reads it. */
+function linesOf(part: Part): string {
+  const fields = [part.entry, part.kind, part.name, part.key, part.call, part.at];
+  const flags = FLAGS.filter((flag) => part[flag]).join(" ");
+  return [...fields.map((field) => `${field ?? ""}`.replaceAll("\n", " ")), flags].join("\n");
+}
 
 /** One instance. After a trap it still answers, but cannot be trusted. */
 export class Module {
@@ -61,12 +64,17 @@ export class Module {
     return this.#send(name, JSON.stringify(request)) as Calls[K][1];
   }
 
-  /** Streams conversation text through the record or recall, as raw bytes in bounded pieces. */
+  /** Streams the parts that the record or recall wants, with their text as raw bytes in bounded pieces. */
   read<K extends keyof Readers>(name: K, request: Readers[K][0], parts: Iterable<Part>): Readers[K][1] {
     this.#send(name, JSON.stringify(request));
+    const wants = new Map<string, P.TranscriptWant>();
     for (const part of parts) {
-      this.#send("open_part", `${part.entry}\n${part.kind}\n${part.name ?? ""}`);
-      for (let rest = part.text ?? ""; rest; ) {
+      const sort = `${part.kind}\n${part.name}\n${part.key}\n${part.live}`;
+      const want = wants.get(sort) ?? (this.#send("offer_part", linesOf(part)) as P.TranscriptWant);
+      if (!want.varies) wants.set(sort, want);
+      if (!want.part) continue;
+      this.#send("open_part", linesOf(part));
+      for (let rest = want.text ? part.text : ""; rest; ) {
         const { read, written } = encoder.encodeInto(rest, this.#buffer(PIECE_BYTES));
         this.#invoke("write_part", written);
         rest = rest.slice(read);

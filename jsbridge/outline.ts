@@ -1,9 +1,10 @@
 // Pi's session entries as the policy sees them: ids and sizes, without the text.
 import type { AssistantMessage } from "@earendil-works/pi-ai";
 import type { ExtensionContext, SessionEntry } from "@earendil-works/pi-coding-agent";
-import { calculateContextTokens, estimateTokens, sessionEntryToContextMessages } from "@earendil-works/pi-coding-agent";
+import { calculateContextTokens, estimateTokens } from "@earendil-works/pi-coding-agent";
+import { messagesIn, normalize } from "./normalize.ts";
 import type { Entry, Input } from "./protocol.ts";
-import { textOf } from "./transcript.ts";
+import { textOf, wallClock } from "./transcript.ts";
 import { field, finite, text, whole } from "./unchecked.ts";
 
 export const STORED_TYPE = "auto-compact";
@@ -18,7 +19,7 @@ export class BranchCursor {
     const gained: Entry[] = [];
     let entry = session.getLeafEntry();
     for (; entry && entry.id !== this.#leaf; entry = entry.parentId ? session.getEntry(entry.parentId) : undefined) {
-      gained.push(outline(entry));
+      gained.push(outline(entry, session));
     }
     const continues = entry !== undefined || this.#leaf === null;
     this.#leaf = session.getLeafId();
@@ -26,33 +27,28 @@ export class BranchCursor {
   }
 }
 
-function outline(entry: SessionEntry): Entry {
+function outline(entry: SessionEntry, session: ExtensionContext["sessionManager"]): Entry {
   const { id } = entry;
   if (entry.type === "custom" && entry.customType === STORED_TYPE) {
-    return { id, kind: "stored", at: wallClock(entry), data: entry.data };
+    return { id, kind: "stored", at: wallClock(entry.timestamp), data: entry.data };
   }
   if (entry.type === "context_edit") {
-    const content = entry.replacement?.content ?? "";
-    return {
-      id,
-      kind: "edit",
-      at: wallClock(entry),
-      ref: entry.targetId,
-      tokens: Math.ceil(textOf(content).length / 4),
-    };
+    const target = session.getEntry(entry.targetId);
+    const edited = target && messagesIn(target, entry.replacement).at(-1);
+    const tokens = whole(edited && estimateTokens(edited));
+    return { id, kind: "edit", at: wallClock(entry.timestamp), ref: entry.targetId, tokens };
   }
-  const messages = sessionEntryToContextMessages(entry);
-  const message = messages.at(-1);
+  const message = messagesIn(entry).at(-1);
   if (!message) return { id, kind: "other" };
   const tokens = whole(estimateTokens(message));
   if (entry.type === "compaction") {
     return {
       id,
       kind: "compaction",
-      at: wallClock(entry),
+      at: wallClock(entry.timestamp),
       ref: text(entry.firstKeptEntryId),
       tokens,
-      system: entry.systemMessage && whole(estimateTokens(entry.systemMessage)),
+      system: entry.systemMessage && whole(estimateTokens(normalize(entry.systemMessage))),
       before: whole(entry.tokensBefore),
       cost: finite(entry.usage?.cost?.total),
       data: field(entry.details, "autoCompact"),
@@ -64,7 +60,7 @@ function outline(entry: SessionEntry): Entry {
     case "toolResult":
       return { id, kind: message.role, tokens };
     case "assistant":
-      return reply(id, message, tokens);
+      return reply(id, message);
     default:
       if (message.role === "custom" && message.customType === DOOM_MARKER) {
         const ref = text(field(field(message.details, "doomAutocompact"), "snapshotLeafId"));
@@ -74,13 +70,10 @@ function outline(entry: SessionEntry): Entry {
   }
 }
 
-export function reply(id: string, message: AssistantMessage, tokens = whole(estimateTokens(message))): Entry {
+export function reply(id: string, unchecked: AssistantMessage): Entry {
+  const message = normalize(unchecked);
+  const tokens = whole(estimateTokens(message));
   const calls = message.content.filter((block) => block.type === "toolCall").length;
   const reported = whole(message.usage && calculateContextTokens(message.usage));
   return { id, kind: "assistant", tokens, stop: text(message.stopReason), calls, reported };
-}
-
-function wallClock(entry: SessionEntry): number {
-  const time = new Date(entry.timestamp);
-  return whole(time.getTime() - time.getTimezoneOffset() * 60_000);
 }

@@ -1,15 +1,15 @@
-// A branch's text, for the summarizer, the record and recall.
+// A branch's messages for the summarizer, and the same as parts for the record and recall to choose from.
 import type { AgentMessage } from "@earendil-works/pi-agent-core";
+import type { ImageContent, ToolCall } from "@earendil-works/pi-ai";
 import type { ContextEditEntry, SessionEntry } from "@earendil-works/pi-coding-agent";
-import {
-  convertToLlm,
-  getLatestCompactionEntry,
-  parseSkillBlock,
-  sessionEntryToContextMessages,
-} from "@earendil-works/pi-coding-agent";
+import { convertToLlm, getLatestCompactionEntry, parseSkillBlock } from "@earendil-works/pi-coding-agent";
 import type { Part } from "./module.ts";
+import { messagesIn } from "./normalize.ts";
+import { text, whole } from "./unchecked.ts";
 
 type Content = NonNullable<ContextEditEntry["replacement"]>["content"];
+/** What all the parts of a message, or of a call, have in common. */
+type Origin = Omit<Part, "kind">;
 export type Said = [entry: string, message: AgentMessage];
 
 export function textOf(content: Content): string {
@@ -18,16 +18,24 @@ export function textOf(content: Content): string {
     : content.flatMap((block) => (block.type === "text" ? [block.text] : [])).join("\n");
 }
 
+export function imagesOf(message: AgentMessage): ImageContent[] {
+  const blocks: Content = "content" in message ? message.content : [];
+  return typeof blocks === "string" ? [] : blocks.filter((block) => block.type === "image");
+}
+
+/** A moment as the user's clock showed it, since the module knows no time zones. */
+export function wallClock(timestamp: string | number): number {
+  const time = new Date(timestamp || Number.NaN);
+  return whole(time.getTime() - time.getTimezoneOffset() * 60_000);
+}
+
 /** The messages of branch[from:to] as the model saw them. Pi's own projection stops at the last compaction. */
 export function* messagesOf(branch: SessionEntry[], from: number, to: number): Generator<Said> {
   const edits = new Map(branch.flatMap((e) => (e.type === "context_edit" ? [[e.targetId, e.replacement]] : [])));
   for (const entry of branch.slice(from, to)) {
-    const edit = edits.get(entry.id);
-    if (entry.type === "compaction" || edit === null) continue;
-    for (const message of sessionEntryToContextMessages(entry)) {
-      if (message.role === "system") continue;
-      const content = typeof edit?.content === "string" ? [{ type: "text", text: edit.content }] : edit?.content;
-      yield [entry.id, content ? ({ ...message, content } as AgentMessage) : message];
+    if (entry.type === "compaction") continue;
+    for (const message of messagesIn(entry, edits.get(entry.id))) {
+      if (message.role !== "system") yield [entry.id, message];
     }
   }
 }
@@ -38,63 +46,77 @@ export function messagesBefore(branch: SessionEntry[], ...ids: (string | undefin
   return messagesOf(branch, 0, end < 0 ? branch.length : end);
 }
 
-/** The user's words, and the paths of the tool calls that worked. */
 export function* recordParts(messages: Iterable<Said>): Generator<Part> {
-  const calls = new Map<string, { name: string; arguments?: Record<string, unknown> }>();
-  for (const [entry, message] of messages) {
-    if (message.role === "user") {
-      yield* userParts(entry, message.content);
-    } else if (message.role === "assistant") {
-      for (const block of message.content) if (block.type === "toolCall") calls.set(block.id, block);
-    } else if (message.role === "toolResult") {
-      const nested = message.nestedCalls?.calls.filter((call) => call.status === "ok") ?? [];
-      for (const call of message.isError ? nested : [calls.get(message.toolCallId), ...nested]) {
-        const path = call?.arguments?.path;
-        if (typeof path === "string") yield { entry, kind: "path", name: call?.name, text: path };
-      }
-    }
-  }
+  for (const said of messages) yield* partsOf(said, false);
 }
 
-/** All that has left the context, except the model's thinking. */
-export function* recallParts(branch: SessionEntry[]): Generator<Part> {
+/** All that has left the context, and then all that is in it. `alsoSent` is what requests hold beside the branch. */
+export function* recallParts(branch: SessionEntry[], ...alsoSent: (string | undefined)[]): Generator<Part> {
   const compaction = getLatestCompactionEntry(branch);
-  for (const [entry, message] of compaction ? messagesBefore(branch, compaction.firstKeptEntryId, compaction.id) : []) {
-    if (message.role === "user") {
-      yield* userParts(entry, message.content);
-    } else if (message.role === "assistant") {
-      for (const block of message.content) {
-        if (block.type === "text") yield { entry, kind: "assistant", text: block.text };
-        if (block.type === "toolCall")
-          yield { entry, kind: "toolCall", name: block.name, text: lines(block.arguments) };
-      }
-    } else if (message.role === "toolResult") {
-      yield { entry, kind: "toolResult", name: message.toolName, text: textOf(message.content) };
-      yield* images(entry, message.content);
-    } else {
+  const kept = compaction
+    ? branch.findIndex(({ id }) => id === compaction.firstKeptEntryId || id === compaction.id)
+    : 0;
+  for (const said of messagesOf(branch, 0, kept)) yield* partsOf(said, false);
+  for (const said of messagesOf(branch, kept, branch.length)) yield* partsOf(said, true);
+  for (const sent of [compaction?.summary, ...alsoSent])
+    yield { entry: "", kind: "other", live: true, text: text(sent) };
+}
+
+function partsOf([entry, message]: Said, live: boolean): Part[] {
+  const at = wallClock(message.timestamp);
+  const origin = { entry, at, live };
+  const images = imagesOf(message).map((image): Part => ({ kind: "image", name: image.mimeType, ...origin }));
+  switch (message.role) {
+    case "user": {
+      const said = textOf(message.content);
+      const skill = parseSkillBlock(said);
+      if (!skill) return [{ kind: "user", text: said, ...origin }, ...images];
+      return [
+        { kind: "user", text: skill.userMessage, ...origin },
+        { kind: "skill", name: skill.name, key: skill.location, text: skill.content, ...origin },
+        ...images,
+      ];
+    }
+    case "assistant":
+      return message.content.flatMap((block): Part[] => {
+        if (block.type === "text") return [{ kind: "assistant", text: block.text, ...origin }];
+        if (block.type === "thinking") return [{ kind: "thinking", text: block.thinking, ...origin }];
+        return block.type === "toolCall" ? callParts(block, origin) : [];
+      });
+    case "toolResult": {
+      const { toolName: name, toolCallId: call, isError: failed, nestedCalls } = message;
+      const nested = (nestedCalls?.calls ?? []).flatMap((inner) =>
+        callParts(inner, { nested: true, failed: inner.status !== "ok", ...origin }),
+      );
+      return [
+        { kind: "toolResult", name, call, failed, text: textOf(message.content), ...origin },
+        ...images,
+        ...nested,
+      ];
+    }
+    default: {
+      const key = message.role === "custom" ? text(message.customType) : undefined;
       // This is also what drops a `!!` command.
-      for (const { content } of convertToLlm([message])) {
-        yield { entry, kind: "other", name: message.role, text: textOf(content) };
-      }
+      return convertToLlm([message]).flatMap(({ content }): Part[] => [
+        { kind: "other", name: message.role, key, text: textOf(content), ...origin },
+        ...images,
+      ]);
     }
   }
 }
 
-function* userParts(entry: string, content: Content): Generator<Part> {
-  const text = textOf(content);
-  const skill = parseSkillBlock(text);
-  yield { entry, kind: "user", text: skill ? skill.userMessage : text };
-  if (skill) yield { entry, kind: "skill", name: skill.name };
-  yield* images(entry, content);
-}
-
-function* images(entry: string, content: Content): Generator<Part> {
-  if (typeof content === "string") return;
-  for (const block of content) if (block.type === "image") yield { entry, kind: "image", name: block.mimeType };
-}
-
-function lines(values: Record<string, unknown> | undefined): string {
-  return Object.entries(values ?? {})
-    .map(([key, value]) => `${key}: ${typeof value === "string" ? value : JSON.stringify(value)}`)
-    .join("\n");
+function callParts(
+  { id: call, name, arguments: values }: Pick<ToolCall, "id" | "name"> & { arguments?: object },
+  origin: Origin,
+): Part[] {
+  const parts: Part[] = [{ kind: "toolCall", name, call, ...origin }];
+  const add = (key: string, value: unknown): void => {
+    const members = value && typeof value === "object" ? Object.entries(value) : [];
+    for (const [member, inner] of members) add(`${key}.${member}`, inner);
+    if (members.length > 0) return;
+    const json = typeof value !== "string";
+    parts.push({ kind: "argument", name, call, key, json, text: json ? JSON.stringify(value) : value, ...origin });
+  };
+  for (const [key, value] of Object.entries(values ?? {})) add(key, value);
+  return parts;
 }

@@ -44,6 +44,9 @@ func beginRecord(size uint32) uint64 { return call(wire.BeginRecord, size) }
 //go:wasmexport begin_recall
 func beginRecall(size uint32) uint64 { return call(wire.BeginRecall, size) }
 
+//go:wasmexport offer_part
+func offerPart(size uint32) uint64 { return call(wire.OfferPart, size) }
+
 //go:wasmexport open_part
 func openPart(size uint32) uint64 { return call(wire.OpenPart, size) }
 

@@ -57,6 +57,8 @@ type Search struct {
 	// size is how much of the entry has been read. An entry's text is that of
 	// its parts with one byte between them, so that each has an offset of its own.
 	size int
+	// separator goes before the next argument. A call reads as one text, with a "key: value" line for each.
+	separator string
 }
 
 // New starts to answer a request.
@@ -77,12 +79,25 @@ func New(request Request) *Search {
 	return s
 }
 
+// Wants implements [transcript.Reader].
+func (s *Search) Wants(part transcript.Part) transcript.Want {
+	wanted := s.task != nil && !part.Live && part.Kind != transcript.Thinking && part.Kind != transcript.Path
+	return transcript.Want{Part: wanted, Text: wanted}
+}
+
 // Open implements [transcript.Reader].
 func (s *Search) Open(part transcript.Part) {
-	s.reading = s.task != nil && part.Kind != transcript.Path && (s.id == "" || part.Entry == s.id)
+	s.reading = s.Wants(part).Part && !part.Nested && (s.id == "" || part.Entry == s.id)
 	if !s.reading {
 		return
 	}
+	if part.Kind == transcript.Argument {
+		s.reading = s.started
+		s.Write([]byte(s.separator + part.Key + ": "))
+		s.separator = "\n"
+		return
+	}
+	s.separator = ""
 	newEntry := !s.started || part.Entry != s.entry
 	if s.size++; newEntry {
 		s.entry, s.started, s.size = part.Entry, true, 0

@@ -19,6 +19,8 @@ const (
 // files collects the paths that Pi's file tools touched.
 type files struct{ modified, read pathSet }
 
+func isFileTool(tool string) bool { return tool == "read" || tool == "write" || tool == "edit" }
+
 func (f *files) add(tool, path string) {
 	if path == "" {
 		return

@@ -49,8 +49,9 @@ func (m *message) shrink(limit excerpt.Cost) {
 
 // draft is a message whose parts are still arriving.
 type draft struct {
-	entry string
-	text  capture
+	entry  string
+	number int
+	text   capture
 	// separate says that the next text belongs to a new part.
 	separate    bool
 	attachments []attachment
@@ -62,8 +63,8 @@ type attachment struct {
 	count int
 }
 
-func newDraft(entry string, budget excerpt.Cost) *draft {
-	return &draft{entry: entry, text: capture{limit: budget.Tokens()*excerpt.MaxBytesPerToken + 2*excerpt.Reach}}
+func newDraft(entry string, number int, budget excerpt.Cost) *draft {
+	return &draft{entry: entry, number: number, text: capture{limit: budget.Tokens()*excerpt.MaxBytesPerToken + 2*excerpt.Reach}}
 }
 
 func (d *draft) open(part transcript.Part) {
@@ -93,7 +94,7 @@ func (d *draft) write(piece []byte) {
 func (d *draft) finish() *message {
 	head, tail, whole := d.text.ends()
 	m := &message{
-		entry: excerpt.Line(d.entry, nameCost), attachments: d.describeAttachments(),
+		number: d.number, entry: excerpt.Line(d.entry, nameCost), attachments: d.describeAttachments(),
 		head: head, tail: tail, partial: !whole, chars: d.text.chars, cost: excerpt.Measure(head),
 	}
 	if m.partial {

@@ -38,7 +38,6 @@ type messages struct {
 
 func (ms *messages) add(m *message) {
 	ms.count++
-	m.number = ms.count
 	switch {
 	case ms.first == nil:
 		ms.first = m

@@ -42,29 +42,41 @@ type Builder struct {
 	options  protocol.RecordOptions
 	budget   excerpt.Cost
 	messages messages
-	files    files
+	users    transcript.UserCounter
+	calls    fileCalls
 
 	part transcript.Part
 	// draft is the user's message being read, if any.
 	draft *draft
-	path  capture
 }
 
 // New starts a record.
 func New(options protocol.RecordOptions) *Builder {
 	budget := excerpt.Cost(min(max(options.BudgetTokens, 0), maxBudgetTokens)) * excerpt.Token
-	return &Builder{options: options, budget: budget, messages: messages{budget: budget}, path: capture{limit: maxPathBytes}}
+	return &Builder{options: options, budget: budget, messages: messages{budget: budget}}
+}
+
+// Wants implements [transcript.Reader].
+func (b *Builder) Wants(part transcript.Part) transcript.Want {
+	switch part.Kind {
+	case transcript.User:
+		return transcript.Want{Part: true, Text: true}
+	case transcript.Skill, transcript.Image:
+		return transcript.Want{Part: true}
+	default:
+		return b.calls.wants(part)
+	}
 }
 
 // Open implements [transcript.Reader].
 func (b *Builder) Open(part transcript.Part) {
-	b.closePath()
+	b.calls.open(part)
 	if b.draft != nil && b.draft.entry != part.Entry {
 		b.closeMessage()
 	}
 	b.part = part
 	if b.draft == nil && part.Kind == transcript.User {
-		b.draft = newDraft(part.Entry, b.budget)
+		b.draft = newDraft(part.Entry, b.users.Count(part), b.budget)
 	}
 	if b.draft != nil {
 		b.draft.open(part)
@@ -73,20 +85,18 @@ func (b *Builder) Open(part transcript.Part) {
 
 // Write implements [transcript.Reader].
 func (b *Builder) Write(piece []byte) {
-	switch b.part.Kind {
-	case transcript.User:
+	if b.part.Kind == transcript.User {
 		b.draft.write(piece)
-	case transcript.Path:
-		b.path.write(piece)
 	}
+	b.calls.write(piece)
 }
 
 // Finish ends the transcript and returns its record.
 func (b *Builder) Finish() Record {
-	b.closePath()
+	b.calls.close()
 	b.closeMessage()
 	b.part = transcript.Part{}
-	modified, read := b.files.lists(b.budget)
+	modified, read := b.calls.files.lists(b.budget)
 	c := contents{
 		budget: b.budget, pins: b.options.Pins, recall: b.options.Recall,
 		messages: b.messages.kept(), messageCount: b.messages.count, forgotten: b.messages.forgotten,
@@ -99,12 +109,5 @@ func (b *Builder) closeMessage() {
 	if b.draft != nil {
 		b.messages.add(b.draft.finish())
 		b.draft = nil
-	}
-}
-
-func (b *Builder) closePath() {
-	if b.part.Kind == transcript.Path {
-		b.files.add(b.part.Name, pathLine(&b.path))
-		b.path = capture{limit: maxPathBytes}
 	}
 }

@@ -34,8 +34,9 @@ func attached(n int, kind transcript.Kind, name string) part {
 	return part{Part: transcript.Part{Entry: id(n), Kind: kind, Name: name}}
 }
 
+// touched is the path of a nested call, which needs no result.
 func touched(tool, path string) part {
-	return part{transcript.Part{Entry: "call", Kind: transcript.Path, Name: tool}, path}
+	return part{transcript.Part{Entry: "call", Kind: transcript.Argument, Name: tool, Key: "path", Nested: true}, path}
 }
 
 func feed(b *record.Builder, pieceSize int, parts ...part) {

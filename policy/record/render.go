@@ -8,6 +8,7 @@ import (
 	"pi-compact-ahead/policy/excerpt"
 	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/recall"
+	"pi-compact-ahead/policy/transcript"
 )
 
 // The wording is terse because the smallest records pay for it too.
@@ -98,7 +99,7 @@ func (c *contents) renderMessages(p *page, l layout) {
 }
 
 func (c *contents) renderMessage(p *page, m *message, limit excerpt.Cost) {
-	heading := "user " + strconv.Itoa(m.number)
+	heading := transcript.UserLabel(m.number)
 	if m.attachments != "" {
 		heading += ", with " + m.attachments
 	}

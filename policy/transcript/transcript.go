@@ -1,7 +1,8 @@
 // Package transcript describes conversation text as it streams into the module.
 //
-// Only the record and recall read that text. The host hands it over part by
-// part, oldest first, so the module never holds a whole conversation.
+// Only the record and recall read that text. The host translates each of Pi's
+// messages into parts and offers them all, oldest first. The reader chooses
+// among them, and the module never holds a whole conversation.
 package transcript
 
 // Kind says whose text a part is.
@@ -9,34 +10,66 @@ type Kind string
 
 // The kinds of part.
 const (
-	// User is the text of a user-role message, without any skill body.
+	// User is the text of a user-role message, apart from any skill that Pi expanded in it.
 	User Kind = "user"
-	// Skill marks a skill that a user message invoked. Name is the skill's; there is no text.
+	// Skill is the body of that skill. Name is the skill's, and Key its file.
 	Skill Kind = "skill"
 	// Image marks an image in a message. Name is its media type; there is no text.
 	Image Kind = "image"
 	// Assistant is the visible text of a reply.
 	Assistant Kind = "assistant"
-	// ToolCall is a call's arguments, a "key: value" line each. Name is the tool's.
+	// Thinking is a reply's reasoning.
+	Thinking Kind = "thinking"
+	// ToolCall marks a call, whose arguments follow. Name is the tool's.
 	ToolCall Kind = "toolCall"
+	// Argument is one value among a call's arguments. Name is the tool's, and
+	// Key leads to the value, as in "path" or "edits.0.oldText".
+	Argument Kind = "argument"
 	// ToolResult is a tool's whole output. Name is the tool's.
 	ToolResult Kind = "toolResult"
-	// Other is any other text that the model saw. Name is Pi's role for it, such as bashExecution.
+	// Other is any other text that the model saw. Name is Pi's role for it, such
+	// as bashExecution, and Key is the type of an extension's message.
 	Other Kind = "other"
-	// Path is the path argument of a tool call that did not fail. Name is the tool's.
+	// Path is no longer sent.
 	Path Kind = "path"
 )
 
 // Part heads a run of text. An entry's parts are adjacent, and a user
 // message's first part is always a User part, even when it has no text.
 type Part struct {
-	Entry string
-	Kind  Kind
-	Name  string
+	Entry string `json:"entry"`
+	Kind  Kind   `json:"kind"`
+	Name  string `json:"name,omitempty"`
+	Key   string `json:"key,omitempty"`
+	// Call is the id that a tool's call, its arguments and its result share.
+	Call string `json:"call,omitempty"`
+	// At is the message's time on the user's clock, in milliseconds since 1970, or 0 if it has none.
+	At int64 `json:"at,omitempty"`
+	// Failed marks a result that is an error, or a nested call that did not succeed.
+	Failed bool `json:"failed,omitempty"`
+	// Nested marks a call that a tool made. It follows that tool's result, has
+	// no result of its own, and was never shown to the model.
+	Nested bool `json:"nested,omitempty"`
+	// JSON marks an argument that is not a string, and so is spelled as JSON.
+	JSON bool `json:"json,omitempty"`
+	// Live marks a part that is still in the model's context. Such parts come last.
+	Live bool `json:"live,omitempty"`
+}
+
+// Want is a reader's answer to the offer of a part. It holds for every later
+// part with the same Kind, Name, Key and Live, unless it varies.
+type Want struct {
+	// Part asks for the part to be opened, and Text for its text as well.
+	Part bool `json:"part,omitempty"`
+	Text bool `json:"text,omitempty"`
+	// Varies asks to be offered the next such part too.
+	Varies bool `json:"varies,omitempty"`
 }
 
 // Reader consumes a transcript.
 type Reader interface {
+	// Wants spares the host from sending what would be ignored. Sending more changes no result.
+	Wants(part Part) Want
 	// Open starts a part and ends the one before.
 	Open(part Part)
 	// Write adds UTF-8 text to the open part. A piece may end inside a

@@ -11,7 +11,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"strings"
 
 	"pi-compact-ahead/policy"
 	"pi-compact-ahead/policy/coordination"
@@ -33,7 +32,8 @@ const (
 	ThresholdTokens Export = "threshold_tokens" // ThresholdRequest → number
 	BeginRecord     Export = "begin_record"     // protocol.RecordOptions
 	BeginRecall     Export = "begin_recall"     // recall.Request
-	OpenPart        Export = "open_part"        // raw: entry, kind and name, a line each
+	OfferPart       Export = "offer_part"       // raw: see EncodePart → transcript.Want
+	OpenPart        Export = "open_part"        // raw: see EncodePart
 	WritePart       Export = "write_part"       // raw: the part's next bytes
 	Finish          Export = "finish"           // → record.Record or recall.Answer
 )
@@ -110,7 +110,7 @@ func (m *Module) call(export Export, request []byte) (any, error) {
 			m.reader, m.finish = search, func() any { return search.Finish() }
 			return nil, nil
 		})
-	case OpenPart, WritePart, Finish:
+	case OfferPart, OpenPart, WritePart, Finish:
 		return m.stream(export, request)
 	default:
 		return nil, errors.New("no such export")
@@ -121,10 +121,10 @@ func (m *Module) stream(export Export, request []byte) (any, error) {
 	switch {
 	case m.reader == nil:
 		return nil, errors.New("no record or recall has begun")
+	case export == OfferPart:
+		return m.reader.Wants(decodePart(request)), nil
 	case export == OpenPart:
-		entry, rest, _ := strings.Cut(string(request), "\n")
-		kind, name, _ := strings.Cut(rest, "\n")
-		m.reader.Open(transcript.Part{Entry: entry, Kind: transcript.Kind(kind), Name: name})
+		m.reader.Open(decodePart(request))
 		return nil, nil
 	case export == WritePart:
 		m.reader.Write(request)

@@ -42,8 +42,8 @@ var enums = [][]any{
 	{protocol.Info, protocol.Warning, protocol.Error},
 	{protocol.OwnConfig, protocol.DoomPiConfig},
 	{
-		transcript.User, transcript.Skill, transcript.Image, transcript.Assistant,
-		transcript.ToolCall, transcript.ToolResult, transcript.Other, transcript.Path,
+		transcript.User, transcript.Skill, transcript.Image, transcript.Assistant, transcript.Thinking,
+		transcript.ToolCall, transcript.Argument, transcript.ToolResult, transcript.Other,
 	},
 }
 
@@ -69,6 +69,7 @@ func typeScript() string {
 	union(g, protocol.Actions)
 	for _, root := range []any{
 		protocol.Input{}, wire.InstructionsRequest{}, wire.ThresholdRequest{}, record.Record{}, recall.Request{}, recall.Answer{},
+		transcript.Part{}, transcript.Want{},
 	} {
 		g.name(reflect.TypeOf(root))
 	}
