@@ -6,9 +6,11 @@ import (
 	"pi-compact-ahead/policy/protocol"
 )
 
+const faultsStop = "the faults stop"
+
 // calmDown stops the faults, switches everything on, and goes on with ordinary runs until a compaction follows.
 func (w *world) calmDown() {
-	w.narrate(func() string { return "the faults stop" })
+	w.narrate(func() string { return faultsStop })
 	w.calm, w.edits, w.foreign, w.trap = true, nil, "", nil
 	w.config.Off, w.config.PiOff, w.config.Rival = false, false, false
 	if w.model.count(systemTokens+w.config.keep())*10 > w.model.Window*9 {

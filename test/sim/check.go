@@ -65,9 +65,10 @@ type life struct {
 type cycle struct {
 	failures int
 	ladder   bool
-	// failedIn is the compaction by Pi, if any, during which the last one failed.
-	failedIn *compaction
+	// piFailed says that Pi's summarizer was really asked, and failed.
 	piFailed bool
+	// refused says that the provider has turned the agent away since the last summary failed.
+	refused bool
 	// No try may come until the clock or the number of replies has reached these.
 	restUntil, replies int64
 	restReplies        int64
@@ -112,7 +113,7 @@ func (c *checker) moved() {
 	c.retry = nil
 }
 
-func (c *checker) forgive() { c.cycle = cycle{piFailed: c.piFailed} }
+func (c *checker) forgive() { c.cycle = cycle{piFailed: c.piFailed, refused: c.refused} }
 
 func (c *checker) compacting() {
 	c.cycle, c.retry = cycle{}, nil
@@ -140,8 +141,6 @@ func (c *checker) event(event protocol.Event) {
 			c.requested = true
 			c.forgive()
 		}
-	case protocol.PiCompactionFailed:
-		c.piFailed = c.piFailed || !event.Aborted
 	case protocol.WaitAborted:
 		c.reach("Escape while Pi is held")
 	}

@@ -28,19 +28,7 @@ func (c *checker) summarizing(action protocol.Summarize) {
 	if !c.midRun {
 		c.require(!c.streaming || !l.config.Idle, oneSlot, "a request starts beside the agent's")
 	}
-
-	// Three tries a cycle, and under ladder three more for each pass.
-	limit := 3
-	if c.ladder = c.ladder || l.config.Strategy == "ladder"; c.ladder {
-		limit += 3 * 3
-	}
-	// Beyond that, one for each prompt that is refused after Pi's own summarizer has failed too.
-	stuck := c.piFailed && l.held && c.compaction.reason == protocol.ReasonOverflow && c.failedIn != c.compaction
-	c.require(c.failures < limit || stuck, boundedTry, "another try after the last has failed")
-	if c.failures > 0 && !l.held {
-		c.require(c.now >= c.restUntil || c.replies >= c.restReplies, boundedTry, "a try follows a failure at once")
-		c.reach("a failed summary is tried again")
-	}
+	c.requireTryAllowed()
 }
 
 // answered comes before the machine hears how a request that it still wants has ended.
@@ -50,11 +38,7 @@ func (c *checker) answered(r *request) {
 		return
 	}
 	c.reach("a summary fails: " + string(r.flaw))
-	c.failures, c.failedIn = c.failures+1, c.compaction
-	if c.failures == 3 {
-		c.reach("three summaries fail in a cycle")
-	}
-	c.restUntil, c.restReplies = c.now+20_000, c.replies+2
+	c.tryFailed()
 	// An overflow is ours to cure, with smaller pieces.
 	c.failureOwed = r.flaw != Overflow && !slices.Contains(c.warnings, summaryFailed)
 }
@@ -87,7 +71,6 @@ func (c *checker) piRequests() {
 
 // agentRequests comes before each of the agent's requests.
 func (c *checker) agentRequests(sent *record, size int) {
-	c.replies++
 	c.require(c.link.request == nil || !c.link.config.Idle, oneSlot, "our request has not given way to the agent's")
 	c.requirePairs(c.start())
 	c.requireSameRecord(sent)

@@ -48,6 +48,8 @@ func (w *world) compact(c *compaction) (failure string) {
 		if failure = w.summarizeByItself(c); failure == "" {
 			w.appendCompaction(c.cut, piSummaryTokens)
 			w.check.recovered(c)
+		} else if failure != cancelled {
+			w.check.piSummarizerFailed()
 		}
 	}
 	w.compaction = nil

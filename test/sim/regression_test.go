@@ -1,154 +1,207 @@
 package sim
 
 import (
+	"strings"
 	"testing"
 
-	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 )
 
 // regressions are scenarios that once broke a promise.
-var regressions = map[string]Scenario{
+var regressions = map[string]struct {
+	scenario Scenario
+	// shows is what the story must tell, in this order, before the faults stop.
+	// Without it, a scenario that has drifted away from its situation would pass.
+	shows []string
+}{
 	"the record leaves a retry room for a system prompt that Pi does not estimate": {
-		Pi: NoDrafts, Model: Model{Window: 400_000, Silent: true}, Config: Config{Carry: 12_000}, Cancelled: "finishes",
-		Steps: []Step{
-			Prompt{Tokens: 34_677},
-			Reply{Tokens: 100, Calls: 1, Result: 52_822},
-			Reply{Tokens: 100, Calls: 1, Result: 19_182, Slow: true},
-			Switch{Model: Model{Window: 32_000, Drift: 33, Silent: true}},
-			Reply{Tokens: 100, Calls: 2, Result: 9409},
-			Answer{Flaw: "failed"},
+		shows: []string{"Reason:overflow", "BudgetTokens:400 ", "Pi sends 31"},
+		scenario: Scenario{
+			Pi: NoDrafts, Model: Model{Window: 400_000, Silent: true}, Config: Config{Carry: 12_000}, Cancelled: "finishes",
+			Steps: []Step{
+				Prompt{Tokens: 34_677},
+				Reply{Tokens: 100, Calls: 1, Result: 52_822},
+				Reply{Tokens: 100, Calls: 1, Result: 19_182, Slow: true},
+				Switch{Model: Model{Window: 32_000, Drift: 33, Silent: true}},
+				Reply{Tokens: 100, Calls: 2, Result: 9409},
+				Answer{Flaw: "failed"},
+			},
 		},
 	},
-	"a trap at a turn's start does not lose the record's note": {Model: Model{Window: 64_000}, Steps: []Step{
-		Reply{Tokens: 100, Calls: 1, Result: 3920},
-		Foreign{By: "draft"},
-		Trap{After: 1},
-		Reply{Tokens: 100, Calls: 1, Result: 3920},
-		Reply{Tokens: 100},
-		Reopen{},
-		Prompt{Tokens: 100},
-	}},
-	"a replaced extension withdraws /auto-compact now": {Model: Model{Window: 128_000}, Steps: []Step{
-		Reply{Tokens: 100, Calls: 1, Result: 30_000},
-		Reply{Tokens: 3000},
-		Command{Args: "now"},
-		Configure{Config: Config{Rival: true}},
-		Prompt{Tokens: 100},
-	}},
-	"a move forward past a commit does not announce it again": {Model: Model{Window: 64_000}, Steps: []Step{
-		Prompt{Tokens: 70_000},
-		Tree{Back: 6},
-		Tree{Back: 1},
-	}},
+	"a trap at a turn's start does not lose the record's note": {
+		shows: []string{"BuildRecord", "the machine is lost", `"note"`, "Closing", "BuildRecord", "Pi sends"},
+		scenario: Scenario{Model: Model{Window: 64_000}, Steps: []Step{
+			Reply{Tokens: 100, Calls: 1, Result: 3920},
+			Foreign{By: "draft"},
+			Trap{After: 1},
+			Reply{Tokens: 100, Calls: 1, Result: 3920},
+			Reply{Tokens: 100},
+			Reopen{},
+			Prompt{Tokens: 100},
+		}},
+	},
+	"a replaced extension withdraws /auto-compact now": {
+		shows: []string{"Summarize 1", "Cancel{ID:1}", "is also installed", "Pi sends"},
+		scenario: Scenario{Model: Model{Window: 128_000}, Steps: []Step{
+			Reply{Tokens: 100, Calls: 1, Result: 30_000},
+			Reply{Tokens: 3000},
+			Command{Args: "now"},
+			Configure{Config: Config{Rival: true}},
+			Prompt{Tokens: 100},
+		}},
+	},
+	"a move forward past a commit does not announce it again": {
+		shows: []string{"Announce", "DropRecord", "with the whole branch", "BuildRecord"},
+		scenario: Scenario{Model: Model{Window: 64_000}, Steps: []Step{
+			Prompt{Tokens: 70_000},
+			Tree{Back: 6},
+			Tree{Back: 1},
+		}},
+	},
 	"the record leaves room for a model that has not measured the context": {
-		Pi:    NoDrafts,
-		Model: Model{Window: 64_000, Drift: -15},
-		Steps: []Step{
-			Prompt{Tokens: 11_833},
-			Switch{Model: Model{Window: 32_000, Drift: 33, Silent: true}},
-			Prompt{Tokens: 2736},
-			Prompt{Tokens: 10_139},
-			Prompt{Tokens: 3504},
-			Prompt{Tokens: 1234},
-			Prompt{Tokens: 2575},
+		shows: []string{"Switch", "Reason:overflow", "BudgetTokens:400 ", "Pi sends 30"},
+		scenario: Scenario{
+			Pi:    NoDrafts,
+			Model: Model{Window: 64_000, Drift: -15},
+			Steps: []Step{
+				Prompt{Tokens: 11_833},
+				Switch{Model: Model{Window: 32_000, Drift: 33, Silent: true}},
+				Prompt{Tokens: 2736},
+				Prompt{Tokens: 10_139},
+				Prompt{Tokens: 3504},
+				Prompt{Tokens: 1234},
+				Prompt{Tokens: 2575},
+			},
 		},
 	},
 	"the record leaves room for a model selected while Pi compacts": {
-		Model:  Model{Window: 200_000},
-		Config: Config{CompactAt: 22_000, Carry: 5120, Keep: 2000},
-		Steps: []Step{
-			Prompt{Tokens: 20_387},
-			Reply{Tokens: 100, Calls: 1, Result: 93_756},
-			Reply{Tokens: 20, Stop: "length"},
-			Switch{Model: Model{Window: 128_000, Drift: 33}},
+		shows: []string{"Reason:overflow", "Switch", "BudgetTokens:400 ", "Pi sends 124"},
+		scenario: Scenario{
+			Model:  Model{Window: 200_000},
+			Config: Config{CompactAt: 22_000, Carry: 5120, Keep: 2000},
+			Steps: []Step{
+				Prompt{Tokens: 20_387},
+				Reply{Tokens: 100, Calls: 1, Result: 93_756},
+				Reply{Tokens: 20, Stop: "length"},
+				Switch{Model: Model{Window: 128_000, Drift: 33}},
+			},
 		},
 	},
 	"the record's own size is scaled like the rest": {
-		Pi:     NoDrafts,
-		Model:  Model{Window: 64_000, Silent: true},
-		Config: Config{Strategy: "ladder", Carry: 12_000, Keep: 8000},
-		Steps: []Step{
-			Prompt{Tokens: 2348},
-			Prompt{Tokens: 9970},
-			Prompt{Tokens: 4431},
-			Switch{Model: Model{Window: 32_000, Drift: 33}},
-			Prompt{Tokens: 6329},
+		shows: []string{"Reason:overflow", "Release summary 0", "BudgetTokens:7427 ", "Pi sends 27"},
+		scenario: Scenario{
+			Pi:     NoDrafts,
+			Model:  Model{Window: 64_000, Silent: true},
+			Config: Config{Strategy: "ladder", Carry: 12_000, Keep: 8000},
+			Steps: []Step{
+				Prompt{Tokens: 2348},
+				Prompt{Tokens: 9970},
+				Prompt{Tokens: 4431},
+				Switch{Model: Model{Window: 32_000, Drift: 33}},
+				Prompt{Tokens: 6329},
+			},
 		},
 	},
-	"a stuck conversation is folded although the tries are spent": {Model: Model{Window: 200_000}, Steps: []Step{
-		Prompt{Tokens: 16_247},
-		Prompt{Tokens: 39_999},
-		Reply{Tokens: 3000},
-		Reply{Tokens: 20, Stop: "error"},
-		Prompt{Tokens: 86_298},
-		Escape{},
-		Reply{Tokens: 100, Calls: 1, Result: 58_916},
-		Answer{Flaw: Blank},
-		Prompt{Tokens: 86_298},
-		Prompt{Tokens: 28_981},
-		Escape{},
-	}},
-	"a move to where we were off cancels the summary": {Model: Model{Window: 64_000, Drift: 15}, Steps: []Step{
-		Reply{Tokens: 100, Calls: 1, Result: 15_561, Slow: true},
-		Command{Args: "off"},
-		Reply{Tokens: 100, Calls: 3, Result: 469},
-		Command{Args: "on"},
-		Reply{Tokens: 100, Calls: 2, Result: 5538},
-		Tree{Back: 9},
-	}},
+	"a stuck conversation is folded although the tries are spent": {
+		shows: []string{"PiCompactionFailed{Aborted:false}", "WaitAborted", "Reason:overflow", "Release summary 3", "By:fold"},
+		scenario: Scenario{Model: Model{Window: 200_000}, Steps: []Step{
+			Prompt{Tokens: 16_247},
+			Prompt{Tokens: 39_999},
+			Reply{Tokens: 3000},
+			Reply{Tokens: 20, Stop: "error"},
+			Prompt{Tokens: 86_298},
+			Escape{},
+			Reply{Tokens: 100, Calls: 1, Result: 58_916},
+			Answer{Flaw: Blank},
+			Prompt{Tokens: 86_298},
+			Prompt{Tokens: 28_981},
+			Escape{},
+		}},
+	},
+	"a move to where we were off cancels the summary": {
+		shows: []string{"Summarize 1", "with the whole branch", "Cancel{ID:1}"},
+		scenario: Scenario{Model: Model{Window: 64_000, Drift: 15}, Steps: []Step{
+			Reply{Tokens: 100, Calls: 1, Result: 15_561, Slow: true},
+			Command{Args: "off"},
+			Reply{Tokens: 100, Calls: 3, Result: 469},
+			Command{Args: "on"},
+			Reply{Tokens: 100, Calls: 2, Result: 5538},
+			Tree{Back: 9},
+		}},
+	},
 	"a hand-over covers all that Pi would when Pi cuts at an omitted result": {
-		Model:  Model{Window: 32_000, Drift: 33},
-		Config: Config{Strategy: "ladder"},
-		Steps: []Step{
-			Edit{Omit: true},
-			Reply{Tokens: 3000, Calls: 2, Result: 3086},
-			Reply{Tokens: 100, Calls: 1, Result: 2840},
-			Prompt{Tokens: 2171},
-			Reply{Tokens: 100, Calls: 3, Result: 368},
-			Bash{Tokens: 881},
-			Reply{Tokens: 3000, Calls: 1, Result: 1383},
-			Prompt{Tokens: 5470},
+		shows: []string{"Reason:overflow FirstKept:4", "Summarize 1: #0 to #4", "keeping from #6"},
+		scenario: Scenario{
+			Model:  Model{Window: 32_000, Drift: 33},
+			Config: Config{Strategy: "ladder"},
+			Steps: []Step{
+				Edit{Omit: true},
+				Reply{Tokens: 3000, Calls: 2, Result: 3086},
+				Reply{Tokens: 100, Calls: 1, Result: 2840},
+				Prompt{Tokens: 2171},
+				Reply{Tokens: 100, Calls: 3, Result: 368},
+				Bash{Tokens: 881},
+				Reply{Tokens: 3000, Calls: 1, Result: 1383},
+				Prompt{Tokens: 5470},
+			},
 		},
 	},
 	"a fold stops at a switch to one slot in mid-run": {
-		Model:  Model{Window: 64_000, Drift: 33},
-		Config: Config{Summarizer: 8000, Keep: 2000},
-		Steps: []Step{
-			Prompt{Tokens: 19_000},
-			Reply{Tokens: 100, Calls: 1, Result: 2000},
-			Configure{Config: Config{Idle: true}},
-			Switch{Model: Model{Window: 64_000}},
-			Answer{},
+		shows: []string{"slice &{0 ", "Switch", "Summarized", `"reason":"gave way"`},
+		scenario: Scenario{
+			Model:  Model{Window: 64_000, Drift: 33},
+			Config: Config{Summarizer: 8000, Keep: 2000},
+			Steps: []Step{
+				Prompt{Tokens: 19_000},
+				Reply{Tokens: 100, Calls: 1, Result: 2000},
+				Configure{Config: Config{Idle: true}},
+				Switch{Model: Model{Window: 64_000}},
+				Answer{},
+			},
 		},
 	},
 	"a summary that outlives a move still counts the one it builds on": {
-		Pi:     NoDrafts,
-		Model:  Model{Window: 64_000, Drift: -15},
-		Config: Config{Summarizer: 16_000, NoRecall: true, Reserve: 24_000},
-		Steps: []Step{
-			Prompt{Tokens: 1840},
-			Reply{Tokens: 3000, Calls: 1, Result: 12_094},
-			Reply{Tokens: 3000},
-			Answer{},
-			Prompt{Tokens: 4635},
-			Command{Args: "now the tests"},
-			Answer{},
-			Reply{Tokens: 3000, Calls: 1, Result: 5841},
-			Tree{Back: 5},
+		shows: []string{`after "summary 1"`, "with the whole branch", `"summary":"summary 1"`},
+		scenario: Scenario{
+			Pi:     NoDrafts,
+			Model:  Model{Window: 64_000, Drift: -15},
+			Config: Config{Summarizer: 16_000, NoRecall: true, Reserve: 24_000},
+			Steps: []Step{
+				Prompt{Tokens: 1840},
+				Reply{Tokens: 3000, Calls: 1, Result: 12_094},
+				Reply{Tokens: 3000},
+				Answer{},
+				Prompt{Tokens: 4635},
+				Command{Args: "now the tests"},
+				Answer{},
+				Reply{Tokens: 3000, Calls: 1, Result: 5841},
+				Tree{Back: 5},
+			},
 		},
 	},
-	"a branch gets its own record back from one that shares its compaction": {Model: Model{Window: 64_000}, Steps: []Step{
-		Prompt{Tokens: 70_000},
-		Tree{Back: 6}, // before the compaction
-		Tree{Back: 2}, // the compaction, without its note
-		Tree{Back: 0},
-	}},
+	"a branch gets its own record back from one that shares its compaction": {
+		shows: []string{`"note"`, "DropRecord", "Tree{Back: 2}", "BuildRecord", "Tree{}", "BuildRecord"},
+		scenario: Scenario{Model: Model{Window: 64_000}, Steps: []Step{
+			Prompt{Tokens: 70_000},
+			Tree{Back: 6}, // before the compaction
+			Tree{Back: 2}, // the compaction, without its note
+			Tree{Back: 0},
+		}},
+	},
 }
 
 func TestRegressions(t *testing.T) {
-	for name, scenario := range regressions {
+	for name, regression := range regressions {
 		t.Run(name, func(t *testing.T) {
-			assert.NoError(t, Run(scenario, Tally{}, nil), story{scenario})
+			var log strings.Builder
+			err := Run(regression.scenario, Tally{}, &log)
+			require.NoError(t, err, log.String())
+			rest, _, _ := strings.Cut(log.String(), faultsStop)
+			for _, moment := range regression.shows {
+				var found bool
+				_, rest, found = strings.Cut(rest, moment)
+				require.True(t, found, "%q does not come in its turn:\n%s", moment, &log)
+			}
 		})
 	}
 }

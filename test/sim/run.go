@@ -129,6 +129,7 @@ func (w *world) request() (*entry, Reply) {
 	if w.link.watching {
 		w.send(protocol.Replied{Reply: reply.Entry})
 	}
+	w.check.providerAnswered(reply)
 	return w.append(reply), step
 }
 

@@ -55,6 +55,23 @@ func TestTriesRunOut(t *testing.T) {
 	assert.Equal(t, 3, tally["a summary fails: failed"])
 }
 
+// The provider refuses every prompt, and every summary fails, Pi's and ours.
+func TestEachRefusedPromptEarnsOneTry(t *testing.T) {
+	tries := func(prompts int) int {
+		scenario := Scenario{Model: Model{Window: 200_000}, Steps: []Step{
+			Prompt{Tokens: 150_000}, Reply{Tokens: 100}, Answer{Flaw: Failed}, Switch{Model: Model{Window: 64_000}},
+		}}
+		for range prompts {
+			scenario.Steps = append(scenario.Steps, Prompt{Tokens: 25_000})
+			scenario.Steps = append(scenario.Steps, slices.Repeat([]Step{Answer{Flaw: Failed}}, 3)...)
+		}
+		tally := Tally{}
+		require.NoError(t, Run(scenario, tally, nil), story{scenario})
+		return tally["a summary fails: failed"]
+	}
+	assert.Equal(t, 2, tries(7)-tries(5))
+}
+
 // situations must all be reached, or the checkers that need them have tested nothing.
 func situations() []string {
 	all := []string{

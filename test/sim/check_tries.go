@@ -1,0 +1,43 @@
+package sim
+
+// The bounds that "When a summary fails" in docs/how-it-works.md gives. They are held
+// against what the provider and Pi's summarizer did, not against what the machine was told.
+const (
+	triesPerCycle = 3
+	ladderPasses  = 3
+	restMs        = 20_000
+	restReplies   = 3
+)
+
+func (c *checker) requireTryAllowed() {
+	limit := triesPerCycle
+	if c.ladder = c.ladder || c.link.config.Strategy == "ladder"; c.ladder {
+		limit += ladderPasses * triesPerCycle
+	}
+	if c.failures >= limit {
+		c.require(c.piFailed, boundedTry, "another try after the last, although Pi's summarizer has not failed")
+		c.require(c.refused, boundedTry, "another try after the last, although no prompt has been refused since")
+		c.reach("a refused prompt earns another try")
+	}
+	if c.failures > 0 && !c.link.held {
+		c.require(c.now >= c.restUntil || c.replies >= c.restReplies, boundedTry, "a try follows a failure too soon")
+		c.reach("a failed summary is tried again")
+	}
+}
+
+func (c *checker) tryFailed() {
+	c.failures, c.refused = c.failures+1, false
+	rests := int64(c.failures)
+	if c.ladder {
+		rests = 1 // each pass has a count of its own, and a request does not name its pass
+	}
+	c.restUntil, c.restReplies = c.now+rests*restMs, c.replies+rests*restReplies
+}
+
+// providerAnswered comes with each of the agent's replies. Pi takes one that is cut off for a refusal too.
+func (c *checker) providerAnswered(reply *entry) {
+	c.replies++
+	c.refused = c.refused || reply.overflow || reply.Stop == stopLength
+}
+
+func (c *checker) piSummarizerFailed() { c.piFailed = true }
