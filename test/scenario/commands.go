@@ -8,6 +8,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"pi-compact-ahead/policy/coordination"
 	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/recall"
 	"pi-compact-ahead/test/host"
@@ -28,6 +29,7 @@ var commands = map[string]func(*Pi, arguments){
 
 	"prompt":        (*Pi).prompt,
 	"type":          (*Pi).typePrompt,
+	"request":       (*Pi).request,
 	"turns":         (*Pi).turns,
 	"call":          (*Pi).call,
 	"result":        (*Pi).result,
@@ -50,6 +52,7 @@ var commands = map[string]func(*Pi, arguments){
 	"edit":        func(p *Pi, args arguments) { p.appendEdit(args.word(0), args.number(1)) },
 	"tree":        (*Pi).tree,
 	"stored":      func(p *Pi, args arguments) { p.store([]byte(args.text)) },
+	"plan":        func(p *Pi, args arguments) { p.coordination = coordination.Snapshot{PlanPath: args.word(0)} },
 	"doom-marker": (*Pi).doomMarker,
 	"quit":        (*Pi).quit,
 	"restart":     (*Pi).restart,

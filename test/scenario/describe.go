@@ -84,6 +84,7 @@ func describeRequest(a protocol.Summarize) string {
 		when(a.Base != "", ", onto "+a.Base) +
 		when(a.Thinking != "", ", thinking "+a.Thinking) +
 		when(a.TimeoutMs != defaultTimeoutMs, fmt.Sprintf(", within %d ms", a.TimeoutMs)) +
+		when(a.Retry, ", with Pi's retries") +
 		when(focus != "", fmt.Sprintf(", focus %q", focus)) +
 		when(asksVerdict, ", asking for a verdict")
 }
@@ -118,7 +119,8 @@ func describeRecord(spec protocol.RecordSpec) string {
 		when(spec.AsOf != "", ", as of "+spec.AsOf) +
 		when(len(options.Pins) > 0, fmt.Sprintf(", pins %q", options.Pins)) +
 		when(!options.Recall, ", without recall") +
-		when(!spec.Survey, ", with the stored coordination state")
+		when(!spec.Survey, ", with the stored coordination state") +
+		when(options.Coordination.PlanPath != "", ", plan "+options.Coordination.PlanPath)
 }
 
 func describeUsage(usage *protocol.Usage) string {

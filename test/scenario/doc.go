@@ -31,7 +31,8 @@
 // # Running
 //
 //	prompt TOKENS               start a run; its first request is then in flight
-//	type TOKENS                 submit a prompt that Pi has yet to add to the branch
+//	type TOKENS [swallowed]     submit a prompt that Pi has yet to add to the branch, or never will
+//	request                     a request without a prompt: Pi's retry, or a run that an extension starts
 //	turns N TOKENS [FLAG…]      N tool calls, each with its result and the next request
 //	call, result TOKENS         the two halves of one turn
 //	reply TOKENS [FLAG…]        the run's last reply
@@ -41,8 +42,9 @@
 //	status, /auto-compact ARGS, complete PREFIX, recall QUERY
 //
 // A turn's flags are contested, edited=ID and stop=REASON. A reply's are those,
-// busy (another run starts at once), unsettled (Pi recovers within the run) and
-// overtaken (the user's /compact FOCUS gets ahead of our call to Pi).
+// busy (another run starts at once), unsettled (Pi recovers within the run),
+// escaped (Escape comes just after it) and overtaken (the user's /compact FOCUS
+// gets ahead of our call to Pi).
 //
 // # Pi and other extensions
 //
@@ -53,6 +55,7 @@
 //	edit ID TOKENS                 a context edit
 //	tree ID                        move the leaf
 //	stored JSON                    a hidden entry of our type
+//	plan PATH                      another extension's plan, which the record names
 //	doom-marker ID                 a compaction by doompi-autocompact, through ID
 //	quit, restart                  leave the conversation; open it in a new instance
 package scenario

@@ -15,7 +15,7 @@ import (
 const callTokens = 100
 
 func (p *Pi) typePrompt(args arguments) {
-	p.typed = true
+	p.typed = !args.has("swallowed")
 	p.send(protocol.Prompted{Tokens: args.number(0)})
 }
 
@@ -27,6 +27,11 @@ func (p *Pi) prompt(args arguments) {
 	p.configure()
 	p.send(protocol.TurnStarted{})
 	p.session.append(protocol.Entry{ID: p.session.nextID("u"), Kind: protocol.EntryUser, Tokens: args.number(0)})
+}
+
+func (p *Pi) request(arguments) {
+	p.running = true
+	p.send(protocol.TurnStarted{})
 }
 
 func (p *Pi) turns(args arguments) {
@@ -48,6 +53,9 @@ func (p *Pi) finishTurn(resultTokens int, args arguments) {
 func (p *Pi) reply(args arguments) {
 	stop := cmp.Or(args.value("stop"), protocol.StopDone)
 	p.appendReply(args.number(0), stop, 0)
+	if args.has("escaped") {
+		stop = protocol.StopAborted
+	}
 	p.endTurn(stop, args)
 	if !args.has("unsettled") {
 		p.running, p.overtaken = args.has("busy"), args.has("overtaken")
