@@ -7,7 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"pi-compact-ahead/test/provider"
 	"pi-compact-ahead/test/scope"
 )
 
@@ -106,23 +105,4 @@ func settingsFile(options Options) object {
 	}
 	maps.Copy(settings, options.Settings)
 	return settings
-}
-
-func modelsFile(server *provider.Server) object {
-	models := map[string][]object{}
-	for _, m := range server.Models() {
-		models[m.Provider] = append(models[m.Provider], object{
-			"id":            m.ID,
-			"contextWindow": m.Window,
-			"maxTokens":     min(16_384, m.Window/4),
-			"reasoning":     m.Reasoning,
-			"input":         []string{"text", "image"},
-			"cost":          object{"input": 1, "output": 5, "cacheRead": 0.1, "cacheWrite": 1.25},
-		})
-	}
-	providers := object{}
-	for name, served := range models {
-		providers[name] = object{"baseUrl": server.URL(), "api": "openai-completions", "apiKey": "unused", "models": served}
-	}
-	return object{"providers": providers}
 }

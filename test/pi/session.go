@@ -50,15 +50,15 @@ func (p *Pi) entries() (entries Records, leaf string) {
 	return entries, data.Get("leafId").Str
 }
 
-// SetModel switches to the provider's model with that id.
+// SetModel switches to the provider's model with that id, or that provider/id.
 func (p *Pi) SetModel(id string) {
 	p.t.Helper()
 	models := p.Home.Options.Provider.Models()
-	i := slices.IndexFunc(models, func(m provider.Model) bool { return m.ID == id })
+	i := slices.IndexFunc(models, func(m provider.Model) bool { return m.ID == id || m.Ref() == id })
 	if i < 0 {
 		p.t.Fatalf("the provider has no model %q", id)
 	}
-	p.Do(Command{"type": "set_model", "provider": models[i].Provider, "modelId": id})
+	p.Do(Command{"type": "set_model", "provider": models[i].Provider, "modelId": models[i].ID})
 }
 
 // NewSession is /new.

@@ -1,6 +1,10 @@
 package provider
 
-import "cmp"
+import (
+	"cmp"
+	"slices"
+	"time"
+)
 
 // Name is the provider's name in Pi, unless a model has another.
 const Name = "scripted"
@@ -15,33 +19,71 @@ type Config struct {
 	Agent Script
 	// Summarizer answers requests for summaries. Default: Faithful.
 	Summarizer Script
+	// RequiredHeaders makes the server a gateway, which answers 401 unless a request has these values.
+	RequiredHeaders map[string]string
+	// Now is the clock by which caches and threads expire. Default: time.Now.
+	Now func() time.Time
 }
 
 // Model is one model of a server.
 type Model struct {
 	Provider  string // Default: Name.
 	ID        string // Default: "model".
-	Window    int    // Default: 128,000.
+	Wire      Wire   // Default: Completions.
+	Window    int    // Default: 128,000, or the catalogue's.
 	Reasoning bool   // Pi may ask it to think.
 	NoUsage   bool   // Its responses report no usage.
+
+	// Cache gives a model on Completions a prompt cache. All others have one, as do those from the catalogue.
+	Cache bool
+	// CacheLifetime replaces the lifetime that the wire's rules give.
+	CacheLifetime time.Duration
+	// CutsInput makes it forget the start of a request that is over its window, and answer as if all were well.
+	CutsInput bool
+
+	// Listed takes the model of this Provider and ID from Pi's catalogue: see [FromCatalogue].
+	Listed bool
+	// Entry is the JSON of a listed model in that catalogue. [Start] fills it in.
+	Entry string
 }
 
 // Ref is how Pi and configuration files name the model.
 func (m Model) Ref() string { return m.Provider + "/" + m.ID }
 
-func (c Config) withDefaults() Config {
-	models := make([]Model, max(1, len(c.Models)))
-	copy(models, c.Models)
-	for i := range models {
-		m := &models[i]
-		m.Provider, m.ID, m.Window = cmp.Or(m.Provider, Name), cmp.Or(m.ID, "model"), cmp.Or(m.Window, 128_000)
+// WithWindow is m with another window.
+func (m Model) WithWindow(tokens int) Model {
+	m.Window = tokens
+	return m
+}
+
+func (m Model) withDefaults() (_ Model, err error) {
+	if m.Listed {
+		m, err = m.lookUp()
 	}
-	c.Models, c.CharsPerToken = models, cmp.Or(c.CharsPerToken, 4)
+	m.Provider, m.ID, m.Window = cmp.Or(m.Provider, Name), cmp.Or(m.ID, "model"), cmp.Or(m.Window, 128_000)
+	m.Wire = cmp.Or(m.Wire, Completions)
+	m.Cache = m.Cache || m.Listed || m.Wire != Completions
+	return m, err
+}
+
+func (c Config) withDefaults() (_ Config, err error) {
+	c.Models, c.CharsPerToken = slices.Clone(c.Models), cmp.Or(c.CharsPerToken, 4)
+	if len(c.Models) == 0 {
+		c.Models = []Model{{}}
+	}
+	for i, m := range c.Models {
+		if c.Models[i], err = m.withDefaults(); err != nil {
+			return c, err
+		}
+	}
 	if c.Agent == nil {
 		c.Agent = Worker()
 	}
 	if c.Summarizer == nil {
 		c.Summarizer = Faithful
 	}
-	return c
+	if c.Now == nil {
+		c.Now = time.Now
+	}
+	return c, nil
 }

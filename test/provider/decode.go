@@ -1,9 +1,12 @@
 package provider
 
 import (
+	"cmp"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
+	"net/http"
 	"slices"
 	"strings"
 	"sync"
@@ -20,65 +23,134 @@ const (
 // decoder reads request bodies. Each repeats most of the one before, so
 // messages are decoded once and shared, which keeps a long log small.
 type decoder struct {
-	config Config
-	seen   sync.Map // a message's JSON → Message
+	config  Config
+	seen    sync.Map // sighting → []Message
+	threads threads
+}
+
+type sighting struct {
+	wire Wire
+	json string
+}
+
+// arrival is a request as its transport delivered it.
+type arrival struct {
+	wire   Wire
+	model  string // if it is not in the body
+	header http.Header
+	socket int
+	body   string
 }
 
 // decode returns as much of the request as it could read, even with an error.
-func (d *decoder) decode(body string) (Request, error) {
-	r := Request{Kind: Agent, charsPerToken: d.config.CharsPerToken}
-	fields := gjson.Parse(body).Map()
-	r.Effort = fields["reasoning_effort"].Str
-	for _, tool := range fields["tools"].Array() {
-		tokens := d.tokens(tool.Raw)
-		r.Tools = append(r.Tools, Tool{Name: strings.Clone(tool.Get("function.name").Str), Tokens: tokens, JSON: strings.Clone(tool.Raw)})
-		r.Tokens += tokens
+func (d *decoder) decode(a arrival) (Request, error) {
+	r := Request{Kind: Agent, Wire: a.wire, Header: a.header, Socket: a.socket, charsPerToken: d.config.CharsPerToken}
+	body := gjson.Parse(a.body).Map()
+	r.Fields = settings(body)
+	id := cmp.Or(a.model, body["model"].Str)
+	i := slices.IndexFunc(d.config.Models, func(m Model) bool { return m.ID == id && m.Wire == a.wire })
+	if i >= 0 {
+		r.Model = d.config.Models[i]
 	}
-	for _, raw := range fields["messages"].Array() {
-		m := d.message(raw.Raw)
-		r.Messages = append(r.Messages, m)
+	err := dialects[a.wire].read(d, body, &r)
+	for _, tool := range r.Tools {
+		r.Tokens += tool.Tokens
+	}
+	for _, m := range r.Messages {
 		r.Tokens += m.Tokens
+		r.Effort = cmp.Or(m.effort, r.Effort)
 	}
-	if len(r.Messages) == 0 {
+	r.Effort = strings.Clone(r.Effort)
+	r.classify()
+	switch {
+	case i < 0:
+		return r, fmt.Errorf("there is no model %q", id)
+	case err != nil:
+		return r, err
+	case len(r.Messages) == 0:
 		return r, errors.New("the request has no messages")
 	}
-	if first := r.Messages[0]; first.isSystem() && strings.HasPrefix(first.Text, summarizerOpening) {
-		r.Kind = Summary
-	} else {
-		r.Prompt = newPrompt(r.Messages)
-	}
-	id := fields["model"].Str
-	i := slices.IndexFunc(d.config.Models, func(m Model) bool { return m.ID == id })
-	if i < 0 {
-		return r, fmt.Errorf("there is no model %q", id)
-	}
-	r.Model, r.Effort = d.config.Models[i], strings.Clone(r.Effort)
 	return r, checkPairs(r.Messages)
 }
 
-func (d *decoder) message(raw string) Message {
-	if m, ok := d.seen.Load(raw); ok {
-		return m.(Message)
+func (r *Request) classify() {
+	switch {
+	case r.Kind != Agent:
+	case len(r.Messages) > 0 && r.Messages[0].isSystem() && strings.HasPrefix(r.Messages[0].Text, summarizerOpening):
+		r.Kind = Summary
+	case r.Last().Role == "user" && strings.HasPrefix(r.Last().Text, fromCacheOpening):
+		r.Kind, r.FromCache = Summary, true
+	default:
+		r.Prompt = newPrompt(r.Messages)
+	}
+}
+
+// settings copies the fields of a body that are not its prompt.
+func settings(body fields) map[string]string {
+	copied := map[string]string{}
+	for name, value := range body {
+		switch name {
+		case "messages", "input", "contents", "tools", "system", "instructions", "systemInstruction":
+		default:
+			copied[strings.Clone(name)] = strings.Clone(value.Raw)
+		}
+	}
+	return copied
+}
+
+// messages has parse turn a piece of a request into messages, unless it was seen before.
+func (d *decoder) messages(wire Wire, raw string, parse func(gjson.Result) []Message) []Message {
+	if messages, ok := d.seen.Load(sighting{wire, raw}); ok {
+		return messages.([]Message)
 	}
 	raw = strings.Clone(raw) // or it would keep the whole body alive
-	fields := gjson.Parse(raw).Map()
-	m := Message{JSON: raw, Role: fields["role"].Str, Reasoning: fields["reasoning_content"].Str, CallID: fields["tool_call_id"].Str}
-	if content := fields["content"]; content.IsArray() {
-		for _, part := range content.Array() {
-			m.Text += part.Get("text").Str
-			if part.Get("image_url").Exists() {
-				m.Images++
-			}
+	messages := parse(gjson.Parse(raw))
+	for i := range messages {
+		m := &messages[i]
+		m.Tokens = tokensPerMessage + m.Images*tokensPerImage + d.contentTokens(m.Text+m.Reasoning, m.Calls)
+		for _, tool := range m.Tools {
+			m.Tokens += tool.Tokens
 		}
-	} else {
-		m.Text = content.Str
+		m.digest = digestOf(m.JSON)
+		m.thought.bare = cmp.Or(m.thought.bare, m.digest)
 	}
-	for _, call := range fields["tool_calls"].Array() {
-		m.Calls = append(m.Calls, Call{ID: call.Get("id").Str, Name: call.Get("function.name").Str, Arguments: call.Get("function.arguments").Str})
+	d.seen.Store(sighting{wire, raw}, messages)
+	return messages
+}
+
+func (d *decoder) tool(name, json string) Tool {
+	return Tool{Name: strings.Clone(name), Tokens: d.tokens(json), JSON: strings.Clone(json)}
+}
+
+// canonical spells a JSON object in one way, without the fields that are named.
+func canonical(value gjson.Result, without ...string) string {
+	decoded, _ := value.Value().(object)
+	for _, name := range without {
+		delete(decoded, name)
 	}
-	m.Tokens = tokensPerMessage + m.Images*tokensPerImage + d.contentTokens(m.Text+m.Reasoning, m.Calls)
-	d.seen.Store(raw, m)
-	return m
+	return encode(decoded)
+}
+
+func encode(value any) string {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value) // it holds only what JSON can
+	return strings.TrimSuffix(text.String(), "\n")
+}
+
+// addContent takes the text and images of a string, or of a list of parts.
+func (m *Message) addContent(content gjson.Result) {
+	if !content.IsArray() {
+		m.Text += content.Str
+		return
+	}
+	for _, part := range content.Array() {
+		m.Text += part.Get("text").Str
+		if strings.Contains(part.Get("type").Str, "image") {
+			m.Images++
+		}
+	}
 }
 
 func (d *decoder) contentTokens(text string, calls []Call) int {

@@ -34,18 +34,7 @@ func (s *Server) Observe(activity Activity) {
 
 // hold returns when the reply is due or the client has left, and reports whether Pi waited for it.
 func (s *Server) hold(ctx context.Context, r Request) (waited bool) {
-	if gate := r.Reply.Gate; gate != nil {
-		select {
-		case <-gate.open:
-		case <-ctx.Done():
-		}
-	}
-	if r.Reply.Delay > 0 {
-		select {
-		case <-time.After(r.Reply.Delay):
-		case <-ctx.Done():
-		}
-	}
+	pause(ctx, r.Reply.Gate, r.Reply.Delay)
 	for {
 		var turns int
 		var activity Activity
@@ -59,6 +48,22 @@ func (s *Server) hold(ctx context.Context, r Request) (waited bool) {
 			return false
 		case <-time.After(activity.patience()):
 			return r.Kind == Summary && activity != Idle
+		}
+	}
+}
+
+// pause waits for a gate, if there is one, and then for a time, unless the client leaves.
+func pause(ctx context.Context, gate *Gate, delay time.Duration) {
+	if gate != nil {
+		select {
+		case <-gate.open:
+		case <-ctx.Done():
+		}
+	}
+	if delay > 0 {
+		select {
+		case <-time.After(delay):
+		case <-ctx.Done():
 		}
 	}
 }

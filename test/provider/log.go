@@ -42,6 +42,15 @@ func (l Log) Sizes() []int {
 	return sizes
 }
 
+// Usage adds up what was reported.
+func (l Log) Usage() (sum Usage) {
+	for _, r := range l {
+		u := r.Usage
+		sum = Usage{sum.Input + u.Input, sum.Output + u.Output, sum.CacheRead + u.CacheRead, sum.CacheWrite + u.CacheWrite}
+	}
+	return sum
+}
+
 // Peak is the size of the largest of the agent's requests that was answered.
 func (l Log) Peak() int { return slices.Max(append(l.Agent().With(Answered).Sizes(), 0)) }
 

@@ -2,6 +2,7 @@ package provider
 
 import (
 	"encoding/json"
+	"slices"
 	"sync"
 	"time"
 )
@@ -22,6 +23,8 @@ type Reply struct {
 	Length bool
 	// Status, if set, makes the reply an HTTP error with Text as its message.
 	Status int
+	// RetryAfter goes with Status, in the headers retry-after and retry-after-ms.
+	RetryAfter time.Duration
 
 	// Gate holds the reply until it opens.
 	Gate *Gate
@@ -30,6 +33,37 @@ type Reply struct {
 	Turns int
 	// Delay holds the reply for a time.
 	Delay time.Duration
+
+	// Stall lets the reply begin, and holds all but its first piece until the gate opens.
+	Stall *Gate
+	// Pace is a pause after each piece. The text of a slow reply comes in up to eight.
+	Pace time.Duration
+}
+
+func (r Reply) streamsSlowly() bool { return r.Stall != nil || r.Pace > 0 }
+
+// pieces divides the text as it is streamed.
+func (r Reply) pieces() (pieces []string) {
+	text := []rune(r.Text)
+	size := len(text)
+	if r.streamsSlowly() {
+		size = (size + 7) / 8
+	}
+	for piece := range slices.Chunk(text, max(1, size)) {
+		pieces = append(pieces, string(piece))
+	}
+	return pieces
+}
+
+// stop chooses among a wire's words for how the reply ended.
+func (r Reply) stop(done, calls, length string) string {
+	switch {
+	case r.Length:
+		return length
+	case len(r.Calls) > 0:
+		return calls
+	}
+	return done
 }
 
 // File is a file for the agent to read. Pi's read tool returns at most 50 KB.

@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -12,7 +13,9 @@ type Kind string
 // The kinds of request.
 const (
 	Agent   Kind = "agent"
-	Summary Kind = "summary" // by Pi's summarizer, whoever called it
+	Summary Kind = "summary" // by Pi's summarizer, whoever called it, or from the cache
+	Warming Kind = "warming" // the agent's last request again, with no room to answer: Pi keeps the cache alive
+	Stale   Kind = "stale"   // it continues a reply that the server does not hold, so Pi must send it again in full
 )
 
 // Outcome says how a request ended.
@@ -20,12 +23,13 @@ type Outcome string
 
 // The outcomes of a request.
 const (
-	Open     Outcome = "open" // it has not ended
-	Answered Outcome = "answered"
-	Failed   Outcome = "failed"   // with the HTTP error that the script asked for
-	Overflow Outcome = "overflow" // refused as over the window
-	Invalid  Outcome = "invalid"  // refused as malformed: see Request.Problem
-	Aborted  Outcome = "aborted"  // the client hung up first
+	Open         Outcome = "open" // it has not ended
+	Answered     Outcome = "answered"
+	Failed       Outcome = "failed"       // with the HTTP error that the script asked for
+	Overflow     Outcome = "overflow"     // refused as over the window
+	Invalid      Outcome = "invalid"      // refused as malformed: see Request.Problem
+	Unauthorized Outcome = "unauthorized" // refused for want of one of Config.RequiredHeaders
+	Aborted      Outcome = "aborted"      // the client hung up first
 )
 
 // Request is one request, and what has become of it.
@@ -34,6 +38,16 @@ type Request struct {
 	Kind   Kind
 	Number int // its place among those of its kind, from 1
 	Turn   int // how many of the agent's requests came before it
+
+	// FromCache marks a summary that is asked for at the end of the conversation's own request.
+	FromCache bool
+
+	Wire      Wire
+	Header    http.Header       // on a WebSocket, that of the handshake
+	Fields    map[string]string // the JSON of the body's fields, apart from messages, tools and the system prompt
+	Socket    int               // which WebSocket it came by, from 1, or 0 for HTTP
+	Thread    Thread
+	MaxOutput int // the limit that it sets on the reply, if any
 
 	Model      Model
 	Effort     string // the thinking level asked for, if any
@@ -51,16 +65,28 @@ type Request struct {
 	Reply   Reply  // what the script made of it
 	Output  int    // the tokens of that reply
 	Usage   Usage  // as reported: zero unless answered by a model that reports usage
-	Waited  bool   // Pi stood still for this summary
-	Ended   time.Time
+	Cut     int    // the tokens that a model which cuts its input did not see
+	// DroppedThinking counts the messages whose thinking the provider kept from the model.
+	DroppedThinking int
+	Waited          bool // Pi stood still for this summary
+	Ended           time.Time
 
 	charsPerToken float64
+	caching       caching
+	fingerprint   string // the settings that its thread must keep
 }
 
-// Usage is a response's count of tokens.
-type Usage struct{ Input, Output int }
+// Usage is a response's count of tokens. As in Pi, Input is what was neither read from the cache nor written to it.
+type Usage struct{ Input, Output, CacheRead, CacheWrite int }
 
-// Message is one message of a request.
+// Prompt is all of the input, cached or not.
+func (u Usage) Prompt() int { return u.Input + u.CacheRead + u.CacheWrite }
+
+// Cached is the share of the input that was read from the cache, from 0 to 1.
+func (u Usage) Cached() float64 { return float64(u.CacheRead) / float64(max(1, u.Prompt())) }
+
+// Message is one message of a request, as chat completions would divide them:
+// the system prompt is one, and so is each tool result and each whole reply.
 type Message struct {
 	Role      string // system, developer, user, assistant or tool
 	Text      string
@@ -68,8 +94,16 @@ type Message struct {
 	Images    int
 	Calls     []Call
 	CallID    string // the call that a tool message answers
+	Tools     []Tool // those that a system message adds
 	Tokens    int
-	JSON      string // exactly as sent
+	// JSON is exactly as sent on Completions. Other wires spell one message
+	// in several ways, so there it has sorted keys and no cache markers.
+	JSON string
+
+	digest     digest // of what the model is shown
+	thought    thought
+	effort     string        // the thinking level from here on
+	breakpoint time.Duration // how long it asks to be cached, with all before it
 }
 
 // Call is a tool call.
@@ -83,11 +117,12 @@ type Call struct {
 type Tool struct {
 	Name   string
 	Tokens int
-	JSON   string // exactly as sent
+	JSON   string // as in a Message
 }
 
 const (
 	summarizerOpening = "You are a context summarization assistant."
+	fromCacheOpening  = "Pause the work, and call no tool."
 	compactionOpening = "The conversation history before this point was compacted"
 )
 
@@ -129,10 +164,16 @@ func (r Request) Compaction() string {
 	return ""
 }
 
-// Tool finds a tool on offer.
+// Tool finds a tool on offer, or the latest definition that a message added.
 func (r Request) Tool(name string) (Tool, bool) {
-	if i := slices.IndexFunc(r.Tools, func(tool Tool) bool { return tool.Name == name }); i >= 0 {
-		return r.Tools[i], true
+	tools := slices.Clone(r.Tools)
+	for _, m := range r.Messages {
+		tools = append(tools, m.Tools...)
+	}
+	for _, tool := range slices.Backward(tools) {
+		if tool.Name == name {
+			return tool, true
+		}
 	}
 	return Tool{}, false
 }
@@ -152,33 +193,3 @@ func (r Request) Shared(earlier Request) int {
 
 // Extends reports whether r begins with the whole of earlier.
 func (r Request) Extends(earlier Request) bool { return r.Shared(earlier) == len(earlier.Messages) }
-
-// SummaryPrompt is what a request for a summary consists of.
-type SummaryPrompt struct {
-	Conversation string
-	Previous     string // the summary to fold it into, if any
-	Instructions string // Pi's, then any focus
-}
-
-// SummaryPrompt takes a request for a summary apart.
-func (r Request) SummaryPrompt() SummaryPrompt {
-	text := r.Last().Text
-	// Since Pi 1, the first part of a split turn has a frame of its own.
-	if rest, ok := strings.CutPrefix(text, "# Conversation\n"); ok {
-		conversation, instructions := cutLast(rest, "\n\n# Instructions\n")
-		return SummaryPrompt{Conversation: conversation, Instructions: instructions}
-	}
-	conversation, rest := cutLast(strings.TrimPrefix(text, "<conversation>\n"), "\n</conversation>\n\n")
-	prompt := SummaryPrompt{Conversation: conversation, Instructions: rest}
-	if rest, ok := strings.CutPrefix(rest, "<previous-summary>\n"); ok {
-		prompt.Previous, prompt.Instructions = cutLast(rest, "\n</previous-summary>\n\n")
-	}
-	return prompt
-}
-
-func cutLast(text, separator string) (before, after string) {
-	if i := strings.LastIndex(text, separator); i >= 0 {
-		return text[:i], text[i+len(separator):]
-	}
-	return text, ""
-}

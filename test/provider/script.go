@@ -14,6 +14,11 @@ func Say(text string) Script { return Always(Reply{Text: text}) }
 // Status answers with an HTTP error.
 func Status(code int) Script { return Always(Reply{Status: code, Text: http.StatusText(code)}) }
 
+// RateLimited answers 429, and says when to try again.
+func RateLimited(retryAfter time.Duration) Script {
+	return Amend(Status(http.StatusTooManyRequests), func(r *Reply) { r.RetryAfter = retryAfter })
+}
+
 // Sequence uses each script for one request, and the last for all that follow.
 func Sequence(first Script, rest ...Script) Script {
 	return func(r Request) Reply {
@@ -36,6 +41,11 @@ func Amend(script Script, change func(*Reply)) Script {
 
 // Held holds the replies of script until gate opens.
 func Held(gate *Gate, script Script) Script { return Amend(script, func(r *Reply) { r.Gate = gate }) }
+
+// Stalled streams the first piece of each reply of script, and the rest when gate opens.
+func Stalled(gate *Gate, script Script) Script {
+	return Amend(script, func(r *Reply) { r.Stall = gate })
+}
 
 // Slow makes each reply of script take that many of the agent's turns.
 func Slow(turns int, script Script) Script { return Amend(script, func(r *Reply) { r.Turns = turns }) }

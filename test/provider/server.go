@@ -1,10 +1,10 @@
 package provider
 
 import (
-	"net/http"
 	"net/http/httptest"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"pi-compact-ahead/test/scope"
 )
@@ -16,10 +16,12 @@ type Server struct {
 	http    *httptest.Server
 	files   string
 	decoder decoder
+	sockets atomic.Int32
 	state   scope.Watched[state]
 
 	scripting sync.Mutex // held while a script runs or is replaced
 	scripts   map[Kind]Script
+	cache     cache // guarded by scripting
 }
 
 type state struct {
@@ -34,18 +36,18 @@ type state struct {
 // Start serves config until t ends.
 func Start(t scope.T, config Config) *Server {
 	t.Helper()
-	config = config.withDefaults()
+	config, err := config.withDefaults()
+	scope.Must(t, err)
 	s := &Server{
 		t:       t,
 		config:  config,
 		files:   scope.TempDir(t),
 		decoder: decoder{config: config},
-		scripts: map[Kind]Script{Agent: config.Agent, Summary: config.Summarizer},
+		scripts: map[Kind]Script{Agent: config.Agent, Summary: config.Summarizer, Warming: Always(Reply{Length: true})},
+		cache:   cache{},
 	}
 	s.state.Update(func(st *state) { st.count = map[Kind]int{} })
-	mux := http.NewServeMux()
-	mux.HandleFunc("POST /v1/chat/completions", s.serve)
-	s.http = httptest.NewServer(mux)
+	s.http = httptest.NewServer(s.routes())
 	t.Cleanup(func() {
 		s.http.CloseClientConnections()
 		s.http.Close()
@@ -55,6 +57,14 @@ func Start(t scope.T, config Config) *Server {
 
 // URL is the base URL for an OpenAI client.
 func (s *Server) URL() string { return s.http.URL + "/v1" }
+
+// BaseURL is the base URL for a client of that wire.
+func (s *Server) BaseURL(wire Wire) string {
+	if wire == Anthropic {
+		return s.http.URL
+	}
+	return s.URL()
+}
 
 // Models lists the models, with their defaults filled in.
 func (s *Server) Models() []Model { return slices.Clone(s.config.Models) }

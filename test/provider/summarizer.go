@@ -6,9 +6,13 @@ import "strings"
 const seenLabel = "- Seen:"
 
 // Faithful writes a summary with Pi's headings that repeats every mark in the
-// conversation and the previous summary, and nothing else.
+// conversation and the previous summary, and nothing else. From the cache, that
+// is every mark of the request that is not in a carried record.
 func Faithful(r Request) Reply {
 	prompt := r.SummaryPrompt()
+	if r.FromCache {
+		prompt.Conversation += withoutRecord(prompt.Instructions)
+	}
 	return Reply{Text: summaryOf(Marks(prompt.Previous + "\n" + prompt.Conversation))}
 }
 
