@@ -45,6 +45,7 @@ var commands = map[string]func(*Pi, arguments){
 	"pi-compacts": func(p *Pi, args arguments) { p.beginCompaction(protocol.Reason(args.word(0)), args.has("focused"), 0) },
 	"pi-finishes": (*Pi).piFinishes,
 	"pi-fails":    func(p *Pi, args arguments) { p.failCompaction(args.text, false) },
+	"pi-drops-it": func(p *Pi, _ arguments) { p.compaction = nil },
 	"escape":      (*Pi).escape,
 	"other-compacts": func(p *Pi, args arguments) {
 		p.appendCompaction(protocol.Entry{Ref: args.word(0), Tokens: summaryTokens})
@@ -79,6 +80,7 @@ func (p *Pi) set(args arguments) {
 	}
 	numbers := map[string]*int{
 		"keep": &p.setup.Pi.KeepRecentTokens, "reserve": &p.setup.Pi.ReserveTokens, "token-percent": &p.provider.percent,
+		"later-hooks-ms": &p.laterHooksMs,
 	}
 	lists := map[string]*[]string{"tools": &p.setup.Tools, "commands": &p.setup.Commands, "packages": &p.setup.Packages}
 	for _, setting := range args.words() {

@@ -2,6 +2,7 @@ package scenario
 
 import (
 	"fmt"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -42,6 +43,7 @@ func (p *Pi) beginCompaction(reason protocol.Reason, focused bool, ask int) {
 func (p *Pi) released(ours *protocol.Compaction) {
 	require.True(p.tb, p.compaction != nil && p.compaction.held, "Pi was released without being held")
 	p.compaction.held = false
+	p.now = p.now.Add(time.Duration(p.laterHooksMs) * time.Millisecond)
 	if ours != nil {
 		p.appendOurs(*ours)
 		p.endCompaction(protocol.BranchChanged{}, "")

@@ -26,7 +26,7 @@
 //	config JSON                 write auto-compact.json; also project-config and doom-config
 //	system TOKENS               add a system prompt
 //	past N TOKENS               add N turns that came before the module started
-//	show TOPIC…                 also print: footer, watch, record, receipt, announce, status (past line 1)
+//	show TOPIC…                 also print: footer, watch, record, receipt, announce, registry, status (past line 1)
 //
 // # Running
 //
@@ -50,6 +50,7 @@
 //
 //	pi-compacts REASON [focused]   manual, threshold or overflow
 //	pi-finishes, pi-fails MESSAGE  end a compaction that Pi summarizes itself
+//	pi-drops-it                    end it without any event
 //	escape                         abort Pi's compaction
 //	other-compacts ID              another extension's draft, keeping from ID
 //	edit ID TOKENS                 a context edit

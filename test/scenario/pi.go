@@ -37,6 +37,8 @@ type Pi struct {
 	compaction *compaction
 	// overtaken makes a /compact with instructions reach Pi's hook before our own call does.
 	overtaken bool
+	// laterHooksMs is how long other extensions' hooks keep Pi, once we have released it.
+	laterHooksMs int
 
 	shown  map[string]bool
 	output []string
