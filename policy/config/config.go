@@ -1,7 +1,7 @@
 // Package config turns the user's configuration files into the settings for a model.
 //
-// JSON and YAML are parsed into the same tree, from which each setting is read on its own. So a mistake costs
-// only that setting, and both formats accept the same spellings.
+// JSON and YAML are parsed into the same tree, from which each row of the table in keys.go is read on its own. So a
+// mistake costs only that setting, and both formats accept the same spellings.
 package config
 
 import (
@@ -10,53 +10,20 @@ import (
 	"slices"
 	"strings"
 
+	"go.yaml.in/yaml/v3"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"pi-compact-ahead/policy/protocol"
-	"pi-compact-ahead/policy/threshold"
 )
 
 // Config is what the files say, merged. The zero Config is all defaults.
 type Config struct {
-	tuning
-	summarizing choice
-	// planning is DoomPi's choice for its planning subagents. It is set only where summarizing is not.
-	planning choice
+	top layer
+	// planning is DoomPi's choice for its planning subagents.
+	planning layer
 	// doomPiLadder says that a DoomPi file has an autocompact block.
 	doomPiLadder bool
-
-	disabled       bool
-	disabledIn     string
-	exclude        []glob
-	overrides      []override
-	ratios         [3]float64
-	timeoutSeconds int
-	carryTokens    *int
-	noRecall       bool
-	noFooter       bool
-}
-
-// tuning is what both a file and an override can set. Zero fields are unset.
-type tuning struct {
-	strategy   Strategy
-	compactAt  threshold.CompactAt
-	background Background
-}
-
-// override tunes the models that match a glob.
-type override struct {
-	tuning
-	models glob
-	tokens [3]int
-}
-
-// choice says who summarizes. Zero fields are unset.
-type choice struct {
-	model Summarizer
-	// suffix is the thinking level written after the model. It gives way to thinking.
-	suffix   string
-	thinking string
 }
 
 // Load merges files, given lowest priority first. It also returns a one-line message for each mistake, up to a
@@ -69,26 +36,33 @@ func Load(files []protocol.ConfigFile) (Config, []string) {
 	)
 	for _, file := range files {
 		// In some working directories the project's file is the global one.
-		if slices.ContainsFunc(sources, func(s *source) bool { return s.path == file.Path && s.format == file.Format }) {
+		if slices.ContainsFunc(sources, func(s *source) bool { return s.Path == file.Path && s.Format == file.Format }) {
 			continue
 		}
-		src := &source{path: file.Path, format: file.Format, project: file.Project}
+		src := &source{ConfigFile: file}
 		sources = append(sources, src)
 
-		root, err := parse(file)
-		switch {
+		tree, err := parse(file)
+		switch root := (field{Node: tree, source: src}); {
 		case err != nil:
 			src.refuse(err)
-		case file.Format == protocol.DoomPiConfig:
-			planning = append(planning, c.readDoomPi(field{node: root, source: src})...)
+		case src.shared():
+			modes := root.section("modes")
+			if block := modes.section("autocompact"); block.path != "" {
+				c.doomPiLadder = true
+				c.top.read(block, inBlock, "")
+			}
+			if modes.Kind == yaml.MappingNode {
+				planning = append(planning, modes.section("planning"))
+			}
 		default:
-			c.readOwn(field{node: root, source: src})
+			c.top.read(root, inFile, "")
 		}
 	}
 	// The planning section is another package's, so its mistakes concern us only when we would use it.
-	if c.summarizing == (choice{}) && c.mayUseLadder() {
-		for _, subagents := range planning {
-			c.readPlanning(subagents)
+	if !c.top.choosesSummarizer() && c.mayUseLadder() {
+		for _, section := range planning {
+			c.planning.read(section.section("subagents"), inPlanning, "")
 		}
 	}
 
@@ -99,7 +73,7 @@ func Load(files []protocol.ConfigFile) (Config, []string) {
 	return c, problems
 }
 
-func parse(file protocol.ConfigFile) (*node, error) {
+func parse(file protocol.ConfigFile) (*yaml.Node, error) {
 	if file.Error != "" {
 		return nil, errors.New("it cannot be read: " + file.Error)
 	}

@@ -13,7 +13,8 @@ import (
 func TestDefaults(t *testing.T) {
 	assert.Equal(t, config.Settings{
 		Enabled: true, Strategy: config.Ahead, Background: config.Overlap, FallbackBackground: config.Overlap,
-		TimeoutSeconds: 300, Recall: true, Footer: true,
+		MinTokens: 80_000, TimeoutSeconds: 300, ReuseCache: true, Recall: true, Footer: true,
+		AnswerTools: []string{"question", "questionnaire", "ask*"}, StateTools: []string{"todo*", "update_plan"},
 	}, opus(clean(t)))
 }
 
@@ -24,12 +25,14 @@ func TestEveryKey(t *testing.T) {
 		Ratios: [3]float64{0.4, 0.6, 0.9}, PassTokens: [3]int{75_000},
 		Summarizer: &config.Summarizer{Provider: "acme", ID: "small", File: "auto-compact.json"}, Thinking: "low",
 		Background: config.Idle, FallbackBackground: config.Idle, TimeoutSeconds: 60, CarryTokens: new(8000),
+		StrategyChosen: true, MinTokens: 55_555, TimeoutSet: true, Instructions: "Keep paths, and ids.",
+		AnswerTools: []string{"poll_*"}, StateTools: []string{"plan", "notes"},
 	}, opus(clean(t, own(sampleJSON))))
 }
 
 func TestEveryDoomPiKey(t *testing.T) {
 	want := opus(config.Config{})
-	want.Strategy, want.Thinking = config.Ladder, "high"
+	want.Strategy, want.StrategyChosen, want.Thinking = config.Ladder, true, "high"
 	want.Ratios, want.PassTokens = [3]float64{0.4}, [3]int{75_000, 150_000, 200_000}
 	want.Summarizer = &config.Summarizer{Provider: "acme", ID: "small", File: "config.yaml"}
 	assert.Equal(t, want, opus(clean(t, doom(sampleYAML))))
@@ -37,6 +40,37 @@ func TestEveryDoomPiKey(t *testing.T) {
 
 func TestZeroCarryTokensIsNotTheDefault(t *testing.T) {
 	assert.Equal(t, new(0), opus(clean(t, own(`{"carryTokens": 8000}`), project(`{"carryTokens": 0}`))).CarryTokens)
+}
+
+func TestADefaultThatIsWrittenDownCountsAsSet(t *testing.T) {
+	got := opus(clean(t, own(`{"strategy": "ahead", "timeoutSeconds": 300}`)))
+	assert.True(t, got.StrategyChosen)
+	assert.True(t, got.TimeoutSet)
+
+	loaded := clean(t, own(`{"overrides": [{"model": "claude-*", "strategy": "economy"}, {"model": "*", "thinking": "low"}]}`))
+	assert.Equal(t, config.Economy, opus(loaded).Strategy)
+	assert.True(t, opus(loaded).StrategyChosen)
+	assert.False(t, loaded.For("openai", "gpt-5").StrategyChosen)
+}
+
+func TestAnEmptyListOfToolsIsNotTheDefault(t *testing.T) {
+	got := opus(clean(t, own(`{"answerTools": "poll", "stateTools": []}`), project(`{"answerTools": []}`)))
+	assert.Empty(t, got.AnswerTools)
+	assert.Empty(t, got.StateTools)
+}
+
+func TestCompactAtAloneSetsOneOfItsKeys(t *testing.T) {
+	earlier := own(`{"compactAt": {"percent": 30, "tokens": 90000}}`)
+	for value, want := range map[string]threshold.CompactAt{
+		`"40%"`:   {Percent: 40, Tokens: 90_000},
+		`40 %`:    {Percent: 40, Tokens: 90_000},
+		`150000`:  {Percent: 30, Tokens: 150_000},
+		`"150k"`:  {Percent: 30, Tokens: 150_000},
+		`150,000`: {Percent: 30, Tokens: 150_000},
+	} {
+		assert.Equal(t, want, opus(clean(t, earlier, project(`{"compactAt": `+value+`}`))).CompactAt, value)
+		assert.Equal(t, want, opus(clean(t, earlier, project(`{"overrides": {"model": "*", "compactAt": `+value+`}}`))).CompactAt, value)
+	}
 }
 
 func TestLaterFilesWinKeyByKey(t *testing.T) {

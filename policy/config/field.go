@@ -2,117 +2,155 @@ package config
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
-	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
+	"go.yaml.in/yaml/v3"
 )
 
-// maxListEntries bounds the patterns that a model is matched against.
-const maxListEntries = 200
-
-// field is a value together with where it stands, so that it can report its own mistakes.
+// field is a value, never an alias, together with where it stands, so that it can report its own mistakes.
 type field struct {
-	*node
+	*yaml.Node
 	source *source
 	path   string // such as overrides[0].tokens; empty for the whole file
 }
 
-// object reads an object that is wholly ours: any other key is a mistake.
-func (f field) object(known keys) {
-	names := slices.Sorted(maps.Keys(known))
-	allowed := join(slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == "$schema" }), "and")
-	if f.kind != objectNode && f.kind != nullNode {
-		f.reject("an object; its keys are " + allowed)
-		return
-	}
-	for _, m := range f.members {
-		if known[m.key] != nil {
-			continue
-		}
-		hint := ""
-		if !f.source.full() {
-			hint = suggest(m.key, names)
-		}
-		f.source.report(m.line, "unknown key %q is ignored.%s The keys are %s.", clip(f.child(m).path, maxQuoted), hint, allowed)
-	}
-	f.section(known)
+// member is a key of an object, and its value.
+type member struct {
+	name  string
+	key   *yaml.Node
+	value field
 }
 
-// section reads our keys from an object that other packages share. A null value is as good as none.
-func (f field) section(known keys) {
-	if f.kind != objectNode && f.kind != nullNode {
-		f.reject("an object")
-		return
+func null() *yaml.Node { return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!null"} }
+
+func resolve(n *yaml.Node) *yaml.Node { return cmp.Or(n.Alias, n) }
+
+func isNull(n *yaml.Node) bool { return n.Kind == yaml.ScalarNode && n.Tag == "!!null" }
+
+func isLiteral(n *yaml.Node) bool { return n.Tag == "!!int" || n.Tag == "!!float" || n.Tag == "!!bool" }
+
+func isText(n *yaml.Node) bool { return n.Kind == yaml.ScalarNode && !isNull(n) && !isLiteral(n) }
+
+func sameScalar(a, b *yaml.Node) bool {
+	return a.Kind == yaml.ScalarNode && b.Kind == yaml.ScalarNode && (a.Value == b.Value || isNull(a) && isNull(b))
+}
+
+// word is a scalar without the case and the padding that make no difference to it.
+func (f field) word() string { return strings.ToLower(strings.TrimSpace(f.Value)) }
+
+// members lists an object's members, duplicates included, and then those that its merge keys add. Null has none.
+func (f field) members(allowed string) (members []member) {
+	if !f.accepts(allowedIf(f.Kind == yaml.MappingNode || isNull(f.Node)), allowed) {
+		return nil
 	}
-	last := map[string]member{}
-	for _, m := range f.members {
-		if known[m.key] == nil {
-			continue
+	takenBy, objects := map[string]int{}, []*yaml.Node{f.Node}
+	for turn := 1; len(objects) > 0; turn++ {
+		object := objects[len(objects)-1]
+		var parents []*yaml.Node
+		for rest := object.Content; object.Kind == yaml.MappingNode && len(rest) > 0; {
+			key, value := rest[0], resolve(rest[1])
+			if rest = rest[2:]; object.Style&yaml.FlowStyle != 0 {
+				value, rest = rejoinDigits(value, rest)
+			}
+			switch name := resolve(key).Value; {
+			case key.Tag == "!!merge" && value.Kind == yaml.MappingNode:
+				parents = append(parents, value)
+			case key.Tag == "!!merge" && value.Kind == yaml.SequenceNode:
+				for _, parent := range value.Content {
+					parents = append(parents, resolve(parent))
+				}
+			case takenBy[name] == 0 || takenBy[name] == turn:
+				takenBy[name] = turn
+				members = append(members, member{name, key, field{value, f.source, strings.TrimPrefix(f.path+"."+name, ".")}})
+			}
 		}
-		if earlier, ok := last[m.key]; ok && !earlier.value.sameScalar(m.value) {
-			f.source.report(m.line, "%s is set twice, also on line %d. The later one is used.", f.child(m).path, earlier.line)
-		}
-		last[m.key] = m
+		slices.Reverse(parents)
+		objects = append(objects[:len(objects)-1], parents...)
 	}
-	for _, m := range f.members {
-		if last[m.key] == m && m.value.kind != nullNode {
-			known[m.key](f.child(m))
-		}
+	return members
+}
+
+// rejoinDigits mends { pass1: 75,000 }, which YAML reads as 75 and a key 000. The keys and values after it are rest.
+func rejoinDigits(value *yaml.Node, rest []*yaml.Node) (*yaml.Node, []*yaml.Node) {
+	groups := []string{value.Value}
+	for ; isLiteral(value) && len(rest) > 0 && startsWithDigit(rest[0].Value) && isNull(rest[1]); rest = rest[2:] {
+		groups = append(groups, rest[0].Value)
 	}
+	joined := *value
+	joined.Value = strings.Join(groups, ",")
+	return &joined, rest
 }
 
-func (f field) has(key string) bool {
-	return slices.ContainsFunc(f.members, func(m member) bool { return m.key == key })
-}
-
-func (f field) sets(key string) bool {
-	return slices.ContainsFunc(f.members, func(m member) bool { return m.key == key && m.value.kind != nullNode })
-}
-
-func (f field) child(m member) field {
-	path := m.key
-	if f.path != "" {
-		path = f.path + "." + m.key
+// section picks one key from an object that other packages share. If the key is absent, it is null and has no path.
+func (f field) section(name string) field {
+	for _, m := range latest(slices.DeleteFunc(f.members("an object"), func(m member) bool { return m.name != name })) {
+		return m.value
 	}
-	return field{node: m.value, source: f.source, path: path}
+	return field{Node: null(), source: f.source}
 }
 
-// list returns the entries of a list. A lone value of the entries' kind is a list of one.
-func (f field) list(must string, entryKind kind) ([]field, bool) {
+// list returns the entries of a list, or a list of one if the value is a lone entry.
+func (f field) list(lone bool) (entries []field, err error) {
+	if lone {
+		return []field{f}, nil
+	}
+	if f.Kind != yaml.SequenceNode {
+		return nil, errNotAllowed
+	}
+	if len(f.Content) > maxListEntries {
+		return nil, fmt.Errorf("within the limit of %d entries", maxListEntries)
+	}
+	for i, item := range f.Content {
+		entries = append(entries, field{resolve(item), f.source, fmt.Sprintf("%s[%d]", f.path, i)})
+	}
+	return entries, nil
+}
+
+// accepts says that reading the value gave no error, or else reports what the value must be.
+func (f field) accepts(err error, allowed string) bool {
+	if err == nil {
+		return true
+	}
+	if !errors.Is(err, errNotAllowed) {
+		allowed = err.Error()
+	}
+	is := "is " + f.describe() + ", but "
+	if f.source.shared() {
+		is = ""
+	}
+	f.report(is + "must be " + allowed + ". It is ignored.")
+	return false
+}
+
+func (f field) describe() string {
 	switch {
-	case f.kind == entryKind:
-		return []field{f}, true
-	case f.kind != listNode:
-		f.reject(must)
-		return nil, false
-	case len(f.items) > maxListEntries:
-		f.report("%s has %d entries, over the limit of %d. It is ignored.", f.path, len(f.items), maxListEntries)
-		return nil, false
+	case f.Kind == yaml.SequenceNode:
+		return "a list"
+	case f.Kind == yaml.MappingNode:
+		return "an object"
+	case isText(f.Node):
+		return strconv.Quote(clip(f.Value, maxQuoted))
+	default:
+		return clip(f.Value, maxQuoted)
 	}
-	entries := make([]field, len(f.items))
-	for i, item := range f.items {
-		entries[i] = field{node: item, source: f.source, path: fmt.Sprintf("%s[%d]", f.path, i)}
-	}
-	return entries, true
 }
 
-func (f field) reject(must string) {
-	f.report("%s is %s, but must be %s. It is ignored.", cmp.Or(f.path, "the file"), f.describe(), must)
+func (f field) report(text string) {
+	f.source.report(f.Line, "%s %s", cmp.Or(f.path, "the file"), text)
 }
 
-func (f field) report(format string, args ...any) { f.source.report(f.line, format, args...) }
-
-// suggest offers the name that key is probably a slip for, if any.
-func suggest(key string, names []string) string {
-	key = strings.ToLower(clip(key, maxQuoted))
-	hint, fewest := "", len(key)/3+1
-	for _, name := range names {
-		if edits := levenshtein.ComputeDistance(key, strings.ToLower(name)); edits < fewest {
-			hint, fewest = fmt.Sprintf(" Did you mean %q?", name), edits
-		}
+func (f field) reportUnknown(m member, names []string) {
+	which, hint := strconv.Quote(clip(m.value.path, maxQuoted)), ""
+	// An alias or a stray comma can make a key of a value.
+	if f.source.shared() && (m.key.Alias != nil || isNull(m.value.Node)) {
+		which = "in " + f.path
 	}
-	return hint
+	if !f.source.full() {
+		hint = suggest(m.name, names)
+	}
+	f.source.report(m.key.Line, "unknown key %s is ignored.%s The keys are %s.", which, hint, join(names, "and"))
 }

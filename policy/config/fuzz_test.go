@@ -1,7 +1,6 @@
 package config
 
 import (
-	"bytes"
 	"encoding/json"
 	"strings"
 	"testing"
@@ -26,7 +25,7 @@ func FuzzLoad(f *testing.F) {
 				require.True(t, utf8.ValidString(problem) && !strings.ContainsFunc(problem, unprintable), "%q", problem)
 			}
 			s := loaded.For("a", "b/5c")
-			require.Contains(t, []Strategy{Ahead, Settle, Ladder}, s.Strategy)
+			require.Contains(t, []Strategy{Ahead, Settle, Ladder, Economy}, s.Strategy)
 			within := func(value, least, most float64) {
 				require.True(t, value == 0 || value >= least && value <= most, "%v in %+v", value, s)
 			}
@@ -41,23 +40,41 @@ func FuzzLoad(f *testing.F) {
 	})
 }
 
-// The rewriting keeps every line's number, and changes nothing in what was JSON already.
-func FuzzStrictJSON(f *testing.F) {
-	f.Add(`{"a": [1, 2.5e3, true, null], "b": "// \" /*", "c": {"d": 1,"2": "“"}}`)
-	f.Add("{a: 75,000 // b\n 'c': “d”, /* e\n */ f: [g/*,],}")
+// What is JSON already is read as the standard library reads it.
+func FuzzJSON(f *testing.F) {
+	f.Add(`{"a": [1, 2.5e3, true, null, {}], "b": "// \" /*\ud83d\ude00", "c": {"d": 1,"2": "“"}}`)
+	f.Add(`[1,2 ,"a: ", 3]`)
+	var plain func(n *yaml.Node) any
+	plain = func(n *yaml.Node) (value any) {
+		list, object := []any{}, map[string]any{}
+		for i, child := range n.Content {
+			if list = append(list, plain(child)); i%2 == 1 {
+				object[n.Content[i-1].Value] = list[i]
+			}
+		}
+		switch {
+		case n.Kind == yaml.SequenceNode:
+			return list
+		case n.Kind == yaml.MappingNode:
+			return object
+		case isText(n):
+			return n.Value
+		}
+		_ = json.Unmarshal([]byte(n.Value), &value)
+		return value
+	}
 	f.Fuzz(func(t *testing.T, text string) {
-		text = strings.ToValidUTF8(text, "\ufffd")
-		strict, err := strictJSON(text)
-		if err != nil {
-			require.True(t, !json.Valid([]byte(text)) || strings.Contains(err.Error(), "limit"), "refused: %v", err)
+		text = "[" + strings.ToValidUTF8(text, "\ufffd") + "]"
+		got, err := parseJSON(text)
+		var want any
+		if json.Unmarshal([]byte(text), &want) != nil {
 			return
 		}
-		require.Equal(t, strings.Count(text, "\n"), bytes.Count(strict, []byte("\n")))
-		var want, got bytes.Buffer
-		if json.Compact(&want, []byte(text)) == nil {
-			require.NoError(t, json.Compact(&got, strict))
-			require.Equal(t, want.String(), got.String())
+		if err != nil {
+			require.ErrorContains(t, err, "limit")
+			return
 		}
+		require.Equal(t, want, plain(got))
 	})
 }
 

@@ -51,7 +51,7 @@ func oneProblem(t *testing.T, files ...protocol.ConfigFile) (config.Settings, st
 const sampleJSON = `{
   "enabled": false,
   "strategy": "ladder",
-  "compactAt": { "percent": 40, "tokens": 150000 },
+  "compactAt": { "percent": 40, "tokens": 150000, "minTokens": 55555 },
   "model": "acme/small",
   "thinking": "low",
   "background": "idle",
@@ -60,6 +60,10 @@ const sampleJSON = `{
   "thresholds": { "pass1": 0.4, "pass2": 0.6, "pass3": 0.9 },
   "overrides": [{ "model": "claude-opus-4-[6-9]", "tokens": { "pass1": 75000 } }],
   "carryTokens": 8000,
+  "reuseCache": false,
+  "instructions": "Keep paths, and ids.",
+  "answerTools": ["poll_*"],
+  "stateTools": ["plan", "notes"],
   "recall": false,
   "footer": false
 }

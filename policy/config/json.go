@@ -1,97 +1,194 @@
 package config
 
 import (
-	"bytes"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"go.yaml.in/yaml/v3"
 )
 
-// parseJSON reads JSON as people type it.
-func parseJSON(typed string) (*node, error) {
-	text, err := strictJSON(typed)
-	if err != nil {
-		return nil, err
+// parseJSON reads JSON as people type it. A bare value such as 75,000 or openai/* reaches its setting whole, which
+// accepts or rejects it alone. The libraries for loose JSON refuse those, or cut them short in silence.
+func parseJSON(text string) (*yaml.Node, error) {
+	p := jsonParser{rest: text, line: 1}
+	root := null()
+	if p.skip("") != 0 {
+		root = p.value(0, inList)
 	}
-	if text = bytes.TrimRight(text, " \t\n"); len(text) == 0 {
-		return &node{}, nil
+	if p.skip("") != 0 || p.err == nil && root.Kind == yaml.ScalarNode && strings.Contains(root.Value, ":") {
+		p.fail("all settings must be inside one pair of braces")
 	}
-	// Unmarshal says exactly where a mistake is, which Decoder.Token does not.
-	if syntax, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(text, new(json.RawMessage))); ok {
-		return nil, explainJSON(text, syntax)
-	}
-	r := jsonReader{text: text, decoder: json.NewDecoder(bytes.NewReader(text)), line: 1}
-	r.decoder.UseNumber()
-	return r.value()
+	return root, p.err
 }
 
-// explainJSON adds the line, and says what is missing where the library only names the character that it found.
-func explainJSON(text []byte, syntax *json.SyntaxError) error {
-	cause := syntax.Error()
-	for _, slip := range [][2]string{
-		{"end of JSON input", "a closing } or ] is missing"},
-		{"after top-level value", "all settings must be inside one pair of braces"},
-		{"after object key", "a key must be followed by a colon"},
-		{"after object key:value pair", "a comma or a closing } is missing"},
-		{"after array element", "a comma or a closing ] is missing"},
-	} {
-		if strings.HasSuffix(syntax.Error(), slip[0]) {
-			cause = slip[1]
+// jsonParser keeps its first error, and from then on sees the end of the text.
+type jsonParser struct {
+	rest         string
+	line, values int
+	err          error
+}
+
+// role says what may end a bare word.
+type role int
+
+const (
+	asKey role = iota
+	afterColon
+	inList
+)
+
+func (p *jsonParser) stop(err error) {
+	if p.err == nil {
+		p.rest, p.err = "", err
+	}
+}
+
+func (p *jsonParser) fail(cause string) { p.stop(&syntaxError{line: p.line, cause: cause}) }
+
+func (p *jsonParser) take(size int) string {
+	taken := p.rest[:size]
+	if p.rest = p.rest[size:]; p.rest != "" { // The end of the text is on the last line that holds something.
+		p.line += strings.Count(taken, "\n")
+	}
+	return taken
+}
+
+// skip passes spaces, comments and the characters in also. It returns the next byte, or 0 at the end.
+func (p *jsonParser) skip(also string) byte {
+	for {
+		trimmed := strings.TrimLeftFunc(p.rest, func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune(also, r) })
+		switch p.take(len(p.rest) - len(trimmed)); {
+		case p.rest == "":
+			return 0
+		case !startsComment(p.rest):
+			return p.rest[0]
+		case !strings.HasPrefix(p.rest, "/*"):
+			comment, _, _ := strings.Cut(p.rest, "\n")
+			p.take(len(comment))
+		case strings.Contains(p.rest[2:], "*/"):
+			p.take(strings.Index(p.rest[2:], "*/") + len("/**/"))
+		default:
+			p.fail("a comment has no closing */")
 		}
 	}
-	return &syntaxError{line: 1 + bytes.Count(text[:max(syntax.Offset-1, 0)], []byte("\n")), cause: cause}
 }
 
-// jsonReader builds the tree from tokens, which unlike Unmarshal keep lines and duplicate keys.
-type jsonReader struct {
-	text    []byte
-	decoder *json.Decoder
-	// line is the last token's, and counted is where that token ends. More also moves the decoder on.
-	line    int
-	counted int64
-}
-
-func (r *jsonReader) token() (json.Token, error) {
-	token, err := r.decoder.Token()
-	r.line += bytes.Count(r.text[r.counted:r.decoder.InputOffset()], []byte("\n"))
-	r.counted = r.decoder.InputOffset()
-	return token, err
-}
-
-func (r *jsonReader) value() (*node, error) {
-	token, err := r.token()
-	if err != nil {
-		return nil, err
+func (p *jsonParser) value(depth int, as role) *yaml.Node {
+	if p.values++; p.values > maxValues {
+		p.stop(tooMany(p.line))
 	}
-	switch token := token.(type) {
-	case nil:
-		return &node{line: r.line}, nil
-	case string:
-		return &node{kind: stringNode, line: r.line, text: token}, nil
-	case json.Delim:
-		return r.container(token)
+	n := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Line: p.line}
+	switch first, size := utf8.DecodeRuneInString(p.rest); {
+	case first == '{' && as != asKey:
+		n.Kind, n.Content = yaml.MappingNode, p.content(depth, '}')
+	case first == '[' && as != asKey:
+		n.Kind, n.Content = yaml.SequenceNode, p.content(depth, ']')
+	case closingQuotes[first] != "":
+		p.take(size)
+		n.Value, n.Style = p.quoted(closingQuotes[first]), yaml.DoubleQuotedStyle
 	default:
-		return &node{kind: literalNode, line: r.line, text: fmt.Sprint(token)}, nil
+		if n.Value = p.take(len(bareWord(p.rest, as))); n.Value == "null" {
+			n.Tag = "!!null"
+		} else if json.Valid([]byte(n.Value)) {
+			n.Tag = "!!float" // It may be a boolean, which is read and shown alike.
+		}
+	}
+	return n
+}
+
+// content reads a list's entries, or an object's keys and values in turn. A space will do for a comma.
+func (p *jsonParser) content(depth int, closer byte) (content []*yaml.Node) {
+	if p.take(1); depth == maxDepth {
+		p.stop(tooDeep(p.line))
+	}
+	for {
+		switch next := p.skip(","); {
+		case next == closer:
+			p.take(1)
+			return content
+		case next == 0, next == '}', next == ']', next == ':' && closer == ']':
+			p.fail("a closing " + string(closer) + " is missing")
+			return nil
+		case next == ':':
+			p.fail("a key or a value is missing before a colon")
+		case closer == ']':
+			content = append(content, p.value(depth+1, inList))
+		default:
+			key := p.value(depth+1, asKey)
+			if p.skip("") != ':' {
+				p.stop(&syntaxError{line: key.Line, cause: "a key must be followed by a colon (put a list in [ ], and text with commas or braces in quotes)"})
+				return nil
+			}
+			p.take(1)
+			p.skip("")
+			content = append(content, key, p.value(depth+1, afterColon))
+		}
+		next, _ := utf8.DecodeRuneInString(p.rest)
+		if p.rest != "" && !unicode.IsSpace(next) && !strings.ContainsRune(",:]}", next) && !startsComment(p.rest) {
+			p.fail("a comma is missing, or a value with quotes or brackets in it is not in quotes itself")
+		}
 	}
 }
 
-func (r *jsonReader) container(open json.Delim) (*node, error) {
-	n := &node{kind: listNode, line: r.line}
-	for r.decoder.More() {
-		item, err := r.value()
-		if err != nil {
-			return nil, err
+// closingQuotes lists what may end a string, for each quote that may begin one.
+var closingQuotes = map[rune]string{'"': `"`, '“': `“”"`, '”': `“”"`, '„': `“”"`, '\'': "'‘’", '‘': "'‘’", '’': "'‘’"}
+
+// quoted reads the rest of a string. One that is not valid JSON, such as a Windows path, is taken as it stands.
+func (p *jsonParser) quoted(closers string) string {
+	escaped := false
+	for i, r := range p.rest {
+		if r == '\n' {
+			break
 		}
-		n.items = append(n.items, item)
-	}
-	if open == '{' {
-		for i := 0; i < len(n.items); i += 2 {
-			key := n.items[i]
-			n.members = append(n.members, member{key: key.text, line: key.line, value: n.items[i+1]})
+		if !escaped && strings.ContainsRune(closers, r) {
+			text := p.take(i + utf8.RuneLen(r))[:i]
+			_ = json.Unmarshal([]byte(`"`+text+`"`), &text)
+			return text
 		}
-		n.kind, n.items = objectNode, nil
+		escaped = !escaped && r == '\\'
 	}
-	_, err := r.token()
-	return n, err
+	p.fail("a string has no closing quote")
+	return ""
+}
+
+func startsComment(text string) bool {
+	return strings.HasPrefix(text, "//") || strings.HasPrefix(text, "/*") || strings.HasPrefix(text, "#")
+}
+
+// bareWord returns the unquoted key or value that starts text.
+func bareWord(text string, as role) string {
+	open, slashed := 0, false // open counts the word's own brackets, as in claude-{opus,sonnet}-4-[6-9].
+	for i, r := range text {
+		after, stop := text[i+utf8.RuneLen(r):], r == '"' || r == '\n'
+		switch {
+		case r == '[' || r == '{':
+			open++
+			stop = as == asKey || text[i-1] == ' '
+		case r == ']' || r == '}':
+			open--
+			stop = open < 0
+		case r == ':':
+			stop = as == asKey // A value may hold one, as in ollama/qwen3:8b.
+		case r == ',':
+			stop = open == 0 && (as != afterColon || !startsWithDigit(strings.TrimPrefix(after, " "))) // No key starts with a digit.
+		case unicode.IsSpace(r):
+			stop = stop || startsComment(after) || as != asKey && startsKey(after)
+		case r == '/' && !slashed:
+			// A comment may touch true or 1, but openai/* is a pattern.
+			stop, slashed = startsComment(text[i:]) && json.Valid([]byte(text[:i])), true
+		}
+		if stop {
+			text = text[:i]
+			break
+		}
+	}
+	return strings.TrimRightFunc(text, unicode.IsSpace)
+}
+
+// startsKey says that text begins with a word, a colon and a space.
+func startsKey(text string) bool {
+	end := strings.IndexFunc(text, unicode.IsSpace)
+	return end > 1 && text[end-1] == ':'
 }

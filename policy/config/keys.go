@@ -1,146 +1,109 @@
 package config
 
-import "maps"
+import (
+	"slices"
+	"strings"
+)
 
-// readOwn lays an auto-compact.json over what earlier files said.
-func (c *Config) readOwn(root field) {
-	root.object(c.sharedKeys().with(c.keys()).with(keys{
-		"$schema":        func(field) {},
-		"timeoutSeconds": into(&c.timeoutSeconds, seconds),
-		"carryTokens":    read(tokenBudget, func(tokens int) { c.carryTokens = &tokens }),
-		"recall":         read(boolean, func(on bool) { c.noRecall = !on }),
-		"footer":         read(boolean, func(on bool) { c.noFooter = !on }),
-		"exclude":        c.readExclude,
-		"overrides": func(f field) {
-			c.readOverrides(f, func(o *override) keys { return o.ladderKeys().with(o.keys()) })
-		},
-	}))
+// place is a set of the objects in which a key may appear.
+type place int
+
+const (
+	inFile          place = 1 << iota // the top level of our own file
+	inOverride                        // an entry of its overrides
+	inBlock                           // DoomPi's modes.autocompact
+	inBlockOverride                   // an entry of its overrides
+	inPlanning                        // DoomPi's modes.planning.subagents
+
+	perModel = inFile | inOverride
+)
+
+// keys is every key that a file may hold. A row without a kind is an object of the rows named after it. The defaults
+// are in [defaults].
+var keys = []key{
+	row("enabled", inFile|inBlock, boolean, func(d *draft) *bool { return &d.Enabled }),
+	row("exclude", inFile, patterns(`["openai/*"]`), func(d *draft) *[]string { return &d.exclude }),
+	row("strategy", perModel, oneOf(Ahead, Settle, Ladder, Economy), func(d *draft) *Strategy { return &d.Strategy }),
+
+	{name: "compactAt", in: perModel, alone: percentOrTokens, allowed: `a percentage with its sign, such as "40%", or at least 1000 tokens, such as "150k"`},
+	row("compactAt.percent", perModel, percent, func(d *draft) *float64 { return &d.CompactAt.Percent }),
+	row("compactAt.tokens", perModel, tokenCount, func(d *draft) *int { return &d.CompactAt.Tokens }),
+	row("compactAt.minTokens", perModel, tokenCount, func(d *draft) *int { return &d.MinTokens }),
+
+	{name: "thresholds", in: inFile | inBlock},
+	row("thresholds.pass1", inFile|inBlock, share, func(d *draft) *float64 { return &d.Ratios[0] }),
+	row("thresholds.pass2", inFile|inBlock, share, func(d *draft) *float64 { return &d.Ratios[1] }),
+	row("thresholds.pass3", inFile|inBlock, share, func(d *draft) *float64 { return &d.Ratios[2] }),
+
+	row("summarizer", perModel, modelReference, func(d *draft) *reference { return &d.summarizer }),
+	{name: "model", in: inFile | inBlock | inPlanning, sameAs: "summarizer"},
+	row("thinking", perModel|inBlock|inPlanning, oneOf(thinkingLevels...), func(d *draft) *string { return &d.Thinking }),
+	row("background", perModel, oneOf(Overlap, Idle), func(d *draft) *Background { return &d.Background }),
+	row("timeoutSeconds", inFile, seconds, func(d *draft) *int { return &d.TimeoutSeconds }),
+	row("reuseCache", perModel, boolean, func(d *draft) *bool { return &d.ReuseCache }),
+	row("instructions", perModel, prose, func(d *draft) *string { return &d.Instructions }),
+
+	row("carryTokens", perModel, tokenBudget, func(d *draft) **int { return &d.CarryTokens }),
+	row("answerTools", inFile, patterns(`["ask*"]`), func(d *draft) *[]string { return &d.AnswerTools }),
+	row("stateTools", inFile, patterns(`["todo*"]`), func(d *draft) *[]string { return &d.StateTools }),
+	row("recall", inFile, boolean, func(d *draft) *bool { return &d.Recall }),
+	row("footer", inFile, boolean, func(d *draft) *bool { return &d.Footer }),
+
+	{name: "overrides", in: inFile, entries: inOverride},
+	{name: "overrides", in: inBlock, entries: inBlockOverride},
+	row("model", inOverride|inBlockOverride, pattern, nil),
+	{name: "tokens", in: inOverride | inBlockOverride},
+	row("tokens.pass1", inOverride|inBlockOverride, tokenCount, func(d *draft) *int { return &d.PassTokens[0] }),
+	row("tokens.pass2", inOverride|inBlockOverride, tokenCount, func(d *draft) *int { return &d.PassTokens[1] }),
+	row("tokens.pass3", inOverride|inBlockOverride, tokenCount, func(d *draft) *int { return &d.PassTokens[2] }),
 }
 
-// readDoomPi lays a config.yaml over what earlier files said. It returns the planning subagents' sections unread.
-func (c *Config) readDoomPi(root field) (planning []field) {
-	root.section(keys{"modes": func(modes field) {
-		if modes.has("autocompact") {
-			c.doomPiLadder = true
-		}
-		modes.section(keys{
-			"autocompact": func(block field) {
-				block.object(c.sharedKeys().with(keys{
-					"overrides": func(f field) { c.readOverrides(f, (*override).ladderKeys) },
-				}))
-			},
-			"planning": func(f field) { planning = append(planning, f) },
-		})
-	}})
-	return planning
+// key is a row of [keys].
+type key struct {
+	name string
+	in   place
+	// allowed completes "must be", and choices lists the values where they are few.
+	allowed string
+	choices []string
+	read    func(field) (any, error)
+	apply   func(*draft, any)
+
+	// sameAs is the key that this is another name for.
+	sameAs string
+	// alone names the key of this object that a lone value stands for.
+	alone func(field) (string, error)
+	// entries makes the key a list of objects, and is their place.
+	entries place
 }
 
-func (c *Config) readPlanning(planning field) {
-	planning.section(keys{"subagents": func(f field) { f.section(c.planning.keys()) }})
-}
-
-// sharedKeys mean the same in both formats.
-func (c *Config) sharedKeys() keys {
-	return c.summarizing.keys().with(keys{
-		"enabled": func(f field) {
-			read(boolean, func(on bool) {
-				c.disabled, c.disabledIn = !on, ""
-				if !on {
-					c.disabledIn = f.source.path
-				}
-			})(f)
-		},
-		"thresholds": passes(&c.ratios, ratio),
-	})
-}
-
-func (c *choice) keys() keys {
-	return keys{
-		"model": func(f field) {
-			read(modelReference, func(ref reference) {
-				c.model = Summarizer{Provider: ref.provider, ID: ref.id, File: f.source.path, Project: f.source.project}
-				c.suffix = ref.level
-			})(f)
-		},
-		"thinking": into(&c.thinking, oneOf(thinkingLevels...)),
+// row makes a key whose value goes to the field that target picks, if it has a target.
+func row[T any](name string, in place, of kind[T], target func(*draft) *T) key {
+	k := key{name: name, in: in, allowed: of.allowed, choices: of.choices, read: func(f field) (any, error) { return of.read(f) }}
+	if target != nil {
+		k.apply = func(d *draft, value any) { *target(d) = value.(T) }
 	}
-}
-
-func (t *tuning) keys() keys {
-	return keys{
-		"strategy":   into(&t.strategy, oneOf(Ahead, Settle, Ladder)),
-		"background": into(&t.background, oneOf(Overlap, Idle)),
-		"compactAt": func(f field) {
-			f.object(keys{
-				"percent": into(&t.compactAt.Percent, percent),
-				"tokens":  into(&t.compactAt.Tokens, tokenCount),
-			})
-		},
-	}
-}
-
-func (o *override) ladderKeys() keys {
-	return keys{"model": into(&o.models, pattern), "tokens": passes(&o.tokens, tokenCount)}
-}
-
-func passes[T any](values *[3]T, parse parser[T]) func(field) {
-	return func(f field) {
-		f.object(keys{
-			"pass1": into(&values[0], parse),
-			"pass2": into(&values[1], parse),
-			"pass3": into(&values[2], parse),
-		})
-	}
-}
-
-func (c *Config) readExclude(f field) {
-	entries, ok := f.list(`a list of patterns, such as ["openai/*"]`, stringNode)
-	if !ok {
-		return
-	}
-	c.exclude = nil
-	for _, entry := range entries {
-		read(pattern, func(g glob) { c.exclude = append(c.exclude, g) })(entry)
-	}
-}
-
-func (c *Config) readOverrides(f field, keysOf func(*override) keys) {
-	entries, ok := f.list("a list of objects, each with a model pattern", objectNode)
-	if !ok {
-		return
-	}
-	c.overrides = nil
-	for _, entry := range entries {
-		var o override
-		entry.object(keysOf(&o))
-		if o.models != "" {
-			c.overrides = append(c.overrides, o)
-		} else if entry.kind == objectNode && !entry.sets("model") {
-			entry.report(`%s needs a model pattern, such as "claude-*". The entry is ignored.`, entry.path)
-		}
-	}
-}
-
-// keys maps each key of an object to what reads its value.
-type keys map[string]func(field)
-
-func (k keys) with(more keys) keys {
-	maps.Copy(k, more)
 	return k
 }
 
-// read hands a field's value to use, or reports why it cannot.
-func read[T any](parse parser[T], use func(T)) func(field) {
-	return func(f field) {
-		if value, must := parse(f.node); must != "" {
-			f.reject(must)
-		} else {
-			use(value)
-		}
+// keyIn finds the key that a name means in a place.
+func keyIn(at place, name string) (key, bool) {
+	i := slices.IndexFunc(keys, func(k key) bool { return k.name == name && k.in&at != 0 })
+	if i < 0 {
+		return key{}, false
 	}
+	if keys[i].sameAs != "" {
+		return keyIn(inFile, keys[i].sameAs)
+	}
+	return keys[i], true
 }
 
-// into stores a field's value, or reports why it cannot and keeps what an earlier file said.
-func into[T any](setting *T, parse parser[T]) func(field) {
-	return read(parse, func(value T) { *setting = value })
+// namesIn lists, in order, the names that an object may hold. Its keys begin with prefix.
+func namesIn(at place, prefix string) (names []string) {
+	for _, k := range keys {
+		if name, ok := strings.CutPrefix(k.name, prefix); ok && k.in&at != 0 && !strings.Contains(name, ".") {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
 }

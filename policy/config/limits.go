@@ -10,6 +10,13 @@ const (
 	maxDepth = 64
 	// maxValues bounds the time that a file adds to each run, and the memory that the module never gives back.
 	maxValues = 50_000
+	// maxListEntries bounds the patterns that a name is matched against.
+	maxListEntries = 200
+	// maxAlternatives bounds the work of one match: each combination of {a,b} groups is tried in turn.
+	maxAlternatives = 100
+
+	maxNameLength, maxInstructionsLength = 200, 2000 // in characters
+	maxTokens, maxTimeoutSeconds         = 1_000_000_000, 86_400
 )
 
 func tooDeep(line int) error {

@@ -1,16 +1,13 @@
 package config
 
 import (
+	"cmp"
+	"errors"
 	"math"
 	"regexp"
 	"strconv"
 	"strings"
 	"sync"
-)
-
-const (
-	maxTokens         = 1_000_000_000
-	maxTimeoutSeconds = 86_400
 )
 
 // Compiled on first use, to keep them out of the module's start-up.
@@ -23,33 +20,33 @@ var (
 	pointOrGroup = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[1-9]\d{0,2}\.\d{3}$`) })
 )
 
-func percent(n *node) (float64, string) {
-	value, ok := decimal(strings.TrimSuffix(n.word(), "%"))
-	// A value under 1 could be a fraction as well as a percentage, and a full window is never reached.
-	if !ok || value < 1 || value > 99 {
-		return 0, "a percentage from 1 to 99, such as 40 for 40%"
+var (
+	// A percentage under 1 could be a fraction as well, and a full window is never reached.
+	percent = kind[float64]{allowed: "a percentage from 1 to 99, such as 40 for 40%", read: func(f field) (float64, error) {
+		return decimal(strings.TrimSuffix(f.word(), "%"), 1, 99)
+	}}
+	share = kind[float64]{allowed: "a share from 0.05 to 0.99, such as 0.75 for 75%", read: func(f field) (float64, error) {
+		return decimal(scaled(f.word(), "%", "e-2"), 0.05, 0.99)
+	}}
+	tokenCount = kind[int]{allowed: `a whole number of tokens from 1 to a billion, such as 150000 or "150k"`, read: func(f field) (int, error) {
+		return whole(inTokens(f.word()), 1, maxTokens)
+	}}
+	tokenBudget = kind[*int]{allowed: `a whole number of tokens from 0 to a billion, such as 8000 or "8k"`, read: func(f field) (*int, error) {
+		tokens, err := whole(inTokens(f.word()), 0, maxTokens)
+		return &tokens, err
+	}}
+	seconds = kind[int]{allowed: "a whole number of seconds from 1 to 86400", read: func(f field) (int, error) {
+		return whole(strings.TrimSuffix(f.word(), "s"), 1, maxTimeoutSeconds)
+	}}
+)
+
+// percentOrTokens names the key that a lone value of compactAt stands for. A small number could be either.
+func percentOrTokens(f field) (string, error) {
+	if strings.HasSuffix(f.word(), "%") {
+		return "compactAt.percent", nil
 	}
-	return value, ""
-}
-
-func ratio(n *node) (float64, string) {
-	value, ok := decimal(scaled(n.word(), "%", "e-2"))
-	if !ok || value < 0.05 || value > 0.99 {
-		return 0, "a share from 0.05 to 0.99, such as 0.75 for 75%"
-	}
-	return value, ""
-}
-
-func tokenCount(n *node) (int, string) {
-	return whole(inTokens(n.word()), 1, maxTokens, `a whole number of tokens from 1 to a billion, such as 150000 or "150k"`)
-}
-
-func tokenBudget(n *node) (int, string) {
-	return whole(inTokens(n.word()), 0, maxTokens, `a whole number of tokens from 0 to a billion, such as 8000 or "8k"`)
-}
-
-func seconds(n *node) (int, string) {
-	return whole(strings.TrimSuffix(n.word(), "s"), 1, maxTimeoutSeconds, "a whole number of seconds from 1 to 86400")
+	_, err := whole(inTokens(f.word()), 1000, maxTokens)
+	return "compactAt.tokens", err
 }
 
 func inTokens(text string) string { return scaled(scaled(text, "k", "e3"), "m", "e6") }
@@ -62,25 +59,22 @@ func scaled(text, unit, exponent string) string {
 	return text
 }
 
-func whole(text string, least, most float64, must string) (int, string) {
+func whole(text string, least, most float64) (int, error) {
 	if pointOrGroup().MatchString(text) {
-		return 0, "written without a point, which could mark decimals or thousands"
+		return 0, errors.New("written without a point, which could mark decimals or thousands")
 	}
 	if groupedDigits().MatchString(text) {
 		text = strings.Join(strings.FieldsFunc(text, notDigit), "")
 	}
-	value, ok := decimal(text)
-	if !ok || value != math.Trunc(value) || value < least || value > most {
-		return 0, must
-	}
-	return int(value), ""
+	value, err := decimal(text, least, most)
+	return int(value), cmp.Or(err, allowedIf(value == math.Trunc(value)))
 }
 
 // decimal parses a number, but not the hexadecimal, infinities and NaN that strconv also takes.
-func decimal(text string) (float64, bool) {
+func decimal(text string, least, most float64) (float64, error) {
 	text = strings.TrimSpace(text)
 	value, err := strconv.ParseFloat(text, 64)
-	return value, err == nil && strings.Trim(text, "0123456789.e+-_") == ""
+	return value, allowedIf(err == nil && strings.Trim(text, "0123456789.e+-_") == "" && value >= least && value <= most)
 }
 
 func notDigit(r rune) bool { return r < '0' || r > '9' }

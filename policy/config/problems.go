@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/agnivade/levenshtein"
+
 	"pi-compact-ahead/policy/protocol"
 )
 
@@ -17,13 +19,14 @@ const (
 
 // source is a file being read, and the mistakes found in it.
 type source struct {
-	path    string
-	format  protocol.ConfigFormat
-	project bool
-
+	protocol.ConfigFile
 	problems []string
 	untold   int
 }
+
+// shared says that other packages keep their settings in the file. Those may be secrets, and an alias or a stray
+// quote can bring them under our keys, so no message repeats a value from such a file.
+func (s *source) shared() bool { return s.Format == protocol.DoomPiConfig }
 
 // syntaxError is why a whole file cannot be read, and the line at which that became clear.
 type syntaxError struct {
@@ -62,7 +65,7 @@ func (s *source) messages() []string {
 }
 
 func (s *source) message(line int, text string) string {
-	place := clip(s.path, maxPath)
+	place := clip(s.Path, maxPath)
 	if line > 0 {
 		place += fmt.Sprintf(", line %d", line)
 	}
@@ -89,15 +92,19 @@ func clip(text string, limit int) string {
 }
 
 // join lists two or more words as a sentence does: "a, b or c".
-func join[T ~string](words []T, conjunction string) string {
-	var b strings.Builder
-	for i, word := range words {
-		if i == len(words)-1 {
-			b.WriteString(" " + conjunction + " ")
-		} else if i > 0 {
-			b.WriteString(", ")
+func join(words []string, conjunction string) string {
+	last := len(words) - 1
+	return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
+}
+
+// suggest offers the name that key is probably a slip for, if any.
+func suggest(key string, names []string) string {
+	key = strings.ToLower(clip(key, maxQuoted))
+	hint, fewest := "", len(key)/3+1
+	for _, name := range names {
+		if edits := levenshtein.ComputeDistance(key, strings.ToLower(name)); edits < fewest {
+			hint, fewest = fmt.Sprintf(" Did you mean %q?", name), edits
 		}
-		b.WriteString(string(word))
 	}
-	return b.String()
+	return hint
 }

@@ -15,10 +15,10 @@ import (
 func TestAMistakeCostsOnlyItsSetting(t *testing.T) {
 	want := opus(clean(t, own(`{"enabled": false, "footer": false}`)))
 	for member, message := range map[string]string{
-		`"stratgy": "ladder"`:                 `unknown key "stratgy" is ignored. Did you mean "strategy"? The keys are background, carryTokens,`,
+		`"stratgy": "ladder"`:                 `unknown key "stratgy" is ignored. Did you mean "strategy"? The keys are answerTools, background, carryTokens,`,
 		`"Strategy": "ladder"`:                `Did you mean "strategy"?`,
 		`"colour": 1`:                         `unknown key "colour" is ignored. The keys are`,
-		`"strategy": "fast"`:                  `strategy is "fast", but must be ahead, settle or ladder. It is ignored.`,
+		`"strategy": "fast"`:                  `strategy is "fast", but must be ahead, settle, ladder or economy. It is ignored.`,
 		`"strategy": ["ladder"]`:              `strategy is a list, but must be ahead,`,
 		`"strategy": `:                        `strategy is "", but must be ahead,`,
 		`"recall": 0`:                         `recall is 0, but must be true or false`,
@@ -27,7 +27,13 @@ func TestAMistakeCostsOnlyItsSetting(t *testing.T) {
 		`"background": true`:                  `must be overlap or idle`,
 		`"model": "small"`:                    `model is "small", but must be "provider/id" or "provider/id:level"`,
 		`"model": "acme/:high"`:               `must be "provider/id"`,
-		`"compactAt": 50`:                     `compactAt is 50, but must be an object; its keys are percent and tokens`,
+		`"compactAt": 50`:                     `compactAt is 50, but must be a percentage with its sign, such as "40%", or at least 1000 tokens`,
+		`"compactAt": "140%"`:                 `compactAt is "140%", but must be a percentage from 1 to 99`,
+		`"compactAt": 75.000`:                 `compactAt is 75.000, but must be written without a point`,
+		`"compactAt": []`:                     `compactAt is a list, but must be an object; its keys are minTokens, percent and tokens`,
+		`"compactAt.tokens": 90000`:           `unknown key "compactAt.tokens"`,
+		`"instructions": ["a"]`:               `instructions is a list, but must be text`,
+		`"stateTools": 7`:                     `stateTools is 7, but must be a list of patterns, such as ["todo*"]`,
 		`"compactAt": {"percent": 0.4}`:       `compactAt.percent is 0.4, but must be a percentage from 1 to 99, such as 40 for 40%`,
 		`"compactAt": {"percent": 100}`:       `compactAt.percent is 100, but must be a percentage from 1 to 99`,
 		`"compactAt": {"percent": 40,5}`:      `compactAt.percent is "40,5"`,
@@ -61,9 +67,9 @@ func TestAMistakeInYAMLCostsOnlyItsSetting(t *testing.T) {
 	want := opus(clean(t, doom(block("enabled: false"))))
 	for member, message := range map[string]string{
 		"strategy: ahead":                                  `unknown key "modes.autocompact.strategy"`,
-		"thresholds: {pass1: 1}":                           "modes.autocompact.thresholds.pass1 is 1, but must be a share from 0.05 to 0.99",
-		"thresholds: {pass1: 0,5}":                         "modes.autocompact.thresholds.pass1 is 0,5,",
-		"overrides: [{model: '*', tokens: {pass1: 1,5k}}]": "modes.autocompact.overrides[0].tokens.pass1 is 1,5k,",
+		"thresholds: {pass1: 1}":                           "modes.autocompact.thresholds.pass1 must be a share from 0.05 to 0.99",
+		"thresholds: {pass1: 0,5}":                         "modes.autocompact.thresholds.pass1 must be a share",
+		"overrides: [{model: '*', tokens: {pass1: 1,5k}}]": "modes.autocompact.overrides[0].tokens.pass1 must be a whole number",
 	} {
 		t.Run(member, func(t *testing.T) {
 			got, problem := oneProblem(t, doom(block(member+", enabled: false")))
@@ -96,15 +102,62 @@ func TestTheLaterOfDuplicateKeysIsUsed(t *testing.T) {
 	assert.Contains(t, problem, "line 4: modes.autocompact.enabled is set twice, also on line 3.")
 }
 
+func TestModelAndSummarizerAreOneKey(t *testing.T) {
+	got, problem := oneProblem(t, own("{\"summarizer\": \"a/first\",\n\"model\": \"a/second\"}"))
+	assert.Equal(t, "second", got.Summarizer.ID)
+	assert.Contains(t, problem, "line 2: model is set twice, also as summarizer on line 1.")
+}
+
+func TestNamesThatRunTogetherAreReported(t *testing.T) {
+	for want, files := range map[string][]protocol.ConfigFile{
+		"holds a space, and is read as one name. If a comma is missing": {
+			own(`{"exclude": [gpt-5 gpt-4]}`), own(`{"stateTools": todo plan}`), own(`{"model": acme/small strategy:settle}`),
+			own(`{"overrides": [{"model": gpt-5 gpt-4}]}`), doom(block("overrides: [{model: gpt-5 gpt-4}]")),
+			doom("modes:\n  autocompact:\n    model: acme/small\n      low\n"),
+		},
+		"holds a comma, and is read as one name": {own(`{"exclude": "gpt-5, gpt-4"}`), own(`{"exclude": ["gpt-5,gpt-4"]}`)},
+	} {
+		for _, file := range files {
+			_, problem := oneProblem(t, file)
+			assert.Contains(t, problem, want)
+		}
+	}
+	assert.Equal(t, "My Model", clean(t, own(`{"exclude": ["My Model"]}`)).For("lmstudio", "My Model").ExcludedBy)
+}
+
+func TestNoMessageRepeatsAnotherPackagesValue(t *testing.T) {
+	const secret = "QZ§"
+	for _, text := range []string{
+		"@", "modes: @", "modes: {autocompact: {}, planning: @}", "modes: {autocompact: {}, planning: {subagents: {model: @}}}",
+		"key: &a @\n" + block("model: *a"), "key: &a @\n" + block("*a : 1"), "key: &a [@]\n" + block("overrides: *a"),
+		"other: &a {enabled: @}\n" + block("<<: *a"), "other: &a {enabled: no,@}\n" + block("<<: *a"),
+		"modes:\n  autocompact:\n    thinking: 'low\nkey: @'", "key: *@", "key: *QZ", "key: !QZ!x y", "key: '@",
+	} {
+		_, problem := oneProblem(t, doom(strings.ReplaceAll(text, "@", secret)))
+		assert.Regexp(t, `^config\.yaml, line \d`, problem, text)
+		assert.NotRegexp(t, `[QZ§]`, problem, text)
+	}
+	marks := append(strings.Split("*&!%@`|>'\"[]{}:,?-#\\\t\x01 ", ""), "!!int ", "!!binary ", "!<", `"\x`, ": ", "\n")
+	for _, before := range marks {
+		for _, after := range marks {
+			_, problems := config.Load([]protocol.ConfigFile{doom("other:\n  key: " + before + "QZ" + after + secret + "\n" + sampleYAML)})
+			assert.NotRegexp(t, `[QZ§]`, strings.Join(problems, "\n"))
+		}
+	}
+}
+
 func TestABrokenFileIsIgnoredWholeAndAlone(t *testing.T) {
 	for _, test := range []struct {
 		file protocol.ConfigFile
 		want string
 	}{
-		{own("{\n\"enabled\": false\n"), ", line 2: a closing } or ] is missing"},
-		{own("{\r\r\"enabled\" false}"), ", line 3: a key must be followed by a colon"},
-		{own(`{"enabled": false "recall": false}`), ", line 1: a comma or a closing } is missing"},
-		{own("{\"exclude\": [\"a\"\n}"), ", line 2: a comma or a closing ] is missing"},
+		{own("{\n\"enabled\": false\n"), ", line 2: a closing } is missing"},
+		{own("{\r\r\"enabled\" false}"), ", line 3: a key must be followed by a colon (put a list in [ ], and text with commas or braces in quotes)"},
+		{own(`{"instructions": 'Don't guess'}`), ", line 1: a comma is missing, or a value with quotes or brackets in it is not in quotes itself"},
+		{own("{\"enabled\":\n\"recall\": false}"), ", line 2: a key or a value is missing before a colon"},
+		{own("{exclude: [a\nrecall: false}"), ", line 2: a closing ] is missing"},
+		{own("enabled: false"), ", line 1: all settings must be inside one pair of braces"},
+		{own("{\"exclude\": [\"a\"\n}"), ", line 2: a closing ] is missing"},
 		{own("{}\n{}"), ", line 2: all settings must be inside one pair of braces"},
 		{own(`"enabled": false`), ", line 1: all settings must be inside one pair of braces"},
 		{own("{\n\"model\": \"acme/small\n}"), ", line 2: a string has no closing quote"},
@@ -114,7 +167,10 @@ func TestABrokenFileIsIgnoredWholeAndAlone(t *testing.T) {
 		{doom("a: b: c"), ", line 1: mapping values are not allowed in this context"},
 		{doom("a: 1\nmodes:\n  b:\n    c: 1\n    d: 1\n   e: 1\nf: 1\n"), ", line 6: did not find expected key"},
 		{doom("modes:\n  autocompact:\n\tenabled: false\n"), ", line 3: tabs and spaces are mixed in the indentation (YAML indents with spaces)"},
-		{doom("a: 1\nmodel: *-mini\nb: 1\n"), ", line 2: unknown anchor '-mini' referenced (put a pattern that begins with * in quotes)"},
+		{doom("a: 1\nmodel: *-mini\nb: 1\n"), ", line 2: a value that begins with * or & names no anchor (put it in quotes)"},
+		{doom(strings.Repeat("a: 1\n", 9000) + "b: *c\n"), ", line 9001: a value that begins with * or & names no anchor (put it in quotes)"},
+		{doom("a: 1\nb: 'open\nc: 1\nd: 1\n"), ", line 2: found unexpected end of stream"},
+		{doom("a: éééééé\nb: \x01\nc: 1\n"), ", line 2: control characters are not allowed"},
 		{doom("a: 1\n---\nb: 1\n"), ", line 2: a second YAML document begins, but only one is allowed"},
 	} {
 		t.Run(test.want, func(t *testing.T) {

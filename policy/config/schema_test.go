@@ -81,9 +81,10 @@ func TestTheSchemaAndTheParserListTheSameKeysAndChoices(t *testing.T) {
 
 func TestTheSchemaAndTheParserAgreeOnValues(t *testing.T) {
 	// The parser also takes spellings that the schema does not suggest, so they need only agree on literals.
-	literals := strings.Fields("true false -1 0 0.04 0.05 0.4 0.99 1 1.5 40 99 99.5 100 86400 86401 1000000000 1000000001 []")
+	literals := strings.Fields("true false -1 0 0.04 0.05 0.4 0.99 1 1.5 40 99 99.5 100 999 1000 86400 86401 1000000000 1000000001 []")
 	others := strings.Fields(`"" "4%" "5%" "99%" "100%" "0k" "150k" "1.25M" "999.99m" "a" "a/" "/b" "a/b" "a/b:low" "a/:low" {}`)
-	others = append(others, `"a/`+strings.Repeat("b", 198)+`"`, `"a/`+strings.Repeat("b", 199)+`"`,
+	others = append(others, `"`+strings.Repeat("a", 2000)+`"`, `"`+strings.Repeat("a", 2001)+`"`,
+		`"a/`+strings.Repeat("b", 198)+`"`, `"a/`+strings.Repeat("b", 199)+`"`,
 		"["+strings.Repeat(`"a",`, 200)+`"a"]`, "["+strings.Repeat(`{"model":"a"},`, 200)+`{"model":"a"}]`)
 
 	root := compileSchema(t)

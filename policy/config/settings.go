@@ -13,9 +13,10 @@ type Strategy string
 
 // The strategies.
 const (
-	Ahead  Strategy = "ahead"
-	Settle Strategy = "settle"
-	Ladder Strategy = "ladder"
+	Ahead   Strategy = "ahead"
+	Settle  Strategy = "settle"
+	Ladder  Strategy = "ladder"
+	Economy Strategy = "economy"
 )
 
 // Background says whether a summary may run beside the agent's requests.
@@ -26,8 +27,6 @@ const (
 	Overlap Background = "overlap"
 	Idle    Background = "idle"
 )
-
-const defaultTimeoutSeconds = 300
 
 // oneSlotProviders are local servers that usually answer one request at a time.
 var oneSlotProviders = []string{"llama.cpp", "ollama", "lmstudio"}
@@ -48,8 +47,12 @@ type Settings struct {
 	// ExcludedBy is the first pattern of exclude that matches the model, if any does.
 	ExcludedBy string
 
-	Strategy  Strategy
-	CompactAt threshold.CompactAt
+	Strategy Strategy
+	// StrategyChosen says that a file, or a block in DoomPi's, set Strategy for this model.
+	StrategyChosen bool
+	CompactAt      threshold.CompactAt
+	// MinTokens is the size under which [Economy] compacts no earlier than [Ahead].
+	MinTokens int
 	// Ratios and PassTokens are for [threshold.Ladder], with zero where they are unset.
 	Ratios     [3]float64
 	PassTokens [3]int
@@ -62,62 +65,85 @@ type Settings struct {
 	FallbackBackground Background
 	// TimeoutSeconds is at most a day, so it fits a JavaScript timer.
 	TimeoutSeconds int
+	// TimeoutSet says that a file set TimeoutSeconds.
+	TimeoutSet bool
+	// ReuseCache lets a summary be written from the provider's cache of the conversation.
+	ReuseCache bool
+	// Instructions go with every request for a summary.
+	Instructions string
 
 	// CarryTokens is nil for the default budget.
 	CarryTokens    *int
 	Recall, Footer bool
+	// AnswerTools and StateTools are valid globs of tool names, as the user wrote them. Callers must not change them.
+	AnswerTools, StateTools []string
+}
+
+// draft is Settings while the keys are applied, with the values that For has yet to work into it.
+type draft struct {
+	Settings
+	summarizer reference
+	exclude    []string
+}
+
+func defaults() draft {
+	return draft{Settings: Settings{
+		Enabled: true, Strategy: Ahead, MinTokens: 80_000, TimeoutSeconds: 300, ReuseCache: true, Recall: true, Footer: true,
+		AnswerTools: []string{"question", "questionnaire", "ask*"},
+		StateTools:  []string{"todo*", "update_plan"},
+	}}
 }
 
 // For returns the settings for a model.
 func (c Config) For(provider, id string) Settings {
-	var own override
-	if i := slices.IndexFunc(c.overrides, func(o override) bool { return o.models.matches(provider, id) }); i >= 0 {
-		own = c.overrides[i]
+	var override layer
+	if i := slices.IndexFunc(c.overrides(), func(o layer) bool { return matches(o["model"].value.(string), provider, id) }); i >= 0 {
+		override = c.overrides()[i]
 	}
-	s := Settings{
-		Enabled:    !c.disabled,
-		DisabledIn: c.disabledIn,
-		Strategy:   cmp.Or(own.strategy, c.baseStrategy()),
-		CompactAt: threshold.CompactAt{
-			Percent: cmp.Or(own.compactAt.Percent, c.compactAt.Percent),
-			Tokens:  cmp.Or(own.compactAt.Tokens, c.compactAt.Tokens),
-		},
-		Ratios:         c.ratios,
-		PassTokens:     own.tokens,
-		TimeoutSeconds: cmp.Or(c.timeoutSeconds, defaultTimeoutSeconds),
-		CarryTokens:    c.carryTokens,
-		Recall:         !c.noRecall,
-		Footer:         !c.noFooter,
-	}
-	if i := slices.IndexFunc(c.exclude, func(g glob) bool { return g.matches(provider, id) }); i >= 0 {
-		s.ExcludedBy = string(c.exclude[i])
+	d := c.base()
+	override.applyTo(&d)
+	if d.Strategy == Ladder && !override.choosesSummarizer() {
+		c.planning.applyTo(&d)
 	}
 
-	chosen := c.summarizing
-	if s.Strategy == Ladder {
-		chosen = cmp.Or(chosen, c.planning)
+	d.StrategyChosen = c.doomPiLadder || c.top.has("strategy") || override.has("strategy")
+	d.TimeoutSet = c.top.has("timeoutSeconds")
+	if !d.Enabled {
+		d.DisabledIn = c.top["enabled"].file
 	}
-	if chosen.model != (Summarizer{}) {
-		s.Summarizer = &chosen.model
+	if i := slices.IndexFunc(d.exclude, func(pattern string) bool { return matches(pattern, provider, id) }); i >= 0 {
+		d.ExcludedBy = d.exclude[i]
 	}
-	s.Thinking = cmp.Or(chosen.thinking, chosen.suffix)
-
-	background := cmp.Or(own.background, c.background)
-	s.Background = cmp.Or(background, defaultBackground(provider, cmp.Or(chosen.model.Provider, provider)))
-	s.FallbackBackground = cmp.Or(background, defaultBackground(provider, provider))
-	return s
+	if d.summarizer.ID != "" {
+		d.Summarizer = &d.summarizer.Summarizer
+	}
+	// The key thinking beats a :level, unless only the :level is this model's own.
+	if override.has("summarizer") && !override.has("thinking") {
+		d.Thinking = cmp.Or(d.summarizer.level, d.Thinking)
+	}
+	d.Thinking = cmp.Or(d.Thinking, d.summarizer.level)
+	d.FallbackBackground = cmp.Or(d.Background, defaultBackground(provider, provider))
+	d.Background = cmp.Or(d.Background, defaultBackground(provider, cmp.Or(d.summarizer.Provider, provider)))
+	return d.Settings
 }
 
-// baseStrategy is the strategy of a model that no override gives one.
-func (c Config) baseStrategy() Strategy {
+// base is what holds before any override.
+func (c Config) base() draft {
+	d := defaults()
 	if c.doomPiLadder {
-		return cmp.Or(c.strategy, Ladder)
+		d.Strategy = Ladder
 	}
-	return cmp.Or(c.strategy, Ahead)
+	c.top.applyTo(&d)
+	return d
+}
+
+func (c Config) overrides() []layer {
+	overrides, _ := c.top["overrides"].value.([]layer)
+	return overrides
 }
 
 func (c Config) mayUseLadder() bool {
-	return c.baseStrategy() == Ladder || slices.ContainsFunc(c.overrides, func(o override) bool { return o.strategy == Ladder })
+	return c.base().Strategy == Ladder || slices.ContainsFunc(c.overrides(), func(o layer) bool { return o["strategy"].value == Ladder })
 }
 
 // defaultBackground waits for idleness only where a summary would take the slot that the agent needs.

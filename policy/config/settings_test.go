@@ -65,6 +65,30 @@ func TestOnlyTheFirstMatchingOverrideApplies(t *testing.T) {
 	assert.Equal(t, config.Idle, second.Background)
 }
 
+func TestAnOverrideSetsHowItsModelIsSummarized(t *testing.T) {
+	loaded := clean(t, own(`{"model": "acme/small", "instructions": "Be brief.", "carryTokens": 8000, "overrides": [
+		{"model": "claude-*", "summarizer": "acme/large", "thinking": "low", "carryTokens": 0, "reuseCache": false,
+		 "instructions": "", "compactAt": {"minTokens": "50k"}}]}`))
+	want := loaded.For("openai", "gpt-5")
+	assert.Equal(t, "acme small ", summarizer(want))
+	assert.Equal(t, "Be brief.", want.Instructions)
+	want.Summarizer.ID, want.Thinking, want.CarryTokens = "large", "low", new(0)
+	want.ReuseCache, want.Instructions, want.MinTokens = false, "", 50_000
+	assert.Equal(t, want, opus(loaded))
+}
+
+func TestAnOverridesLevelBeatsTheTopLevels(t *testing.T) {
+	for _, test := range [][3]string{
+		{`model: a/top:high`, `summarizer: a/own`, "a own "},
+		{`model: a/top:high`, `thinking: low`, "a top low"},
+		{`thinking: high`, `summarizer: a/own`, "a own high"},
+		{`thinking: high`, `summarizer: a/own:low`, "a own low"},
+		{`thinking: high`, `summarizer: a/own:low, thinking: max`, "a own max"},
+	} {
+		assert.Equal(t, test[2], summarizer(opus(clean(t, own("{"+test[0]+", overrides: {model: *, "+test[1]+"}}")))), test)
+	}
+}
+
 func TestOverridesMoveTheLaddersPasses(t *testing.T) {
 	for name, test := range map[string]struct {
 		tokens           string
@@ -121,6 +145,7 @@ func TestThePlanningModelIsTheLaddersFallback(t *testing.T) {
 		"ahead":              {own(`{}`), "active "},
 		"a model is set":     {repo(block("model: acme/small")), "acme small "},
 		"a level is set":     {repo(block("thinking: high")), "active high"},
+		"an override's own":  {own(`{"strategy": "ladder", "overrides": [{"model": "*", "thinking": "max"}]}`), "active max"},
 		"key by key":         {repo(block("") + "  planning: {subagents: {thinking: max}}"), "acme planner max"},
 	} {
 		t.Run(name, func(t *testing.T) { assert.Equal(t, test.want, summarizer(opus(clean(t, planning, test.later)))) })

@@ -64,6 +64,11 @@ func TestJSONAsPeopleTypeIt(t *testing.T) {
 		{`"ladder",`, "/* settle,\n ahead */ ladder /* for now */,"},
 		{`"acme/small"`, `acme/small`},
 		{`"openai/*"`, `openai/*`},
+		{`"model": "acme/small"`, `"summarizer": "acme/small"`},
+		{"\"acme/small\",\n  \"thinking\"", `acme/small thinking`},
+		{"\"acme/small\",\n ", `acme/small`},
+		{`"openai/*",`, `"openai/*"`},
+		{`"claude-opus-4-[6-9]"`, `claude-opus-4-[6-9]`},
 		{`"openai/*"`, `"openai\/\u002a"`},
 		{`"*-4-7"`, `"*-4-7",`},
 		{`"footer": false`, `"footer": false,`},
@@ -97,6 +102,14 @@ func TestJSONAsPeopleTypeIt(t *testing.T) {
 			require.Contains(t, sampleJSON, test[0])
 			assert.Equal(t, clean(t, own(sampleJSON)), clean(t, own(strings.Replace(sampleJSON, test[0], test[1], 1))))
 		})
+	}
+}
+
+func TestABareNameKeepsItsColonsAndBrackets(t *testing.T) {
+	for _, name := range []string{"ollama/qwen3:8b", "qwen3:*", "ollama/qwen{2,3}:[1-8]b"} {
+		for _, list := range []string{name, "[" + name + "]", "[gpt-5, " + name + ", gpt-4]"} {
+			assert.Equal(t, name, clean(t, own("{exclude: "+list+"}")).For("ollama", "qwen3:8b").ExcludedBy, list)
+		}
 	}
 }
 

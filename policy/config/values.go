@@ -1,66 +1,94 @@
 package config
 
 import (
+	"cmp"
+	"errors"
+	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
+
+	"go.yaml.in/yaml/v3"
 )
 
-// A parser reads one kind of value. When it cannot, it says what the value must be.
-type parser[T any] func(*node) (value T, must string)
+// kind is a kind of value, and how to read one.
+type kind[T any] struct {
+	// allowed completes "must be", and choices lists the values where they are few.
+	allowed string
+	choices []string
+	// read fails with errNotAllowed, or with an error that completes "must be" better than allowed does.
+	read func(field) (T, error)
+}
 
-// maxNameLength bounds model references and patterns, in characters.
-const maxNameLength = 200
+var errNotAllowed = errors.New("not allowed")
+
+func allowedIf(ok bool) error {
+	if ok {
+		return nil
+	}
+	return errNotAllowed
+}
 
 var thinkingLevels = []string{"off", "minimal", "low", "medium", "high", "xhigh", "max"}
 
-// word is a scalar without the case and the padding that make no difference to it.
-func (n *node) word() string { return strings.ToLower(strings.TrimSpace(n.text)) }
+var boolean = kind[bool]{allowed: "true or false", choices: []string{"true", "false"}, read: func(f field) (bool, error) {
+	on := slices.Contains([]string{"true", "yes", "on"}, f.word())
+	return on, allowedIf(on || slices.Contains([]string{"false", "no", "off"}, f.word()))
+}}
 
-func boolean(n *node) (bool, string) {
-	switch n.word() {
-	case "true", "yes", "on":
-		return true, ""
-	case "false", "no", "off":
-		return false, ""
-	default:
-		return false, "true or false"
-	}
-}
+var prose = kind[string]{allowed: "text", read: func(f field) (string, error) {
+	text := strings.TrimSpace(f.Value)
+	return text, cmp.Or(allowedIf(isText(f.Node)), noLonger(text, maxInstructionsLength))
+}}
 
-func oneOf[T ~string](choices ...T) parser[T] {
-	return func(n *node) (T, string) {
-		if word := T(n.word()); slices.Contains(choices, word) {
-			return word, ""
-		}
-		return "", join(choices, "or")
+func oneOf[T ~string](values ...T) kind[T] {
+	var choices []string
+	for _, value := range values {
+		choices = append(choices, string(value))
 	}
+	return kind[T]{allowed: join(choices, "or"), choices: choices, read: func(f field) (T, error) {
+		return T(f.word()), allowedIf(slices.Contains(choices, f.word()))
+	}}
 }
 
 // reference is a model as written: provider/id, and perhaps :level.
-type reference struct{ provider, id, level string }
-
-func modelReference(n *node) (reference, string) {
-	var ref reference
-	name := strings.TrimSpace(n.text)
-	// Other colons belong to the id, as in ollama/qwen3:8b.
-	if i := strings.LastIndexByte(name, ':'); i >= 0 {
-		if level := strings.ToLower(name[i+1:]); slices.Contains(thinkingLevels, level) {
-			name, ref.level = name[:i], level
-		}
-	}
-	provider, id, _ := strings.Cut(name, "/")
-	ref.provider, ref.id = strings.TrimSpace(provider), strings.TrimSpace(id)
-	if ref.provider == "" || ref.id == "" || strings.ContainsFunc(name, unprintable) {
-		return reference{}, `"provider/id" or "provider/id:level"`
-	}
-	return ref, withinNameLimit(name)
+type reference struct {
+	Summarizer
+	level string
 }
 
-// withinNameLimit says what a name must be, if it is too long.
-func withinNameLimit(name string) (must string) {
-	if utf8.RuneCountInString(name) > maxNameLength {
-		return "within the limit of 200 characters"
+var modelReference = kind[reference]{allowed: `"provider/id" or "provider/id:level"`, read: func(f field) (reference, error) {
+	ref := reference{Summarizer: Summarizer{File: f.source.Path, Project: f.source.Project}}
+	name := strings.TrimSpace(f.Value)
+	// Other colons belong to the id, as in ollama/qwen3:8b.
+	if i := strings.LastIndexByte(name, ':'); i >= 0 && slices.Contains(thinkingLevels, strings.ToLower(name[i+1:])) {
+		name, ref.level = name[:i], strings.ToLower(name[i+1:])
 	}
-	return ""
+	provider, id, _ := strings.Cut(name, "/")
+	if ref.Provider, ref.ID = strings.TrimSpace(provider), strings.TrimSpace(id); ref.Provider == "" || ref.ID == "" {
+		return ref, errNotAllowed
+	}
+	return ref, checkName(f, name)
+}}
+
+// checkName checks a model's name or a pattern. One that looks like several is still used, as a local model's name
+// may hold anything.
+func checkName(f field, name string) error {
+	if err := cmp.Or(noLonger(name, maxNameLength), allowedIf(!strings.ContainsFunc(name, unprintable))); err != nil {
+		return err
+	}
+	if f.Style&^yaml.TaggedStyle == 0 && strings.ContainsFunc(name, unicode.IsSpace) {
+		f.report("holds a space, and is read as one name. If a comma is missing, add it. If not, put the name in quotes.")
+	} else if strings.Contains(strings.ReplaceAll(name, `\,`, ""), ",") && !strings.ContainsAny(name, "{[") {
+		f.report("holds a comma, and is read as one name. Give each name its own entry and its own quotes.")
+	}
+	return nil
+}
+
+func noLonger(text string, limit int) error {
+	if utf8.RuneCountInString(text) > limit {
+		return fmt.Errorf("within the limit of %d characters", limit)
+	}
+	return nil
 }

@@ -1,7 +1,9 @@
 package config
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"sort"
@@ -13,8 +15,8 @@ import (
 // maxBisectedBytes bounds the files that are parsed again and again to find a mistake's line.
 const maxBisectedBytes = 32 << 10
 
-// parseYAML reads one YAML document, with its aliases and merge keys expanded.
-func parseYAML(text string) (*node, error) {
+// parseYAML reads one YAML document. Its aliases and merge keys are within the limits, but not yet expanded.
+func parseYAML(text string) (*yaml.Node, error) {
 	text = indentWithSpaces(text)
 	if err := guardYAML(text); err != nil {
 		return nil, err
@@ -23,18 +25,17 @@ func parseYAML(text string) (*node, error) {
 	if err != nil {
 		return nil, explainYAML(text, err)
 	}
-	root, expander := &node{}, yamlExpander{budget: MaxFileBytes}
+	root, budget := null(), aliasBudget(MaxFileBytes)
 	for _, document := range documents {
-		switch content, err := expander.value(document.Content[0], 0); {
-		case err != nil:
-			return nil, err
-		case root.kind == nullNode:
-			root = content
-		case content.kind != nullNode:
+		switch content := document.Content[0]; {
+		case isNull(content):
+		case !isNull(root):
 			return nil, &syntaxError{line: document.Line, cause: "a second YAML document begins, but only one is allowed"}
+		default:
+			root = content
 		}
 	}
-	return root, nil
+	return root, budget.spend(root, nil, 0)
 }
 
 func yamlDocuments(text string) ([]*yaml.Node, error) {
@@ -72,23 +73,51 @@ func indentWithSpaces(text string) string {
 // explainYAML finds the line of a mistake and, for the usual slips, adds the cure. The library names no line, or
 // that of the enclosing block, so the line is the first at which the text so far fails in the same way.
 func explainYAML(text string, failure error) error {
-	cause := strings.TrimPrefix(failure.Error(), "yaml: ")
-	if len(text) > maxBisectedBytes {
-		return errors.New(cause)
-	}
-	lines := slices.Collect(strings.Lines(text))
-	at := sort.Search(len(lines)-1, func(i int) bool {
-		_, err := yamlDocuments(strings.Join(lines[:i+1], ""))
-		return err != nil && err.Error() == failure.Error()
-	})
-	if strings.HasPrefix(cause, "line ") {
+	line, cause := 0, strings.TrimPrefix(failure.Error(), "yaml: ")
+	if _, err := fmt.Sscanf(cause, "line %d:", &line); err == nil {
 		_, cause, _ = strings.Cut(cause, ": ")
 	}
-	switch {
-	case strings.HasPrefix(strings.TrimLeft(lines[at], " "), "\t"):
-		cause = "tabs and spaces are mixed in the indentation (YAML indents with spaces)"
-	case strings.HasPrefix(cause, "unknown anchor"), strings.HasSuffix(cause, "alphabetic or numeric character"):
-		cause += " (put a pattern that begins with * in quotes)"
+	// This is the parser's only message that quotes the file, where it may be another package's secret.
+	anchor, unknownAnchor := strings.CutPrefix(strings.TrimSuffix(cause, "' referenced"), "unknown anchor '")
+	lines := slices.Collect(strings.Lines(text))
+	if len(text) <= maxBisectedBytes {
+		line = 1 + sort.Search(len(lines)-1, func(i int) bool {
+			_, err := yamlDocuments(strings.Join(lines[:i+1], ""))
+			return err != nil && err.Error() == failure.Error()
+		})
+	} else if unknownAnchor {
+		line = 1 + slices.IndexFunc(lines, func(content string) bool { return strings.Contains(content, "*"+anchor) })
 	}
-	return &syntaxError{line: at + 1, cause: cause}
+	switch {
+	case unknownAnchor, strings.HasSuffix(cause, "alphabetic or numeric character"):
+		cause = "a value that begins with * or & names no anchor (put it in quotes)"
+	case line > 0 && line <= len(lines) && strings.HasPrefix(strings.TrimLeft(lines[line-1], " "), "\t"):
+		cause = "tabs and spaces are mixed in the indentation (YAML indents with spaces)"
+	}
+	return &syntaxError{line: line, cause: cause}
+}
+
+// aliasBudget is how many more bytes aliases may add.
+type aliasBudget int
+
+// spend walks n as if its aliases were expanded. The outermost of those that led to n, if any, is alias.
+func (b *aliasBudget) spend(n, alias *yaml.Node, depth int) error {
+	const valueBytes = 16 // An empty value must cost something too.
+	if alias != nil {
+		if *b -= aliasBudget(valueBytes + len(n.Value)); *b < 0 {
+			return &syntaxError{line: alias.Line, cause: "aliases expand beyond the limit of 1 MB"}
+		}
+	}
+	if n.Kind == yaml.AliasNode {
+		return b.spend(n.Alias, cmp.Or(alias, n), depth)
+	}
+	if n.Kind != yaml.ScalarNode && depth == maxDepth {
+		return tooDeep(cmp.Or(alias, n).Line)
+	}
+	for _, child := range n.Content {
+		if err := b.spend(child, alias, depth+1); err != nil {
+			return err
+		}
+	}
+	return nil
 }

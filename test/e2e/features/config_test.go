@@ -24,6 +24,7 @@ func TestAFileIsReadAsPeopleSaveIt(t *testing.T) {
 	}
 	const (
 		settle = "settle: Pi compacts when a run ends above 200.0K"
+		secret = "swordfish"
 		ladder = "ladder: passes at 200.0K, 300.0K and 380.0K"
 	)
 	for _, c := range []struct {
@@ -51,6 +52,9 @@ func TestAFileIsReadAsPeopleSaveIt(t *testing.T) {
 		{name: "broken JSON", own: "{\n\"strategy\" \"settle\"\n}", strategy: above(200), warning: []string{"line 2"}},
 		{name: "broken YAML", doomPi: "modes:\n  autocompact: enabled: true\n", strategy: above(200), warning: []string{"line 2"}},
 		{name: "over the size limit", own: `{"strategy": "settle"}` + strings.Repeat(" ", 1<<20), strategy: above(200), warning: []string{"1 MB"}},
+		{name: "a bare name with a colon", own: `{"exclude": [ollama/qwen3:8b], "model": null strategy: settle}`, strategy: settle},
+		{name: "names without a comma", own: `{"exclude": [gpt-5 gpt-4]}`, strategy: above(200), warning: []string{"line 1", "comma"}},
+		{name: "another package's secret", doomPi: "mail:\n  password: *" + secret + "\n", strategy: above(200), warning: []string{"line 2", "quotes"}},
 		{name: "endless aliases", doomPi: aliasBomb(), strategy: above(200), warning: []string{"alias", "limit"}},
 	} {
 		w.configure(c.own)
@@ -67,6 +71,7 @@ func TestAFileIsReadAsPeopleSaveIt(t *testing.T) {
 			w.assertOneWarning(position, append(c.warning, filepath.Join(w.Home.Dir, doomPiFile))...)
 		}
 	}
+	assert.NotContains(t, fmt.Sprint(w.Warnings()), secret)
 }
 
 // aliasBomb expands to ten to the power of thirty values.

@@ -1,0 +1,105 @@
+package config
+
+import (
+	"slices"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// layer holds the values that are set at the top level, or in one override, under the names of their keys.
+type layer map[string]setting
+
+// setting is a valid value, and the path of the file that it comes from.
+type setting struct {
+	value any
+	file  string
+}
+
+func (l layer) has(name string) bool { return l[name].value != nil }
+
+func (l layer) choosesSummarizer() bool { return l.has("summarizer") || l.has("thinking") }
+
+func (l layer) applyTo(d *draft) {
+	for _, k := range keys {
+		if k.apply != nil && l.has(k.name) {
+			k.apply(d, l[k.name].value)
+		}
+	}
+}
+
+// read lays an object, whose keys begin with prefix, over what earlier files said. A null value is as good as none.
+func (l *layer) read(object field, at place, prefix string) {
+	names := namesIn(at, prefix)
+	var ours []member
+	for _, m := range object.members("an object; its keys are " + join(names, "and")) {
+		if k, ok := keyIn(at, prefix+m.name); ok && slices.Contains(names, m.name) {
+			m.name = k.name
+			ours = append(ours, m)
+		} else if at != inPlanning && (at != inFile || prefix+m.name != "$schema") {
+			object.reportUnknown(m, names)
+		}
+	}
+	for _, m := range latest(ours) {
+		if !isNull(m.value.Node) {
+			k, _ := keyIn(at, prefix+resolve(m.key).Value)
+			l.readKey(k, m.value, at)
+		}
+	}
+}
+
+func (l *layer) readKey(k key, f field, at place) {
+	switch {
+	case k.read != nil:
+		if value, err := k.read(f); f.accepts(err, k.allowed) {
+			l.set(k.name, value, f)
+		}
+	case k.entries != 0:
+		if entries, err := f.list(f.Kind == yaml.MappingNode); f.accepts(err, "a list of objects, each with a model pattern") {
+			l.set(k.name, readOverrides(entries, k.entries), f)
+		}
+	case k.alone != nil && f.Kind == yaml.ScalarNode:
+		if name, err := k.alone(f); f.accepts(err, k.allowed) {
+			k, _ = keyIn(at, name)
+			l.readKey(k, f, at)
+		}
+	default:
+		l.read(f, at, k.name+".")
+	}
+}
+
+func (l *layer) set(name string, value any, from field) {
+	if *l == nil {
+		*l = layer{}
+	}
+	(*l)[name] = setting{value: value, file: from.source.Path}
+}
+
+func readOverrides(entries []field, at place) (overrides []layer) {
+	namesModel := func(m member) bool { return m.name == "model" && !isNull(m.value.Node) }
+	for _, entry := range entries {
+		var override layer
+		override.read(entry, at, "")
+		if override.has("model") {
+			overrides = append(overrides, override)
+		} else if entry.Kind == yaml.MappingNode && !slices.ContainsFunc(entry.members(""), namesModel) {
+			entry.report(`needs a model pattern, such as "claude-*". The entry is ignored.`)
+		}
+	}
+	return overrides
+}
+
+// latest drops each member whose name comes again, and reports it if the values differ.
+func latest(members []member) []member {
+	last := map[string]member{}
+	for _, m := range members {
+		if earlier, ok := last[m.name]; ok && !sameScalar(earlier.value.Node, m.value.Node) {
+			as := ""
+			if earlier.value.path != m.value.path {
+				as = " as " + earlier.value.path
+			}
+			m.value.source.report(m.key.Line, "%s is set twice, also%s on line %d. The later one is used.", m.value.path, as, earlier.key.Line)
+		}
+		last[m.name] = m
+	}
+	return slices.DeleteFunc(members, func(m member) bool { return last[m.name] != m })
+}
