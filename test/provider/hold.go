@@ -1,6 +1,7 @@
 package provider
 
 import (
+	"cmp"
 	"context"
 	"time"
 )
@@ -35,6 +36,7 @@ func (s *Server) Observe(activity Activity) {
 // hold returns when the reply is due or the client has left, and reports whether Pi waited for it.
 func (s *Server) hold(ctx context.Context, r Request) (waited bool) {
 	pause(ctx, r.Reply.Gate, r.Reply.Delay)
+	sooner := cmp.Or(r.Reply.Sooner, NewGate())
 	for {
 		var turns int
 		var activity Activity
@@ -44,6 +46,8 @@ func (s *Server) hold(ctx context.Context, r Request) (waited bool) {
 		}
 		select {
 		case <-changed:
+		case <-sooner.open:
+			return false
 		case <-ctx.Done():
 			return false
 		case <-time.After(activity.patience()):

@@ -23,6 +23,8 @@ type Reply struct {
 	Length bool
 	// Status, if set, makes the reply an HTTP error with Text as its message.
 	Status int
+	// Charged goes with Status: the input was read, cached and billed before the request failed.
+	Charged bool
 	// RetryAfter goes with Status, in the headers retry-after and retry-after-ms.
 	RetryAfter time.Duration
 
@@ -31,6 +33,8 @@ type Reply struct {
 	// Turns holds the reply until the agent has made that many more requests,
 	// or cannot make them: see [Server.Observe].
 	Turns int
+	// Sooner ends the wait for Turns when it opens.
+	Sooner *Gate
 	// Delay holds the reply for a time.
 	Delay time.Duration
 

@@ -65,6 +65,7 @@ type Request struct {
 	Reply   Reply  // what the script made of it
 	Output  int    // the tokens of that reply
 	Usage   Usage  // as reported: zero unless answered by a model that reports usage
+	Billed  Usage  // what Usage would be if it were answered, whatever becomes of it
 	Cut     int    // the tokens that a model which cuts its input did not see
 	// DroppedThinking counts the messages whose thinking the provider kept from the model.
 	DroppedThinking int

@@ -140,7 +140,7 @@ func (s *Server) script(r *Request) {
 	r.Cut = max(0, r.Tokens-r.Model.Window)
 	r.Reply = s.withCalls(s.scripts[r.Kind](r.asShown()), r.Index)
 	r.Output = s.decoder.contentTokens(r.Reply.Text+r.Reply.Reasoning, r.Reply.Calls)
-	if r.Reply.Status != 0 || r.Model.NoUsage {
+	if (r.Reply.Status != 0 && !r.Reply.Charged) || r.Model.NoUsage {
 		return
 	}
 	var read, written int
@@ -148,6 +148,7 @@ func (s *Server) script(r *Request) {
 		read, written = s.cache.use(*r, s.config.Now())
 	}
 	r.Usage = Usage{Input: r.Tokens - r.Cut - read - written, Output: r.Output, CacheRead: read, CacheWrite: written}
+	r.Billed = r.Usage
 }
 
 // asShown is r without the oldest text, if its model cut that.
