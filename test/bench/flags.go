@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -25,7 +26,10 @@ changed and no recorded command runs. Then times the extension beside plain Pi.
 
 `
 
-var allStrategies = []string{"settle", "ladder", "ahead"}
+var (
+	usualStrategies = []string{"settle", "ladder", "ahead"}
+	allStrategies   = append(slices.Clip(usualStrategies), "economy")
+)
 
 // plan is what the command line asks for.
 type plan struct {
@@ -36,18 +40,23 @@ type plan struct {
 	replay, time bool
 }
 
-func parseFlags(args []string) (plan, error) {
+func parseFlags(ctx context.Context, args []string) (plan, error) {
 	var p plan
 	flags := pflag.NewFlagSet("bench", pflag.ContinueOnError)
 	flags.SortFlags = false
 	flags.Usage = func() { fmt.Print(usage, flags.FlagUsagesWrapped(80)) }
-	window := flags.String("window", "200K", "the model's window, in `tokens`")
+	var model modelFlags
+	model.register(flags)
 	threshold := flags.String("threshold", "", "where settle and ahead compact: a `size` such as 40% or 80K")
 	config := flags.String("config", "", "an auto-compact.json `file` to try")
-	strategies := flags.StringSlice("strategies", allStrategies, "the `names` to set beside plain Pi")
+	strategies := flags.StringSlice("strategies", usualStrategies, "the `names` to set beside plain Pi")
+	flags.BoolVar(&p.setup.Pauses, "pauses", false, "let the recorded time pass, without waiting for it")
+	flags.BoolVar(&p.setup.NoWarming, "no-warming", false, "turn Pi's cache warming off")
+	reread := flags.String("reread", "0", "the `tokens` read again after each compaction, such as 15K")
 	flags.Float64Var(&p.setup.CharsPerToken, "chars-per-token", 3, "how the model counts")
 	flags.IntVar(&p.setup.SummaryTurns, "summary-turns", 8, "how many turns a summary takes")
 	flags.IntVar(&p.setup.SummaryTokens, "summary-tokens", 1500, "how long a summary is")
+	flags.IntVar(&p.setup.SummaryGrowth, "summary-growth", 0, "the `tokens` that each update adds to a summary, such as 900")
 	flags.BoolVar(&p.setup.LadderReady, "ladder-ready", false, "the model agrees to compact at the ladder's pass 2")
 	only := flags.String("only", "", "run one `part`: replay or timing")
 	out := flags.String("out", "", "the `folder` for charts (default out/ in the checkout)")
@@ -70,8 +79,12 @@ func parseFlags(args []string) (plan, error) {
 	if p.out = resolve(*out); p.out == "" {
 		p.out = "out"
 	}
-	err := errors.Join(
-		p.setWindow(*window),
+	var err error
+	if p.setup.Model, err = model.resolve(ctx); err != nil {
+		return p, err
+	}
+	err = errors.Join(
+		p.setReread(*reread),
 		p.setConfig(resolve(*config)),
 		p.setThreshold(*threshold),
 		p.setStrategies(*strategies),
@@ -81,10 +94,13 @@ func parseFlags(args []string) (plan, error) {
 	return p, err
 }
 
-func (p *plan) setWindow(window string) error {
+func (p *plan) setReread(reread string) error {
+	if reread == "0" {
+		return nil
+	}
 	var ok bool
-	if p.setup.Window, ok = parseTokens(window); !ok {
-		return fmt.Errorf("--window %s: use a count of tokens from 1K, such as 128000 or 1M", window)
+	if p.setup.Reread, ok = parseTokens(reread); !ok || p.setup.Reread > p.setup.Model.Window/2 {
+		return fmt.Errorf("--reread %s: use 0, or a count of tokens from 1K to half the window, such as 15K", reread)
 	}
 	return nil
 }
@@ -115,7 +131,7 @@ func (p *plan) setThreshold(threshold string) error {
 		percent, _ = strconv.ParseFloat(number, 64) // 0 is refused below
 	} else if tokens, ok := parseTokens(threshold); ok {
 		// compactAt.tokens only caps the tier, so a count is given as a share.
-		percent = 100 * float64(tokens) / float64(p.setup.Window)
+		percent = 100 * float64(tokens) / float64(p.setup.Model.Window)
 	}
 	if valid := percent >= 1 && percent < 100; !valid {
 		return fmt.Errorf("--threshold %s: use a size within the window, such as 40%% or 80K", threshold)
@@ -151,6 +167,9 @@ func (p *plan) checkModel() error {
 	}
 	if p.setup.SummaryTurns < 1 || p.setup.SummaryTokens < 0 {
 		return errors.New("--summary-turns must be 1 or more, and --summary-tokens 0 or more")
+	}
+	if p.setup.SummaryGrowth < 0 {
+		return errors.New("--summary-growth must be 0 or more")
 	}
 	return nil
 }

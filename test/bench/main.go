@@ -36,7 +36,7 @@ func main() {
 func run(args []string) error {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
-	p, err := parseFlags(args)
+	p, err := parseFlags(ctx, args)
 	if err != nil {
 		return err
 	}
@@ -86,8 +86,7 @@ func compare(ctx context.Context, conversation recording.Conversation, p plan) e
 		return err
 	}
 	fmt.Printf("%s: %s, %s\n", conversation.Name, report.Count(len(conversation.Runs), "prompt"), report.Count(conversation.Requests(), "request"))
-	fmt.Printf("Scripted model: %s window, %g characters a token, %s a summary\n\n",
-		console.Thousands(p.setup.Window), p.setup.CharsPerToken, report.Count(p.setup.SummaryTurns, "turn"))
+	fmt.Println(report.Assumptions(p.setup))
 
 	var results []replay.Result
 	for _, strategy := range p.strategies {
@@ -102,13 +101,13 @@ func compare(ctx context.Context, conversation recording.Conversation, p plan) e
 			return fmt.Errorf("%s: %w", strategy, err)
 		}
 	}
-	fmt.Printf("\n%s\n", report.Table(results))
+	fmt.Printf("\n%s\n", report.Table(results, replay.Hindsight(results, p.setup)))
 	return writeChart(conversation.Name, results, p)
 }
 
 func writeChart(name string, results []replay.Result, p plan) error {
 	var svg bytes.Buffer
-	if err := report.Chart(&svg, name, p.setup.Window, results); err != nil {
+	if err := report.Chart(&svg, name, p.setup.Model.Window, results); err != nil {
 		return err
 	}
 	path, err := filepath.Abs(filepath.Join(p.out, name+".svg"))

@@ -2,6 +2,7 @@ package recording
 
 import (
 	"fmt"
+	"time"
 
 	"github.com/tidwall/gjson"
 )
@@ -14,6 +15,7 @@ type assembler struct {
 	runs    []Run
 	notes   []string
 	pending map[string]*Call // the last reply's calls, by id
+	caller  *Reply           // the reply that made them
 }
 
 func assemble(branch []gjson.Result) []Run {
@@ -21,7 +23,7 @@ func assemble(branch []gjson.Result) []Run {
 	for _, entry := range branch {
 		switch entry.Get("type").Str {
 		case "message":
-			a.message(entry.Get("message"))
+			a.message(entry.Get("message"), entry.Get("timestamp").Time())
 		case "custom_message":
 			a.note(content(entry).Text)
 		case "branch_summary":
@@ -31,11 +33,11 @@ func assemble(branch []gjson.Result) []Run {
 	return a.runs
 }
 
-func (a *assembler) message(message gjson.Result) {
+func (a *assembler) message(message gjson.Result, at time.Time) {
 	switch message.Get("role").Str {
 	case "user":
 		// Until a reply shows otherwise.
-		a.runs = append(a.runs, Run{Notes: a.notes, Prompt: content(message), Interrupted: true})
+		a.runs = append(a.runs, Run{Notes: a.notes, Prompt: content(message), Sent: at, Interrupted: true})
 		a.notes = nil
 	case "assistant":
 		if len(a.runs) > 0 {
@@ -44,6 +46,7 @@ func (a *assembler) message(message gjson.Result) {
 	case "toolResult":
 		if call := a.pending[message.Get("toolCallId").Str]; call != nil {
 			call.Result, call.Failed = content(message), message.Get("isError").Bool()
+			a.caller.Returned = at
 		}
 	case "bashExecution":
 		if !message.Get("excludeFromContext").Bool() {
@@ -90,6 +93,7 @@ func (a *assembler) reply(run *Run, message gjson.Result) {
 		a.pending[id] = &reply.Calls[i]
 	}
 	run.Replies, run.Interrupted = append(run.Replies, reply), false
+	a.caller = &run.Replies[len(run.Replies)-1]
 }
 
 func unansweredCall(block gjson.Result) Call {

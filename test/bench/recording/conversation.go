@@ -1,6 +1,8 @@
 // Package recording reads a Pi conversation file as something to replay.
 package recording
 
+import "time"
+
 // Conversation is one branch of a conversation, from its first prompt on.
 // Its compactions are left out: a replay makes its own.
 type Conversation struct {
@@ -16,6 +18,7 @@ type Run struct {
 	// words: output of ! commands, extensions' messages, summaries of branches.
 	Notes   []string
 	Prompt  Content
+	Sent    time.Time // Zero if the file does not say.
 	Replies []Reply
 	// Interrupted says that one more request followed, and was aborted or failed.
 	// Pi never sends such a reply to the model, so its content is not kept.
@@ -32,6 +35,8 @@ type Content struct {
 type Reply struct {
 	Text, Reasoning string
 	Calls           []Call
+	// Returned is when its last call returned, and so when the next request was sent.
+	Returned time.Time
 }
 
 // Call is a tool call with its result.

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -24,13 +25,19 @@ func assistant(stop string, blocks ...string) string {
 	return message(`"role":"assistant","stopReason":"` + stop + `","content":[` + strings.Join(blocks, ",") + `]`)
 }
 
-func result(id, output string) string {
-	return message(`"role":"toolResult","toolCallId":"` + id + `","content":[` + text(output) + `]`)
+// result answers readCall.
+func result() string {
+	return message(`"role":"toolResult","toolCallId":"c1","content":[` + text("package a") + `]`)
 }
 
 // linked gives an entry the ids of the later formats.
 func linked(id, parentJSON, entry string) string {
 	return fmt.Sprintf(`{"id":%q,"parentId":%s,%s`, id, parentJSON, entry[1:])
+}
+
+// stamped says that an entry was written that many minutes after noon.
+func stamped(minute int, entry string) string {
+	return fmt.Sprintf(`{"timestamp":"2025-01-02T12:%02d:00.000Z",%s`, minute, entry[1:])
 }
 
 func write(t *testing.T, content string) string {
@@ -43,6 +50,7 @@ func write(t *testing.T, content string) string {
 func TestRead(t *testing.T) {
 	hi := Content{Text: "hi"}
 	read := Reply{Calls: []Call{{Name: "read", Arguments: `{"path":"a.go"}`, Result: Content{Text: "package a"}}}}
+	noon := time.Date(2025, 1, 2, 12, 0, 0, 0, time.UTC)
 	done := Reply{Text: "done"}
 	for name, test := range map[string]struct {
 		lines   []string
@@ -50,7 +58,7 @@ func TestRead(t *testing.T) {
 		damaged []int
 	}{
 		"the first format, without ids": {
-			lines: []string{header, user("hi"), assistant("toolUse", readCall), result("c1", "package a"), assistant("stop", text("done"))},
+			lines: []string{header, user("hi"), assistant("toolUse", readCall), result(), assistant("stop", text("done"))},
 			want:  []Run{{Prompt: hi, Replies: []Reply{read, done}}},
 		},
 		"only the current branch": {
@@ -68,7 +76,7 @@ func TestRead(t *testing.T) {
 				header,
 				linked("1", "null", user("hi")),
 				linked("2", `"1"`, assistant("toolUse", readCall))[:60],
-				linked("3", `"2"`, result("c1", "package a")),
+				linked("3", `"2"`, result()),
 				"",
 				"42",
 				`{"type":"message"}`,
@@ -77,12 +85,16 @@ func TestRead(t *testing.T) {
 			want:    []Run{{Prompt: hi, Replies: []Reply{done}}},
 			damaged: []int{3, 6, 7},
 		},
+		"when each request was sent": {
+			lines: []string{stamped(0, user("hi")), stamped(1, assistant("toolUse", readCall)), stamped(7, result())},
+			want:  []Run{{Prompt: hi, Sent: noon, Replies: []Reply{{Calls: read.Calls, Returned: noon.Add(7 * time.Minute)}}}},
+		},
 		"parents in a circle": {
 			lines: []string{linked("1", `"2"`, user("hi")), linked("2", `"1"`, assistant("stop", text("done")))},
 			want:  []Run{{Prompt: hi, Replies: []Reply{done}}},
 		},
 		"an aborted reply, and none at all": {
-			lines: []string{user("hi"), assistant("toolUse", readCall), result("c1", "package a"), assistant("aborted", readCall), user("hi")},
+			lines: []string{user("hi"), assistant("toolUse", readCall), result(), assistant("aborted", readCall), user("hi")},
 			want:  []Run{{Prompt: hi, Replies: []Reply{read}, Interrupted: true}, {Prompt: hi, Interrupted: true}},
 		},
 		"an error that Pi retried": {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"strings"
+	"time"
 )
 
 // Synthetic makes up a coding conversation of that many prompts, the same one
@@ -20,7 +21,28 @@ func Synthetic(prompts int) Conversation {
 		run.Replies = append(run.Replies, Reply{Text: w.prose(200, 900)})
 		conversation.Runs = append(conversation.Runs, run)
 	}
+	addTimes(conversation.Runs)
 	return conversation
+}
+
+// addTimes makes a turn take 3 to 20 seconds. The user takes up to three minutes
+// over most prompts, and 5 to 45 over one in ten.
+func addTimes(runs []Run) {
+	w := writer{rand.New(rand.NewPCG(3, 4))}
+	now := time.Unix(0, 0)
+	after := func(least, most int) time.Time {
+		now = now.Add(time.Duration(w.between(least, most)) * time.Second)
+		return now
+	}
+	for i := range runs {
+		run := &runs[i]
+		if run.Sent = after(15, 180); w.between(1, 10) == 1 {
+			run.Sent = after(5*60, 42*60)
+		}
+		for j := range len(run.Replies) - 1 {
+			run.Replies[j].Returned = after(3, 20)
+		}
+	}
 }
 
 type writer struct{ random *rand.Rand }

@@ -6,13 +6,21 @@ import type { AgentToolResult, ExtensionAPI } from "@earendil-works/pi-coding-ag
 /** Written by stage.go. */
 interface Props {
   tools: string[];
-  results: Record<string, { content: AgentToolResult<undefined>["content"]; failed: boolean; terminate: boolean }>;
+  results: Record<string, Result>;
   notes: string[];
+  reread: string;
+}
+
+interface Result {
+  content: AgentToolResult<undefined>["content"];
+  failed: boolean;
+  terminate: boolean;
+  pauseMs?: number;
 }
 
 /** Stands in for every tool of a recorded conversation: each call gets its recorded result, and nothing runs. */
 export default function props(pi: ExtensionAPI): void {
-  const { tools, results, notes }: Props = JSON.parse(readFileSync(join(homedir(), "props.json"), "utf8"));
+  const { tools, results, notes, reread }: Props = JSON.parse(readFileSync(join(homedir(), "props.json"), "utf8"));
 
   for (const name of tools) {
     pi.registerTool({
@@ -21,9 +29,11 @@ export default function props(pi: ExtensionAPI): void {
       description: `The recorded ${name} tool`,
       parameters: { type: "object", properties: {}, additionalProperties: true },
       execute: async (id) => {
-        const result = results[id];
+        const result = results[id.replace(/_again$/, "")];
         if (!result) throw new Error(`No result was recorded for ${id}`);
-        return { content: result.content, details: undefined, isError: result.failed, terminate: result.terminate };
+        const { content, failed, terminate, pauseMs } = result;
+        if (id.endsWith("_again")) return { content: [{ type: "text", text: reread }], details: undefined, terminate };
+        return { content, details: pauseMs ? { pauseMs } : undefined, isError: failed, terminate };
       },
     });
   }

@@ -6,8 +6,9 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
+	"pi-compact-ahead/test/bench/clock"
+	"pi-compact-ahead/test/bench/price"
 	"pi-compact-ahead/test/bench/recording"
 	"pi-compact-ahead/test/pi"
 	"pi-compact-ahead/test/provider"
@@ -22,10 +23,16 @@ const Plain Strategy = "plain Pi"
 
 // Setup is what all strategies in a comparison have in common.
 type Setup struct {
-	Window        int
+	Model         price.Model
 	CharsPerToken float64
 	SummaryTurns  int // how long a summary takes
 	SummaryTokens int // and how long it is
+	SummaryGrowth int // and how much longer at each update
+	Reread        int // the tokens that the model reads again after each compaction
+	// Pauses lets the recorded time pass between requests.
+	Pauses bool
+	// NoWarming turns Pi's cache warming off.
+	NoWarming bool
 	// LadderReady is the model's verdict at the ladder's second pass.
 	LadderReady bool
 	// Config is auto-compact.json, apart from the strategy.
@@ -35,20 +42,30 @@ type Setup struct {
 // Play replays conversation under a strategy. It tells progress of each request and its size.
 func Play(t scope.T, conversation recording.Conversation, strategy Strategy, setup Setup, progress func(request, tokens int)) Result {
 	t.Helper()
-	stage := newStage(conversation)
+	stage := newStage(conversation, setup)
+	model := &actor{setup: setup, clock: clock.Start(t), progress: progress, played: map[int]turn{}}
 	server := provider.Start(t, provider.Config{
-		Models:        []provider.Model{{Window: setup.Window}},
+		Models:        []provider.Model{scripted(setup.Model)},
+		Now:           model.clock.Now,
 		CharsPerToken: setup.CharsPerToken,
-		Summarizer:    setup.summarizer(),
+		Summarizer:    model.summarize,
 	})
-	agent := pi.Start(t, options(t, server, stage, strategy, setup))
+	model.server = server
+	options := options(t, server, stage, strategy, setup)
+	if setup.Pauses {
+		model.clock.Install(&options)
+	}
+	agent := pi.Start(t, options)
 
 	result := Result{Strategy: strategy}
 	for _, run := range stage.runs {
 		for _, note := range run.notes {
 			agent.Slash(fmt.Sprint("/replay-note ", note))
 		}
-		server.SetAgent(run.script(progress))
+		if pause := run.turns[0].pause; pause > 0 {
+			clock.Pause(agent, pause)
+		}
+		server.SetAgent(model.script(run))
 		prompt := agent.Send(run.command)[0]
 		if !prompt.Response().Success {
 			result.Refused++
@@ -62,26 +79,16 @@ func Play(t scope.T, conversation recording.Conversation, strategy Strategy, set
 		}
 	}
 	result.Warnings = warnings(agent)
+	result.Shown = agent.Do(pi.Command{"type": "get_session_stats"}).Get("cost").Float()
 	agent.Close()
 
 	log := server.Log()
 	if invalid := log.With(provider.Invalid); len(invalid) > 0 {
 		t.Fatalf("%s sent a malformed request: %v", strategy, invalid[0])
 	}
-	result.measure(log, stage)
+	result.measure(log, stage, setup.Model.Prices)
+	result.uncompacted = uncompacted(log.Agent().Where(accepted), model.played, setup.CharsPerToken)
 	return result
-}
-
-// summarizer keeps nothing, so whatever survives a compaction does so by construction.
-func (s Setup) summarizer() provider.Script {
-	summary := provider.Slow(s.SummaryTurns, provider.Padded(s.SummaryTokens, provider.KeepNothing))
-	withVerdict := provider.Prefixed(fmt.Sprintf("<shouldCompact>%t</shouldCompact>", s.LadderReady), summary)
-	return func(r provider.Request) provider.Reply {
-		if strings.Contains(r.SummaryPrompt().Instructions, "<shouldCompact>") {
-			return withVerdict(r)
-		}
-		return summary(r)
-	}
 }
 
 func options(t scope.T, server *provider.Server, stage *stage, strategy Strategy, setup Setup) pi.Options {
@@ -93,10 +100,13 @@ func options(t scope.T, server *provider.Server, stage *stage, strategy Strategy
 		Provider:   server,
 		NoControls: true,
 		Extensions: map[string]string{"props.ts": propsExtension},
-		AgentFiles: map[string]string{"auto-compact.json": encode(t, config)},
+		AgentFiles: map[string]string{"auto-compact.json": encode(t, config), "models.json": encode(t, modelsFile(server, setup.Model))},
 		HomeFiles:  map[string]string{"props.json": encode(t, stage.props)},
 		// No recorded command may run for real, even if the stand-ins fail to load.
 		Args: []string{"--no-builtin-tools", "--no-extensions"},
+	}
+	if setup.NoWarming {
+		options.Settings = map[string]any{"cacheWarming": "off"}
 	}
 	if strategy != Plain {
 		options.Extension = pi.Root(t)

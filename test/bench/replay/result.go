@@ -6,6 +6,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"pi-compact-ahead/test/bench/hindsight"
+	"pi-compact-ahead/test/bench/price"
 	"pi-compact-ahead/test/provider"
 )
 
@@ -22,10 +24,19 @@ type Result struct {
 	Compactions int
 	Summaries   int // requests for one, used or not
 	Cost        Cost
+	// Shown is the cost by Pi's own count, which leaves out interrupted requests.
+	Shown float64
+	// Spent has, for each request in Sizes, the dollars spent before the agent made another.
+	Spent []float64
 	// Messages and Files are the user's messages and the edited files that the last request still has.
 	Messages, Files Share
 	// Warnings are what extensions complained of.
 	Warnings []string
+
+	// These are for [Hindsight].
+	uncompacted  hindsight.Conversation
+	summarySizes []int
+	records      []recordSize
 }
 
 // Share is a part of a count.
@@ -43,7 +54,7 @@ func (r Result) Mean() int {
 	return sum / max(1, len(r.Sizes))
 }
 
-func (r *Result) measure(log provider.Log, stage *stage) {
+func (r *Result) measure(log provider.Log, stage *stage, prices price.List) {
 	log = log.Where(accepted)
 	for _, request := range log {
 		if request.Kind == provider.Agent {
@@ -53,7 +64,9 @@ func (r *Result) measure(log provider.Log, stage *stage) {
 		}
 	}
 	r.Waits = slices.Compact(r.Waits)
-	r.Compactions, r.Summaries, r.Cost = len(log.Compactions()), len(log.Summaries()), costOf(log)
+	r.Compactions, r.Summaries = len(log.Compactions()), len(log.Summaries())
+	r.Cost, r.Spent = costOf(log, prices)
+	r.measureCompactions(log)
 	r.Messages, r.Files = keptMessages(log.Agent().Last(), stage.runs), keptFiles(log.Agent())
 }
 

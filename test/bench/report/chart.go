@@ -25,7 +25,7 @@ const (
 	left, top               = 52, 105
 )
 
-var colours = map[replay.Strategy]string{replay.Plain: "#57606a", "settle": "#9a6700", "ladder": "#8250df", "ahead": "#0969da"}
+var colours = map[replay.Strategy]string{replay.Plain: "#57606a", "settle": "#9a6700", "ladder": "#8250df", "ahead": "#0969da", "economy": "#1a7f37"}
 
 type chart struct {
 	Title, Subtitle       string
@@ -95,8 +95,8 @@ func (s scale) panel(r, base replay.Result) panel {
 		Name:   r.Strategy,
 		Colour: colours[r.Strategy],
 		Area:   strings.Join(append(points, s.point(len(r.Sizes), 0)), " "),
-		Figures: fmt.Sprintf("%s · peak %s · cost %s · user's messages kept %s",
-			Count(len(r.Waits), "wait"), console.Thousands(r.Peak()), ratio(r.Cost.Total(), base.Cost.Total()), share(r.Messages)),
+		Figures: fmt.Sprintf("%s · peak %s · %s (%s) · user's messages kept %s",
+			Count(len(r.Waits), "wait"), console.Thousands(r.Peak()), dollars(r.Cost.Total()), ratio(r.Cost.Total(), base.Cost.Total()), share(r.Messages)),
 	}
 	for _, request := range r.Waits {
 		p.Waits = append(p.Waits, points[request])

@@ -8,19 +8,23 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"pi-compact-ahead/test/bench/hindsight"
 	"pi-compact-ahead/test/bench/replay"
 	"pi-compact-ahead/test/bench/report"
 )
 
 var results = []replay.Result{
-	{Strategy: replay.Plain, Sizes: []int{50_000, 100_000}, Waits: []int{2}, Cost: replay.Cost{Cached: 200}, Overflowed: 1},
-	{Strategy: "ahead", Cost: replay.Cost{Cached: 100, Summaries: 30}, Messages: replay.Share{Kept: 999, Of: 1000}},
+	{Strategy: replay.Plain, Sizes: []int{50_000, 100_000}, Waits: []int{2}, Cost: replay.Cost{Cached: 200}, Spent: []float64{50, 200}, Overflowed: 1},
+	{Strategy: "ahead", Cost: replay.Cost{Cached: 100, Summaries: 30}, Spent: []float64{80, 130}, Messages: replay.Share{Kept: 999, Of: 1000}},
 }
 
 func TestTable(t *testing.T) {
-	table := report.Table(results)
+	table := report.Table(results, hindsight.Timing{Dollars: 100, Before: []int{1}})
 	assert.Regexp(t, `Mean context +75K +0K\n`, table)
-	assert.Regexp(t, `Cost +1.00× +0.65×\n`, table)
+	assert.Regexp(t, `Cost +\$200.00 1.00× +\$130.00 0.65×\n`, table)
+	assert.Regexp(t, `hindsight's +2.00× +1.30×\n`, table)
+	assert.Regexp(t, `worst ending +- +\+\$30.00 1.60×\n`, table)
+	assert.Contains(t, table, "less than $100.00 (0.50×), with 1 compaction.")
 	assert.Regexp(t, `messages kept +- +99%\n`, table)
 	assert.Contains(t, table, "plain Pi: 1 run ended over the window")
 }

@@ -3,22 +3,24 @@ package report
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"time"
 
+	"pi-compact-ahead/test/bench/hindsight"
 	"pi-compact-ahead/test/bench/replay"
 	"pi-compact-ahead/test/bench/timing"
 	"pi-compact-ahead/test/console"
 )
 
-// Table has a column for each result, and notes under it. Costs are relative to the first.
-func Table(results []replay.Result) string {
+// Table has a column for each result, and notes under it. Ratios are to the first.
+func Table(results []replay.Result, best hindsight.Timing) string {
 	var text strings.Builder
 	row := func(name string, cell func(replay.Result) string) {
 		fmt.Fprintf(&text, "%-24s", name)
 		for _, r := range results {
-			fmt.Fprintf(&text, "%14s", cell(r))
+			fmt.Fprintf(&text, "%16s", cell(r))
 		}
 		text.WriteString("\n")
 	}
@@ -30,13 +32,24 @@ func Table(results []replay.Result) string {
 	row("Mean context", func(r replay.Result) string { return console.Thousands(r.Mean()) })
 	row("Compactions", func(r replay.Result) string { return strconv.Itoa(r.Compactions) })
 	row("Summaries paid for", func(r replay.Result) string { return strconv.Itoa(r.Summaries) })
-	row("Cost", func(r replay.Result) string { return ratio(r.Cost.Total(), base) })
-	row("  cached input", func(r replay.Result) string { return ratio(r.Cost.Cached, base) })
-	row("  newly written input", func(r replay.Result) string { return ratio(r.Cost.Written, base) })
-	row("  output", func(r replay.Result) string { return ratio(r.Cost.Output, base) })
-	row("  summaries", func(r replay.Result) string { return ratio(r.Cost.Summaries, base) })
+	cost := func(name string, part func(replay.Cost) float64) {
+		row(name, func(r replay.Result) string { return dollars(part(r.Cost)) + " " + ratio(part(r.Cost), base) })
+	}
+	cost("Cost", replay.Cost.Total)
+	cost("  cached input", func(c replay.Cost) float64 { return c.Cached })
+	cost("  newly written input", func(c replay.Cost) float64 { return c.Written })
+	cost("  output", func(c replay.Cost) float64 { return c.Output })
+	cost("  summaries", func(c replay.Cost) float64 { return c.Summaries })
+	cost("  cache warming", func(c replay.Cost) float64 { return c.Warming })
+	row("Cost that Pi shows", func(r replay.Result) string { return dollars(r.Shown) + " " + ratio(r.Shown, results[0].Shown) })
+	row("Cost over hindsight's", func(r replay.Result) string { return ratio(r.Cost.Total(), best.Dollars) })
+	row("Loss at the worst ending", func(r replay.Result) string { return worstEnding(r, results[0]) })
 	row("User's messages kept", func(r replay.Result) string { return share(r.Messages) })
 	row("Edited files kept", func(r replay.Result) string { return share(r.Files) })
+	if !math.IsInf(best.Dollars, 1) {
+		fmt.Fprintf(&text, "\nWith hindsight, no timing costs less than %s (%s), with %s.\n",
+			dollars(best.Dollars), ratio(best.Dollars, base), Count(len(best.Before), "compaction"))
+	}
 
 	for _, r := range results {
 		if r.Overflowed > 0 {
@@ -69,8 +82,26 @@ func Count(n int, thing string) string {
 	return fmt.Sprint(n, " ", thing)
 }
 
+// worstEnding is the most that r had spent beyond base after any request.
+func worstEnding(r, base replay.Result) string {
+	worst, at := 0.0, 0
+	for i := range min(len(r.Spent), len(base.Spent)) {
+		if loss := r.Spent[i] - base.Spent[i]; loss > worst {
+			worst, at = loss, i
+		}
+	}
+	if worst < halfCent {
+		return "-"
+	}
+	return "+" + dollars(worst) + " " + ratio(r.Spent[at], base.Spent[at])
+}
+
+const halfCent = 0.005
+
+func dollars(amount float64) string { return fmt.Sprintf("$%.2f", amount) }
+
 func ratio(value, base float64) string {
-	if base == 0 {
+	if base == 0 || math.IsInf(base, 1) {
 		return "-"
 	}
 	return fmt.Sprintf("%.2f×", value/base)
