@@ -60,7 +60,7 @@ func (anthropic) resume(d *decoder, thread gjson.Result, r *Request) error {
 		return nil
 	}
 	r.Thread = Continued
-	held, ok := d.takeThread(thread.Get("previous_message_id").Str)
+	held, ok := d.takeThread(thread.Get("previous_message_id").Str, r.Socket)
 	stale := func(status int, code, message string) error {
 		r.Kind = Stale
 		return refusal{status, code, message}

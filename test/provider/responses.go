@@ -33,9 +33,9 @@ func (o responses) read(d *decoder, body fields, r *Request) error {
 	}
 	if id := body["previous_response_id"].Str; id != "" {
 		// Pi has nothing stored, so only the socket that gave a reply holds it.
-		held, ok := d.takeThread(id)
+		held, ok := d.takeThread(id, r.Socket)
 		r.Thread = Continued
-		if !ok || held.continued || held.request.Socket != r.Socket {
+		if !ok || held.continued {
 			r.Kind = Stale
 			return refusal{http.StatusBadRequest, "previous_response_not_found", fmt.Sprintf("Previous response with id '%s' not found.", id)}
 		}

@@ -43,9 +43,12 @@ func (r Request) unbound() (indexes []int) {
 
 // dropThinking keeps a message's thinking from the model, the cache and the bill.
 func (d *decoder) dropThinking(r *Request, index int) {
-	if m := &r.Messages[index]; m.digest != m.thought.bare {
+	m := &r.Messages[index]
+	if m.Reasoning != "" {
+		r.DroppedThinking++
+	}
+	if m.digest != m.thought.bare { // a thread may hold it as dropped already
 		m.digest = m.thought.bare
 		m.Tokens -= d.tokens(m.Text+m.Reasoning) - d.tokens(m.Text)
-		r.DroppedThinking++
 	}
 }

@@ -54,12 +54,12 @@ func (d *decoder) keepThread(r Request) {
 	d.threads.byReply[id] = &heldThread{request: r, since: d.config.Now()}
 }
 
-// takeThread finds what a reply ended, and marks it as continued.
-func (d *decoder) takeThread(replyID string) (heldThread, bool) {
+// takeThread finds what a reply on that socket ended, and marks it as continued.
+func (d *decoder) takeThread(replyID string, socket int) (heldThread, bool) {
 	d.threads.Lock()
 	defer d.threads.Unlock()
 	held, ok := d.threads.byReply[replyID]
-	if !ok {
+	if !ok || held.request.Socket != socket {
 		return heldThread{}, false
 	}
 	found := *held
