@@ -80,7 +80,9 @@ export class Bridge {
 
   recall(request: RecallRequest, ctx: ExtensionContext): RecallAnswer {
     const branch = ctx.sessionManager.getBranch();
-    const answer = this.#guarded(ctx, ({ module }) => module.read("begin_recall", request, recallParts(branch)));
+    const answer = this.#guarded(ctx, ({ module, performer }) =>
+      module.read("begin_recall", request, recallParts(branch, ctx.getSystemPrompt(), performer.request.record)),
+    );
     if (!answer) throw new Error(this.#failure);
     return answer;
   }

@@ -3,6 +3,7 @@
 export const VERSION = 1;
 export const MAX_CONFIG_BYTES = 1048576;
 export const RECALL_TOOL = "recall_history";
+export const RECALL_DESCRIPTION = "Search earlier messages and full tool output that compaction removed from your context. query: words, a path (the file as it was) or a command (its output). from: user, assistant or a tool. id: read an entry, or user N; around: N neighbours too. offset skips results, or bytes of the entry.";
 
 export type EntryKind = "user" | "assistant" | "toolResult" | "system" | "message" | "compaction" | "edit" | "stored" | "doomMarker" | "other";
 export type Reason = "manual" | "threshold" | "overflow";
@@ -93,7 +94,8 @@ export type Input = { now: number; whole?: boolean; entries?: Entry[]; window: n
 export type InstructionsRequest = { instructions: string; coordination: CoordinationSnapshot };
 export type ThresholdRequest = { pass: number; contextWindow: number; baselineTokens: number; ratios: number[] };
 export type RecordRecord = { text: string; stats: RecordStats };
-export type RecallRequest = { query?: string; id?: string; offset?: number };
-export type RecallAnswer = { text: string; headline: string };
+export type RecallRequest = { query?: string; from?: string; id?: string; around?: number; offset?: number };
+export type RecallImage = { entry: string; index: number };
+export type RecallAnswer = { text: string; images?: RecallImage[]; headline: string };
 export type TranscriptPart = { entry: string; kind: TranscriptKind; name?: string; key?: string; call?: string; at?: number; failed?: boolean; nested?: boolean; json?: boolean; live?: boolean };
 export type TranscriptWant = { part?: boolean; text?: boolean; varies?: boolean };

@@ -1,19 +1,19 @@
 // The recall_history tool.
-import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import type { ImageContent } from "@earendil-works/pi-ai";
+import type { ExtensionAPI, SessionEntry } from "@earendil-works/pi-coding-agent";
 import { Text, TruncatedText } from "@earendil-works/pi-tui";
 import { Type } from "typebox";
 import type { Bridge } from "./bridge.ts";
-import { RECALL_TOOL } from "./protocol.ts";
+import type { RecallImage } from "./protocol.ts";
+import { RECALL_DESCRIPTION, RECALL_TOOL } from "./protocol.ts";
+import { imagesOf, messagesOf } from "./transcript.ts";
 import { field, plain, text, whole } from "./unchecked.ts";
-
-// Every request pays for these words.
-const description =
-  "Search earlier messages and full tool output that compaction removed from your context. " +
-  "Give query (words, a path, exact error text), or a result's id to read that entry. offset skips results, or bytes of the entry.";
 
 const parameters = Type.Object({
   query: Type.Optional(Type.String()),
+  from: Type.Optional(Type.String()),
   id: Type.Optional(Type.String()),
+  around: Type.Optional(Type.Integer()),
   offset: Type.Optional(Type.Integer()),
 });
 
@@ -21,15 +21,24 @@ export function registerRecall(pi: ExtensionAPI, bridge: () => Promise<Bridge>):
   pi.registerTool({
     name: RECALL_TOOL,
     label: "Recall",
-    description,
+    description: RECALL_DESCRIPTION,
     parameters,
     annotations: { readOnlyHint: true },
-    async execute(_call, { query, id, offset }, _signal, _onUpdate, ctx) {
-      const answer = (await bridge()).recall({ query, id, offset: whole(offset) }, ctx);
-      return { content: [{ type: "text", text: answer.text }], details: { headline: answer.headline } };
+    async execute(_call, { query, from, id, around, offset }, _signal, _onUpdate, ctx) {
+      const answer = (await bridge()).recall({ query, from, id, around: whole(around), offset: whole(offset) }, ctx);
+      const images = (answer.images ?? []).flatMap((image) => imageAt(ctx.sessionManager.getBranch(), image) ?? []);
+      return { content: [{ type: "text", text: answer.text }, ...images], details: { headline: answer.headline } };
     },
-    renderCall({ query, id, offset }, theme) {
-      const target = [query && JSON.stringify(query), id, offset && `from ${offset}`].filter(Boolean).join(" ");
+    renderCall({ query, from, id, around, offset }, theme) {
+      const target = [
+        query && JSON.stringify(query),
+        from && `in ${from}`,
+        id,
+        around && `±${around}`,
+        offset && `from ${offset}`,
+      ]
+        .filter(Boolean)
+        .join(" ");
       return new TruncatedText(`${theme.fg("toolTitle", theme.bold("recall"))} ${theme.fg("accent", plain(target))}`);
     },
     renderResult(result, { expanded }, theme) {
@@ -37,4 +46,11 @@ export function registerRecall(pi: ExtensionAPI, bridge: () => Promise<Bridge>):
       return new Text(theme.fg("toolOutput", plain(headline ?? text(field(result.content[0], "text")) ?? "")), 0, 0);
     },
   });
+}
+
+function imageAt(branch: SessionEntry[], { entry, index }: RecallImage): ImageContent | undefined {
+  const at = branch.findIndex(({ id }) => id === entry);
+  const image = Array.from(messagesOf(branch, at, at + 1)).flatMap(([, message]) => imagesOf(message))[index];
+  // A provider refuses a request that holds an image without data.
+  return image?.data && image.mimeType ? image : undefined;
 }

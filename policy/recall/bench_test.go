@@ -29,13 +29,14 @@ func stream(s *recall.Search, line string, entrySize, total int) {
 	}
 }
 
+func heap() int {
+	var stats runtime.MemStats
+	runtime.GC()
+	runtime.ReadMemStats(&stats)
+	return int(stats.HeapAlloc)
+}
+
 func TestMemoryDoesNotGrowWithTheTranscript(t *testing.T) {
-	heap := func() int {
-		var stats runtime.MemStats
-		runtime.GC()
-		runtime.ReadMemStats(&stats)
-		return int(stats.HeapAlloc)
-	}
 	const total = 8 << 20
 	for _, request := range []recall.Request{{Query: "the port"}, {Query: "the port", ID: "0"}, {ID: "0"}} {
 		for _, entrySize := range []int{200, total} {
@@ -44,6 +45,17 @@ func TestMemoryDoesNotGrowWithTheTranscript(t *testing.T) {
 			assert.Less(t, heap()-before, 1<<20)
 			assert.Contains(t, s.Finish().Text, "the listener failed")
 		}
+	}
+}
+
+func TestMemoryDoesNotGrowWithCallsThatMatch(t *testing.T) {
+	for _, request := range []recall.Request{{Query: "a.go"}, {Query: "path port"}, {ID: "r1999", Around: 5}} {
+		before, s := heap(), recall.New(request)
+		for i := range 2000 {
+			feed(s, 64<<10, ran(i, "read", strconv.Itoa(i)+strings.Repeat(code, 200), "path", "a.go")...)
+		}
+		assert.Less(t, heap()-before, 5<<20, "of 40 MB")
+		assert.Contains(t, s.Finish().Text, "the listener failed")
 	}
 }
 

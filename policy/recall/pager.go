@@ -13,14 +13,15 @@ const (
 	// pageBytes is more text than a page can show, so its end is always cut with care.
 	pageBytes    = pageTokens*excerpt.MaxBytesPerToken + 2*excerpt.Reach
 	partsPerPage = 32
+	// imagesPerAnswer ends a page early, since an image costs as much as pages of text.
+	imagesPerAnswer = 4
 )
 
 // pager is the task of a request to read one entry.
 type pager struct {
-	id     string
 	offset int
 
-	part transcript.Part
+	part source
 	// size is how much of the entry has gone by.
 	size int
 	// sections are the parts from offset on, as far as a page could reach.
@@ -31,18 +32,20 @@ type pager struct {
 }
 
 type section struct {
-	part transcript.Part
+	part source
 	// The text starts at offset, and the part stops at end.
 	offset, end int
 	text        []byte
 }
 
-func (p *pager) open(part transcript.Part, offset int, _ bool) {
-	p.part, p.size, p.filling = part, offset, false
-	if offset >= p.offset {
-		p.addSection(offset)
+func (p *pager) open(from source) {
+	p.part, p.size, p.filling = from, from.offset, false
+	if from.offset >= p.offset {
+		p.addSection(from.offset)
 	}
 }
+
+func (p *pager) argument(_ transcript.Part, label string, _ int) { p.write([]byte(label)) }
 
 func (p *pager) addSection(offset int) {
 	// One section more than a page shows tells where the next page starts.
@@ -69,7 +72,7 @@ func (p *pager) write(piece []byte) {
 }
 
 func (p *pager) answer() Answer {
-	entry, size := "entry "+name(p.id), strconv.Itoa(p.size)
+	entry, size := "entry "+name(p.part.Entry), strconv.Itoa(p.size)
 	if len(p.sections) == 0 {
 		return Answer{Headline: "past the end of " + entry, Text: "Offset " + strconv.Itoa(p.offset) +
 			" is past the text of " + entry + ", which ends at " + size + "."}
@@ -77,10 +80,16 @@ func (p *pager) answer() Answer {
 	p.sections[0].skipBrokenCharacter()
 	shown, next, more := p.fill()
 	headline := entry + ", bytes " + strconv.Itoa(shown[0].offset) + " to " + strconv.Itoa(next) + " of " + size
-	return Answer{Headline: headline, Text: write(func(s *sheet) {
-		s.say("From " + headline + ". " + historyNotice)
+	var images []Image
+	for _, section := range shown {
+		if section.part.Kind == transcript.Image {
+			images = append(images, Image{Entry: section.part.Entry, Index: section.part.image})
+		}
+	}
+	return Answer{Headline: headline, Images: images, Text: write(func(s *sheet) {
+		s.say("From " + headline + shown[0].part.when() + ". " + historyNotice)
 		for _, section := range shown {
-			s.say(speaker(section.part))
+			s.say(section.part.speaker())
 			s.quote(excerpt.Valid(string(section.text)))
 		}
 		if more {
@@ -93,13 +102,16 @@ func (p *pager) answer() Answer {
 
 // fill returns what fits on the page, and the offset at which it ends.
 func (p *pager) fill() (shown []section, next int, more bool) {
-	room := pageTokens * excerpt.Token
+	room, images := pageTokens*excerpt.Token, 0
 	for i, s := range p.sections {
-		room -= excerpt.Measure(speaker(s.part))
+		if s.part.Kind == transcript.Image {
+			images++
+		}
+		room -= excerpt.Measure(s.part.speaker())
 		text := validHead(string(s.text), room)
 		room -= excerpt.Measure(excerpt.Valid(text))
 		end := s.offset + len(text)
-		if i == partsPerPage || text == "" && end < s.end {
+		if i == partsPerPage || images > imagesPerAnswer || text == "" && end < s.end {
 			return shown, s.offset, true
 		}
 		s.text = s.text[:len(text)]

@@ -58,6 +58,24 @@ func TestAnyAnswerIsSound(t *testing.T) {
 	})
 }
 
+func TestAnyAnswerAboutCallsIsSound(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		subject := rapid.SampledFrom([]string{"a", "a b", strings.Repeat("🙂", 500)})
+		texts := rapid.SliceOfN(text, 1, 3).Draw(t, "texts")
+		var parts []part
+		for i := range rapid.SampledFrom([]int{1, 3, 70}).Draw(t, "calls") {
+			arguments := []string{"path", subject.Draw(t, "subject")}
+			for _, key := range rapid.SampledFrom([][]string{nil, {"oldText", "newText"}, strings.Split(strings.Repeat("k", 40), "")}).Draw(t, "keys") {
+				text := texts[len(arguments)/2%len(texts)]
+				arguments = append(arguments, key, text[:excerpt.CutBefore(text, 100_000/len(arguments)/(i+1))])
+			}
+			parts = append(parts, ran(i, "tool", strconv.Itoa(i)+texts[0][:excerpt.CutBefore(texts[0], 40_000/(i+1))], arguments...)...)
+		}
+		request := rapid.SampledFrom([]recall.Request{{Query: subject.Draw(t, "query")}, {Query: "я A 語"}, {ID: "r0", Around: 99}}).Draw(t, "request")
+		requireSound(t, request, rapid.IntRange(1, 20_000).Draw(t, "piece"), parts...)
+	})
+}
+
 func TestFindsWhatANaiveSearchFinds(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		words := rapid.SliceOfN(rapid.StringOfN(rapid.RuneFrom([]rune("abAяЯ")), 1, 4, -1), 1, 3).Draw(t, "query")

@@ -14,21 +14,32 @@ type termSet uint64
 
 const (
 	maxTerms = 64
+	// maxQueryChars bounds the size of the matcher.
+	maxQueryChars = 500
 	// phrase is the first term: the whole query.
 	phrase termSet = 1
 )
 
 // query is what to look for. Identifiers and paths are never taken apart, so they match exactly.
 type query struct {
-	terms []string
+	// whole is the query as written. If it is shortened, the terms come from its start only.
+	whole     string
+	shortened bool
+	terms     []string
 	// words are the terms that the model wrote, as against those derived from them.
 	words termSet
 }
 
+func oneSpaced(text string) string { return strings.Join(strings.Fields(text), " ") }
+
 // parseQuery reads text whose words are parted by single spaces.
 func parseQuery(text string) query {
 	text = unquote(excerpt.Valid(text))
-	q := query{terms: []string{text}}
+	q := query{whole: text}
+	if q.shortened = utf8.RuneCountInString(text) > maxQueryChars; q.shortened {
+		text = strings.TrimSpace(string([]rune(text)[:maxQueryChars]))
+	}
+	q.terms = []string{text}
 	var derived []string
 	for word := range strings.FieldsSeq(text) {
 		word = trimPunctuation(word)

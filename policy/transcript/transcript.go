@@ -30,8 +30,6 @@ const (
 	// Other is any other text that the model saw. Name is Pi's role for it, such
 	// as bashExecution, and Key is the type of an extension's message.
 	Other Kind = "other"
-	// Path is no longer sent.
-	Path Kind = "path"
 )
 
 // Part heads a run of text. An entry's parts are adjacent, and a user

@@ -28,7 +28,7 @@ const (
 )
 
 func BenchmarkRecall(b *testing.B) {
-	for name, query := range map[string]string{"rare": needle, "common": "return error buffer"} {
+	for name, query := range map[string]string{"rare": needle, "common": "return error buffer", "path": "src/module7/file47.go"} {
 		b.Run(name, func(b *testing.B) {
 			compareSizes(b, func(module host.Module, parts []host.Part) {
 				answer, err := host.Read[recall.Answer](module, wire.BeginRecall, recall.Request{Query: query}, parts)
@@ -41,13 +41,7 @@ func BenchmarkRecall(b *testing.B) {
 
 func BenchmarkRecord(b *testing.B) {
 	compareSizes(b, func(module host.Module, parts []host.Part) {
-		var sent []host.Part
-		for _, part := range parts {
-			if part.Kind == transcript.User || part.Kind == transcript.Path {
-				sent = append(sent, part)
-			}
-		}
-		built, err := host.Read[record.Record](module, wire.BeginRecord, protocol.RecordOptions{BudgetTokens: 8000}, sent)
+		built, err := host.Read[record.Record](module, wire.BeginRecord, protocol.RecordOptions{BudgetTokens: 8000}, parts)
 		require.NoError(b, err)
 		require.Positive(b, built.Stats.Verbatim)
 	})
@@ -113,7 +107,14 @@ func history(size int) []host.Part {
 	var parts []host.Part
 	written := 0
 	add := func(entry string, kind transcript.Kind, name, text string) {
-		parts = append(parts, host.Part{Part: transcript.Part{Entry: entry, Kind: kind, Name: name}, Text: text})
+		part := transcript.Part{Entry: entry, Kind: kind, Name: name, At: 1_750_000_000_000}
+		if name != "" {
+			part.Call = "call" + entry[1:]
+		}
+		if kind == transcript.Argument {
+			part.Key = "path"
+		}
+		parts = append(parts, host.Part{Part: part, Text: text})
 		written += len(text)
 	}
 	for turn, hidden := 0, false; written < size; turn++ {
@@ -125,9 +126,9 @@ func history(size int) []host.Part {
 			output, hidden = output+needle, true
 		}
 		add(fmt.Sprint("a", turn), transcript.Assistant, "", prose(200))
-		add(fmt.Sprint("a", turn), transcript.ToolCall, "read", "path: "+path)
+		add(fmt.Sprint("a", turn), transcript.ToolCall, "read", "")
+		add(fmt.Sprint("a", turn), transcript.Argument, "read", path)
 		add(fmt.Sprint("r", turn), transcript.ToolResult, "read", output)
-		add(fmt.Sprint("r", turn), transcript.Path, "read", path)
 	}
 	return parts
 }

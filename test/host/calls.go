@@ -3,7 +3,6 @@ package host
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
 
 	"pi-compact-ahead/policy/protocol"
@@ -53,7 +52,7 @@ func Read[Result any](module Module, begin wire.Export, options any, parts []Par
 
 	call(begin, request)
 	for _, part := range parts {
-		call(wire.OpenPart, fmt.Appendf(nil, "%s\n%s\n%s", part.Entry, part.Kind, part.Name))
+		call(wire.OpenPart, wire.EncodePart(part.Part))
 		for piece := range slices.Chunk([]byte(part.Text), pieceBytes) {
 			call(wire.WritePart, piece)
 		}

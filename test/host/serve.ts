@@ -30,8 +30,10 @@ function prepare(name: string, request: Buffer): (() => unknown) | undefined {
       reading = { name, request: JSON.parse(request.toString()), parts: [] };
       return;
     case "open_part": {
-      const [entry = "", kind, partName] = request.toString().split("\n");
-      return void reading.parts.push({ entry, kind: kind as Part["kind"], name: partName, pieces: [] });
+      const [entry = "", kind, partName, key, call, at, flags = ""] = request.toString().split("\n");
+      const set = Object.fromEntries(flags.split(" ").map((flag) => [flag, true]));
+      const part = { entry, kind: kind as Part["kind"], name: partName, key, call, at: Number(at), ...set };
+      return void reading.parts.push({ ...part, pieces: [] });
     }
     case "write_part":
       return void reading.parts.at(-1)?.pieces.push(request);

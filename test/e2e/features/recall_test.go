@@ -92,6 +92,29 @@ func TestRecallFindsWhatNoSummarizerSaw(t *testing.T) {
 	})
 }
 
+func TestRecallAnswersInOneCall(t *testing.T) {
+	t.Parallel()
+	w := setup{}.start(t)
+	w.Home.WriteProjectFile("app.conf", "host = alpha\nport = \"5432\"\n\tretries = 3\n")
+	const command, replaced = "echo $((6 * 1234))", "port = \"5432\"\n\tretries = 3"
+	w.script(
+		provider.CallTool("read", object{"path": "app.conf"}),
+		provider.CallTool("edit", object{"path": "app.conf", "edits": []object{{"oldText": replaced, "newText": "port = 1"}}}),
+		provider.CallTool("bash", object{"command": command}),
+	)
+	w.command("pin Mind the walrus.")
+	w.compact()
+	w.say("The codename is heron.")
+
+	assert.Regexp(t, `(?s)1\. assistant's call of read.*host = alpha.*2\. assistant's call of edit.*oldText: `+replaced, w.recall(object{"query": "app.conf"}))
+	assert.Regexp(t, `, 20\d\d-\d\d-\d\d \d\d:\d\d, after user 1\ncommand: .*\n.*its output, id \w+\n7404`, w.recall(object{"query": command}))
+	assert.Contains(t, w.recall(object{"query": "7404"}), "command: "+command)
+	assert.NotContains(t, w.recall(object{"query": "5432", "from": "edit"}), "host = alpha")
+	assertHolds(t, w.recall(object{"id": "user 1", "around": 2}), "Go ahead.", "path: app.conf", "host = alpha")
+	assertHolds(t, w.recall(object{"query": "heron walrus assistant zebra"}), "still in your context: heron, walrus, assistant\n", "Found nowhere: zebra")
+	w.assertUneventful()
+}
+
 func TestRecallReadsOnlyTheCurrentBranch(t *testing.T) {
 	t.Parallel()
 	w := setup{}.start(t)

@@ -187,6 +187,10 @@ func TestOnlyTheUsersOwnWordsAreCarried(t *testing.T) {
 		}
 		assert.NotContains(t, summary.Text(), "PRIVATE-OUTPUT")
 
+		assert.Regexp(t, `skill deploy, id .*\n(?s:.*)SKILL-BODY`, w.recall(object{"query": "skill-body"}))
+		w.recall(object{"id": find(t, `(user \d+), with image`, record)})
+		assertHolds(t, w.Events().Of("tool_execution_end").Last().Get("result.content").Raw, "Match this design.", onePixel)
+		assert.Equal(t, 1, w.request().Last().Images)
 		assert.Contains(t, w.recall(object{"query": "SHOWN-OUTPUT"}), "echo SHOWN-OUTPUT")
 		assert.Contains(t, w.recall(object{"query": "PRIVATE-OUTPUT"}), "No match")
 		assert.NotContains(t, w.recall(object{"id": w.EntryWith("PRIVATE-OUTPUT")}), "PRIVATE-OUTPUT")

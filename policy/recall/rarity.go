@@ -1,39 +1,9 @@
 package recall
 
 import (
-	"cmp"
 	"math"
 	"math/bits"
-	"slices"
-
-	"pi-compact-ahead/policy/transcript"
 )
-
-const (
-	// maxResults is how deep into the ranking a model can page.
-	maxResults = 100
-	// poolSize is how many results gather before the worst are dropped.
-	poolSize = 4 * maxResults
-)
-
-// place is a passage that may be shown.
-type place struct {
-	evidence
-	part    transcript.Part
-	snippet snippet
-}
-
-// result is an entry that matches or, in a search within one entry, a passage.
-type result struct {
-	// best are its best passages, best first, of count in all.
-	best  []place
-	count int
-	// found are the terms anywhere in it.
-	found termSet
-	// precedence breaks ties: the higher wins.
-	precedence int
-	score      int
-}
 
 // rarity weighs terms by how few passages have them.
 type rarity struct {
@@ -81,26 +51,4 @@ func sum(weights *[maxTerms]int, set termSet) int {
 		total += weights[bits.TrailingZeros64(uint64(set))]
 	}
 	return total
-}
-
-// rank sorts results, best first, and drops those past maxResults. Terms
-// outside an entry's best passage count too, though for less.
-func (r *rarity) rank(results []*result) []*result {
-	for _, result := range results {
-		result.score = r.score(result.best[0].evidence) + sum(&r.foundWeight, result.found)
-	}
-	slices.SortFunc(results, func(a, b *result) int {
-		if a.score != b.score {
-			return b.score - a.score
-		}
-		return cmp.Or(b.fromUser()-a.fromUser(), b.precedence-a.precedence)
-	})
-	return results[:min(len(results), maxResults)]
-}
-
-func (r *result) fromUser() int {
-	if r.best[0].part.Kind == transcript.User {
-		return 1
-	}
-	return 0
 }
