@@ -35,9 +35,14 @@ let compiled: WebAssembly.Module | undefined;
 
 /** A part as wasm/wire/part.go reads it. */
 function linesOf(part: Part): string {
-  const fields = [part.entry, part.kind, part.name, part.key, part.call, part.at];
+  const { entry, kind, name, key, call, at } = part;
   const flags = FLAGS.filter((flag) => part[flag]).join(" ");
-  return [...fields.map((field) => `${field ?? ""}`.replaceAll("\n", " ")), flags].join("\n");
+  return `${line(entry)}\n${kind}\n${line(name)}\n${line(key)}\n${line(call)}\n${at ?? 0}\n${flags}`;
+}
+
+/** The limit keeps a part's lines within one piece. */
+function line(field: string | undefined): string {
+  return field ? String(field).slice(0, 4096).replaceAll("\n", " ") : "";
 }
 
 /** One instance. After a trap it still answers, but cannot be trusted. */
@@ -67,15 +72,26 @@ export class Module {
   /** Streams the parts that the record or recall wants, with their text as raw bytes in bounded pieces. */
   read<K extends keyof Readers>(name: K, request: Readers[K][0], parts: Iterable<Part>): Readers[K][1] {
     this.#send(name, JSON.stringify(request));
+    // A call into Go is dear, so the room for all pieces is asked for once. It stays where it is, but
+    // growing the memory empties a view of it.
+    let room = this.#buffer(PIECE_BYTES);
+    const address = room.byteOffset;
+    const fill = (text: string) => {
+      if (room.length === 0) room = new Uint8Array(this.#exports.memory.buffer, address, PIECE_BYTES);
+      return encoder.encodeInto(text, room);
+    };
     const wants = new Map<string, P.TranscriptWant>();
     for (const part of parts) {
       const sort = `${part.kind}\n${part.name}\n${part.key}\n${part.live}`;
-      const want = wants.get(sort) ?? (this.#send("offer_part", linesOf(part)) as P.TranscriptWant);
-      if (!want.varies) wants.set(sort, want);
+      let want = wants.get(sort);
+      if (!want) {
+        want = this.#invoke("offer_part", fill(linesOf(part)).written) as P.TranscriptWant;
+        if (!want.varies) wants.set(sort, want);
+      }
       if (!want.part) continue;
-      this.#send("open_part", linesOf(part));
+      this.#invoke("open_part", fill(linesOf(part)).written);
       for (let rest = want.text ? part.text : ""; rest; ) {
-        const { read, written } = encoder.encodeInto(rest, this.#buffer(PIECE_BYTES));
+        const { read, written } = fill(rest);
         this.#invoke("write_part", written);
         rest = rest.slice(read);
       }

@@ -16,17 +16,22 @@ export function messagesIn(entry: SessionEntry, edit?: ContextEditEntry["replace
 }
 
 export function normalize<M extends AgentMessage>(message: M): M {
-  const strings = (...keys: string[]) => Object.fromEntries(keys.map((key) => [key, stringAt(message, key)]));
   switch (message.role) {
     case "bashExecution":
-      return { ...message, ...strings("command", "output") };
+      return { ...message, command: stringAt(message, "command"), output: stringAt(message, "output") };
     case "branchSummary":
     case "compactionSummary":
-      return { ...message, ...strings("summary") };
+      return { ...message, summary: stringAt(message, "summary") };
     case "toolResult": {
       const calls = list(message.nestedCalls?.calls).map(callOf);
       const nestedCalls = message.nestedCalls && { ...message.nestedCalls, calls };
-      return { ...message, ...strings("toolName", "toolCallId"), content: blocksOf(message.content), nestedCalls };
+      return {
+        ...message,
+        toolName: stringAt(message, "toolName"),
+        toolCallId: stringAt(message, "toolCallId"),
+        content: blocksOf(message.content),
+        nestedCalls,
+      };
     }
     default:
       return { ...message, content: blocksOf(field(message, "content")) };
@@ -39,7 +44,7 @@ function blocksOf(content: unknown): object[] {
     const type = field(block, "type");
     if (type === "toolCall") return callOf(block);
     const key = type === "image" ? "mimeType" : type === "text" || type === "thinking" ? type : undefined;
-    return key ? { ...block, [key]: stringAt(block, key) } : block;
+    return key && typeof field(block, key) !== "string" ? { ...block, [key]: "" } : block;
   });
 }
 

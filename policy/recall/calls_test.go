@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"pi-compact-ahead/policy/recall"
 	"pi-compact-ahead/policy/transcript"
@@ -103,7 +104,7 @@ func TestLongOutputKeepsItsEndsAndSaysWhereToReadOn(t *testing.T) {
 		before, after, _ := strings.Cut(strings.SplitN(text, "id r1\n", 2)[1], "\n[mark] ")
 		var cut, offset int
 		_, err := fmt.Sscanf(after, "%d bytes cut at offset %d", &cut, &offset)
-		assert.NoError(t, err)
+		require.NoError(t, err)
 		assert.Equal(t, log.String()[:offset], before)
 		assert.Contains(t, after, "\n"+log.String()[offset+cut:])
 		assert.Greater(t, offset, 1500)

@@ -15,6 +15,8 @@ type fileCalls struct {
 
 type fileCall struct{ tool, path string }
 
+func newFileCalls() fileCalls { return fileCalls{waiting: map[string]fileCall{}} }
+
 func isPath(part transcript.Part) bool {
 	return part.Kind == transcript.Argument && part.Key == "path" && isFileTool(part.Name)
 }
@@ -47,8 +49,9 @@ func (c *fileCalls) close() {
 	case part.Nested:
 		c.files.add(part.Name, pathLine(&path))
 	default:
-		if c.waiting == nil || part.Entry != c.reply {
-			c.waiting, c.reply = map[string]fileCall{}, part.Entry
+		if part.Entry != c.reply {
+			clear(c.waiting)
+			c.reply = part.Entry
 		}
 		c.waiting[part.Call] = fileCall{tool: part.Name, path: pathLine(&path)}
 	}

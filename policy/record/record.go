@@ -53,7 +53,7 @@ type Builder struct {
 // New starts a record.
 func New(options protocol.RecordOptions) *Builder {
 	budget := excerpt.Cost(min(max(options.BudgetTokens, 0), maxBudgetTokens)) * excerpt.Token
-	return &Builder{options: options, budget: budget, messages: messages{budget: budget}}
+	return &Builder{options: options, budget: budget, messages: messages{budget: budget}, calls: newFileCalls()}
 }
 
 // Wants implements [transcript.Reader].
