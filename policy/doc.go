@@ -2,6 +2,29 @@
 // no IO and reads no clock: events go in through [Machine.Step], and actions
 // come out.
 //
+// # A step
+//
+//	observe ─► the event's owner ─► plan.Decide ─► apply ─► view
+//	(branch)   (records a fact)     (pure)         (once)   (reads only)
+//
+// [Machine] only wires these together. Each piece of state has one owner:
+//
+//	branch.State        what the conversation's entries add up to
+//	run.Watcher         whether the agent is working, and its context's size
+//	config.Store        the settings for the active model
+//	summary.Runner      the one summary job, its requests and its tries
+//	compaction.Tracker  how far Pi's compaction has come
+//	record.Keeper       the record that follows the summary in each request
+//	recall.Offer        whether the model has the recall tool
+//	view.Screen         what the user has been shown
+//
+// Every decision is in package plan, which returns a typed reason whenever it
+// waits. To learn why no summary starts, read plan/summary.go. To add a
+// strategy, read plan/strategy.go.
+//
+// A summary that is stored but not yet in force is a checkpoint. To commit it
+// is to make it a Pi compaction.
+//
 // # The host's side
 //
 // A host keeps one [Machine] for each open conversation, and:
@@ -18,15 +41,4 @@
 // All that must last is in the branch. A host may throw a machine away at any
 // time, abort that machine's summary, release Pi, and start a new one. It then
 // repeats the event in hand only if that got no answer, or is a [protocol.TurnStarted].
-//
-// # States
-//
-// A machine is in one of each of these at a time:
-//
-//	summary     none → job in flight → checkpoint on the branch → committed or void
-//	Pi          piFree → [piAsked →] piHeld → piCompacting → piFree
-//	crossing    armed → satisfied or exhausted → armed
-//
-// The strategies ahead and ladder differ only in their rungs (rungs.go). The
-// strategy settle, and any commit on a Pi without drafts, asks Pi (ask.go).
 package policy

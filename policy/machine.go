@@ -2,155 +2,155 @@ package policy
 
 import (
 	"pi-compact-ahead/policy/branch"
+	"pi-compact-ahead/policy/compaction"
 	"pi-compact-ahead/policy/config"
+	"pi-compact-ahead/policy/outbox"
+	"pi-compact-ahead/policy/plan"
 	"pi-compact-ahead/policy/protocol"
-	"pi-compact-ahead/policy/stored"
+	"pi-compact-ahead/policy/recall"
+	"pi-compact-ahead/policy/record"
+	"pi-compact-ahead/policy/run"
+	"pi-compact-ahead/policy/summary"
+	"pi-compact-ahead/policy/tokens"
+	"pi-compact-ahead/policy/view"
 )
 
-// Machine is the policy's state for one conversation.
+// Machine is the policy for one conversation. It only wires the owners of state to the plan.
 type Machine struct {
-	// config is what files say.
-	files  []protocol.ConfigFile
-	config config.Config
-
-	setup  setup
-	branch *branch.State
-
-	now    int64
-	window int
-	// tokens is the context's size, or unknown.
-	tokens int
-	// pending is the size of the prompts that are on their way to the branch.
-	pending int
-	running bool
-	// quietEnd says that this turn is a run's last, and commits nothing.
-	quietEnd bool
-	closed   bool
-
-	cycle    cycle
-	job      *job
-	pi       piState
-	crossing crossing
-	// cancelled holds the jobs whose requests have yet to end.
-	cancelled map[int]stored.Discarded
-	// unbilled is usage that no checkpoint carries yet, on a Pi that cannot be told of it directly.
-	unbilled *protocol.Usage
-
-	carry carry
-	shown shown
-	said  map[string]bool
-
-	lastID int
-
-	// actions and persisted belong to the step under way.
-	actions   []protocol.Action
-	persisted bool
+	branch     *branch.State
+	run        run.Watcher
+	config     config.Store
+	summary    *summary.Runner
+	compaction *compaction.Tracker
+	record     *record.Keeper
+	recall     *recall.Offer
+	screen     *view.Screen
+	out        *outbox.Box
 }
-
-const unknown = -1
 
 // New returns a machine that does nothing until it is configured.
 func New() *Machine {
+	b := branch.New()
+	out := outbox.New(b)
 	return &Machine{
-		branch:    branch.New(),
-		tokens:    unknown,
-		cancelled: map[int]stored.Discarded{},
-		said:      map[string]bool{},
-		shown:     shown{recall: true},
+		branch: b, out: out,
+		summary:    summary.NewRunner(b, out),
+		compaction: compaction.NewTracker(b, out),
+		record:     record.NewKeeper(b, out),
+		recall:     recall.NewOffer(b, out),
+		screen:     view.NewScreen(out),
 	}
 }
 
 // Step takes in one event, and returns what the host must do about it.
 func (m *Machine) Step(in protocol.Input) []protocol.Action {
-	m.actions, m.persisted = nil, false
 	m.observe(in)
-	m.handle(in.Event)
-	// A checkpoint that covers the whole branch needs its own entry back, to have one to keep.
-	if m.pi.phase == piHeld && !m.persisted {
-		m.answerPi()
+	moment, reply := m.tellOwner(in)
+	situation := plan.Situation{
+		Moment: moment, Setup: m.config.Setup(), Branch: m.branch, Run: m.run.Status(),
+		Summary: m.summary.Status(), Pi: m.compaction.Status(), Storing: m.out.Storing(),
 	}
-	if m.setup.done && !m.closed {
-		m.updateRecord()
-		m.updateHost()
+	decided := plan.Decide(situation)
+	receipt := m.apply(&situation, &decided)
+
+	scene := view.Scene{
+		Plan: &decided, Setup: &situation.Setup, Branch: m.branch, Run: situation.Run,
+		Record: m.record.Status(), Recall: m.recall.Active(),
 	}
-	return m.actions
+	if reply != nil {
+		m.out.Add(reply(&scene))
+	}
+	if decided.Off != plan.NotRunning {
+		m.screen.Update(&scene, receipt)
+	}
+	return m.out.Drain()
 }
 
-func (m *Machine) handle(event protocol.Event) {
-	switch event := event.(type) {
-	case protocol.Configured:
-		m.configure(event)
-	case protocol.ModelFound:
-		m.modelFound(event)
-	case protocol.Prompted:
-		m.pending += protocol.Bounded(event.Tokens)
-		m.giveWay()
-	case protocol.TurnStarted:
-		m.running, m.quietEnd = true, false
-		m.piMovedOn()
-		m.carry.noteDue, m.carry.receiptDue = true, true
-		m.noteRecall()
-		m.giveWay()
-		m.prepare()
-	case protocol.Replied:
-		m.replied(event.Reply)
-	case protocol.TurnEnded:
-		m.turnEnded(event)
-	case protocol.Settled:
-		m.settled(event)
-	case protocol.PiCompacting:
-		m.holdPi(event)
-	case protocol.PiCompactionFailed:
-		m.piFailed(event)
-	case protocol.WaitAborted:
-		m.waitAborted()
-	case protocol.CompactReturned:
-		m.compactReturned(event)
-	case protocol.Summarized:
-		m.summarized(event)
-	case protocol.RecordBuilt:
-		m.recordBuilt(event)
-	case protocol.Commanded:
-		m.command(event.Args)
-	case protocol.Completing:
-		m.emit(protocol.Suggest{Items: m.suggestions(event.Prefix)})
-	case protocol.Closing:
-		m.close()
+// observe catches up with the branch, which is the only sure witness of compactions and edits, whoever made them.
+func (m *Machine) observe(in protocol.Input) {
+	if in.Whole {
+		left := m.branch.Replace(in.Entries)
+		m.summary.Moved(left, in.Entries)
+		m.compaction.Moved(left.Outline.Base)
+		m.record.Moved(left.Outline.Base)
+	} else {
+		for _, entry := range in.Entries {
+			m.follow(entry, in.Now)
+		}
 	}
+	m.run.Measure(in, m.branch, tokens.Counted(m.record.Status().Stats.Tokens))
 }
 
-func (m *Machine) settled(event protocol.Settled) {
-	m.running, m.pending = !event.Idle, 0
-	m.piMovedOn()
-	m.carry.receiptDue = true
-	// An abort is Escape, or the start of /compact or /new: the user has taken over.
-	if !event.Idle || event.Aborted || m.branch.LastStop == protocol.StopAborted || m.askPi() {
-		return
-	}
-	// Without a UI the process usually exits now, and the summary would be wasted.
-	if m.setup.host.UI {
-		m.prepare()
+func (m *Machine) follow(entry protocol.Entry, now int64) {
+	m.branch.Add(entry)
+	switch entry.Kind {
+	case protocol.EntryUser:
+		m.run.Delivered(entry.Tokens)
+	case protocol.EntryCompaction:
+		m.summary.Compacted()
+		m.compaction.Compacted(now)
+		m.record.Compacted()
+	case protocol.EntryEdit:
+		m.summary.Edited()
+	case protocol.EntryDoomMarker:
+		m.config.FoundRival(config.DoomPiRival)
+	default:
 	}
 }
 
-func (m *Machine) close() {
-	m.cancelJob(stored.Closed)
-	m.release(nil)
-	if m.carry.witnessed() {
-		m.writeNote()
+// apply has the owners carry out a plan. It says whether the user should now hear what a compaction kept.
+func (m *Machine) apply(s *plan.Situation, p *plan.Plan) (receipt bool) {
+	m.applySummary(s, &p.Summary)
+	if p.Rearm {
+		m.compaction.Rearm()
 	}
-	m.closed = true
+	switch p.Commit.Method {
+	case plan.Draft:
+		m.compaction.Draft()
+	case plan.AskPi:
+		if p.Commit.PiSummarizes && s.Setup.Host.UI {
+			m.screen.AskingPi(s.Run)
+		}
+		m.compaction.Ask(s.Run.Now)
+	case plan.HandOver:
+		m.compaction.HandOver(s.Run.Now)
+	case plan.StepAside:
+		m.compaction.StepAside()
+	case plan.NoCommit:
+	}
+	if p.Off == plan.NotRunning {
+		m.record.Close()
+		return false
+	}
+	receipt = m.record.Update(record.Conditions{
+		Budget: p.Limits.RecordBudget, Window: s.Run.Window, Incoming: s.Run.Incoming, Recall: m.recall.Active(),
+	})
+	m.compaction.WatchTurns(p.WatchTurns)
+	m.recall.Update()
+	m.compaction.Trim(p.Trim)
+	return receipt
 }
 
-func (m *Machine) emit(action protocol.Action) { m.actions = append(m.actions, action) }
-
-func (m *Machine) nextID() int {
-	m.lastID++
-	return m.lastID
-}
-
-func (m *Machine) persist(entry stored.Entry) {
-	m.branch.Apply(entry)
-	m.persisted = true
-	m.emit(protocol.Persist{Data: entry.Encode()})
+func (m *Machine) applySummary(s *plan.Situation, p *plan.SummaryPlan) {
+	if p.GiveUp {
+		m.summary.GiveUp()
+	}
+	if p.Cancel != "" {
+		m.summary.Cancel(p.Cancel)
+	}
+	if p.Ask != nil {
+		m.summary.Ask(*p.Ask)
+	}
+	if p.Withdraw {
+		m.summary.Withdraw()
+	}
+	if p.Promote != nil {
+		m.summary.Promote(*p.Promote)
+	}
+	if p.Start != nil {
+		m.summary.Start(*p.Start)
+	}
+	if p.Send {
+		m.summary.Send(summary.Conditions{Setup: &s.Setup, Window: s.Run.Window, PiWaits: s.Pi.Phase == compaction.Held})
+	}
 }

@@ -8,6 +8,7 @@ import (
 
 	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/stored"
+	"pi-compact-ahead/policy/tokens"
 )
 
 // State is what a branch's entries add up to.
@@ -34,14 +35,15 @@ type State struct {
 	Note        *stored.Note
 	// Answered says that a reply has come since the last compaction, and Baseline is the size at the first.
 	Answered bool
-	Baseline int
+	Baseline tokens.Count
 
 	// Interruptions counts the summaries interrupted since the last checkpoint or
 	// compaction, and InterruptedAt is the outline's total at the newest.
-	Interruptions, InterruptedAt int
+	Interruptions int
+	InterruptedAt tokens.Estimate
 
 	// Said is the size of all the user's messages.
-	Said int
+	Said tokens.Estimate
 	// Replies counts the replies, and LastStop is how the newest ended.
 	Replies  int
 	LastStop string
@@ -52,15 +54,21 @@ type State struct {
 // New returns the state of an empty branch.
 func New() *State { return &State{Gauge: Gauge{Scale: 1, density: 1}} }
 
+// Replace starts again from a whole branch, and returns the state that it leaves.
+func (s *State) Replace(entries []protocol.Entry) (left *State) {
+	left, *s = new(*s), *New()
+	for _, entry := range entries {
+		s.Add(entry)
+	}
+	return left
+}
+
 // Add takes in the branch's next entry.
 func (s *State) Add(entry protocol.Entry) {
-	for _, count := range []*int{&entry.Tokens, &entry.Reported, &entry.System, &entry.Before} {
-		*count = protocol.Bounded(*count)
-	}
 	s.Outline.add(entry)
 	switch entry.Kind {
 	case protocol.EntryUser:
-		s.Said += entry.Tokens
+		s.Said += tokens.Estimated(entry.Tokens)
 	case protocol.EntryAssistant:
 		s.addReply(entry)
 	case protocol.EntryCompaction:
@@ -68,7 +76,7 @@ func (s *State) Add(entry protocol.Entry) {
 	case protocol.EntryEdit:
 		s.forgetReadings()
 		if s.Checkpoint != nil && s.Outline.CutOf(s.Checkpoint.Coverage) == 0 {
-			s.discardCheckpoint(entry.At, "context edited")
+			s.discardCheckpoint(entry.At, stored.ContextEdited)
 		}
 	case protocol.EntryDoomMarker:
 		s.adopt(entry)
@@ -104,7 +112,7 @@ func (s *State) Apply(data stored.Entry) {
 		s.Off = !*data.Enabled
 		if s.Off && s.Checkpoint != nil && s.Checkpoint.By == stored.ByNow {
 			withdrawn := *s.Checkpoint
-			withdrawn.Due = false
+			withdrawn.CommitWhenReady = false
 			s.Checkpoint = &withdrawn
 		}
 	}
@@ -118,15 +126,24 @@ func (s *State) Cut() int {
 	return s.Outline.Index(s.Checkpoint.Through) + 1
 }
 
+// Committable says that the checkpoint still holds, and has an entry after it for Pi to keep from.
+func (s *State) Committable() bool {
+	if s.Checkpoint == nil {
+		return false
+	}
+	cut := s.Outline.CutOf(s.Checkpoint.Coverage)
+	return cut > 0 && cut < s.Outline.Len()
+}
+
 func (s *State) addReply(entry protocol.Entry) {
 	s.Replies++
 	s.LastStop = entry.Stop
 	if entry.Stop == protocol.StopError || entry.Stop == protocol.StopAborted {
 		return
 	}
-	size, estimate := entry.Reported, s.Outline.Total()
+	size, estimate := tokens.Counted(entry.Reported), s.Outline.Total()
 	if size <= 0 {
-		size = estimate
+		size = estimate.AsCount()
 	} else {
 		s.last = reading{reported: size, estimate: estimate}
 		if s.Marker == "" { // a trimmed request is smaller than the outline
@@ -143,7 +160,7 @@ func (s *State) addReply(entry protocol.Entry) {
 func (s *State) addCompaction(entry protocol.Entry) {
 	row := Row{
 		At: entry.At, By: stored.ByOther, Cost: entry.Cost, Reply: s.Replies,
-		Before: entry.Before, After: s.Scaled(s.Outline.Total()),
+		Before: tokens.Counted(entry.Before), After: s.Scaled(s.Outline.Total()),
 	}
 	if len(entry.Data) > 0 {
 		if data, ok := s.decode(entry); ok && data.Committed != nil {
@@ -151,7 +168,7 @@ func (s *State) addCompaction(entry protocol.Entry) {
 			s.Checkpoint, s.spentMarker = nil, cmp.Or(s.Marker, s.spentMarker)
 		}
 	}
-	s.discardCheckpoint(entry.At, "superseded")
+	s.discardCheckpoint(entry.At, stored.Superseded)
 	s.Ledger.compact(row)
 	s.FirstKept, s.CarriedPins, s.Note = entry.Ref, s.Pins, nil
 	s.Answered, s.Baseline, s.Interruptions = false, 0, 0
@@ -160,13 +177,13 @@ func (s *State) addCompaction(entry protocol.Entry) {
 
 func (s *State) addDiscarded(at int64, discarded stored.Discarded) {
 	s.Ledger.discard(at, discarded)
-	if discarded.Reason == stored.Closed || discarded.Reason == stored.GaveWay {
+	if discarded.Reason.Interrupted() {
 		s.Interruptions++
 		s.InterruptedAt = s.Outline.Total()
 	}
 }
 
-func (s *State) discardCheckpoint(at int64, reason string) {
+func (s *State) discardCheckpoint(at int64, reason stored.Reason) {
 	if s.Checkpoint != nil && s.Marker == "" {
 		s.Ledger.discard(at, stored.Discarded{Reason: reason, Cost: s.Checkpoint.Cost})
 	}
@@ -180,7 +197,7 @@ func (s *State) adopt(marker protocol.Entry) {
 		return
 	}
 	s.Marker = marker.ID
-	s.Checkpoint = &stored.Checkpoint{Coverage: s.Outline.Cover(cut), Summary: marker.Summary, By: stored.ByDoomPi, Due: true}
+	s.Checkpoint = &stored.Checkpoint{Coverage: s.Outline.Cover(cut), Summary: marker.Summary, By: stored.ByDoomPi, CommitWhenReady: true}
 }
 
 // RedundantMarker is a marker that is still in the context beside the compaction

@@ -1,10 +1,15 @@
 package branch
 
+import "pi-compact-ahead/policy/tokens"
+
 // Below minSample tokens, a provider's fixed overhead says more than its tokenizer does.
 const (
 	minSample          = 4000
 	minScale, maxScale = 0.75, 4.0
 )
+
+// ScaleMargin allows for text that is denser than the conversation's average.
+const ScaleMargin = 1.15
 
 // Gauge relates Pi's estimates, at four characters a token, to what the provider reports.
 type Gauge struct {
@@ -18,10 +23,15 @@ type Gauge struct {
 	first, last reading
 }
 
-type reading struct{ reported, estimate int }
+type reading struct {
+	reported tokens.Count
+	estimate tokens.Estimate
+}
 
 // Scaled turns one of Pi's estimates into the provider's count.
-func (g *Gauge) Scaled(estimate int) int { return int(float64(estimate) * g.Scale) }
+func (g *Gauge) Scaled(estimate tokens.Estimate) tokens.Count {
+	return tokens.Count(float64(estimate) * g.Scale)
+}
 
 // calibrate learns from the last reading.
 func (g *Gauge) calibrate() {
@@ -40,13 +50,17 @@ func (g *Gauge) forgetReadings() { g.first, g.last = reading{}, reading{} }
 
 // Reported is the context's size as Pi reckons it: the last size that the
 // provider gave, plus an estimate of what came since. It fails without one.
-func (s *State) Reported() (int, bool) {
-	return s.last.reported + s.Outline.Total() - s.last.estimate, s.last.reported > 0
+func (s *State) Reported() (tokens.Count, bool) {
+	return s.last.reported + (s.Outline.Total() - s.last.estimate).AsCount(), s.last.reported > 0
 }
 
 // CutKeeping returns a cut that keeps about keep of the provider's tokens. By
 // Pi's estimate alone, dense text such as Chinese would keep several times that.
-func (s *State) CutKeeping(keep int) int { return s.Outline.CutKeeping(int(float64(keep) / s.density)) }
+func (s *State) CutKeeping(keep tokens.Count) int {
+	return s.Outline.CutKeeping(tokens.Estimate(float64(keep) / s.density))
+}
 
 // Weight is the size of the entries between two cuts, in the same measure.
-func (s *State) Weight(from, to int) int { return int(float64(s.Outline.Tokens(from, to)) * s.density) }
+func (s *State) Weight(from, to int) tokens.Count {
+	return tokens.Count(float64(s.Outline.Tokens(from, to)) * s.density)
+}

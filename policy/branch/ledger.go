@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"pi-compact-ahead/policy/stored"
+	"pi-compact-ahead/policy/tokens"
 )
 
 // The ledger stays this small however long a conversation runs.
@@ -30,12 +31,12 @@ type Row struct {
 	At     int64
 	Cost   float64
 	// Reason is why a summary was discarded.
-	Reason string
+	Reason stored.Reason
 
 	By       stored.Origin
 	WaitedMs *int64
 	// After is an estimate until Measured.
-	Before, After int
+	Before, After tokens.Count
 	Measured      bool
 	// Reply and Sample count the replies, and the measured ones, that came before.
 	Reply, Sample int
@@ -43,6 +44,14 @@ type Row struct {
 
 // Last is the newest compaction, or nil.
 func (l *Ledger) Last() *Row { return l.last }
+
+// Witness adds what the branch cannot tell about the newest compaction: why Pi made it, and how long the user waited.
+func (l *Ledger) Witness(by stored.Origin, waitedMs int64) {
+	if l.last.By == stored.ByOther {
+		l.last.By = by
+	}
+	l.last.WaitedMs = &waitedMs
+}
 
 func (l *Ledger) compact(row Row) {
 	row.Number, row.Sample = 1, l.Sizes.Count
@@ -68,7 +77,7 @@ func (l *Ledger) append(row *Row) {
 
 // Series is the context's size at each reply, thinned to peaks as it grows.
 type Series struct {
-	Peaks []int
+	Peaks []tokens.Count
 	// Count is the number of sizes seen.
 	Count int
 
@@ -78,7 +87,7 @@ type Series struct {
 // Peak is the index of the peak that the nth size fell in.
 func (s *Series) Peak(n int) int { return n >> s.halvings }
 
-func (s *Series) add(size int) {
+func (s *Series) add(size tokens.Count) {
 	if s.Peak(s.Count) == maxSamples {
 		for i := range maxSamples / 2 {
 			s.Peaks[i] = max(s.Peaks[2*i], s.Peaks[2*i+1])

@@ -5,6 +5,7 @@ import (
 
 	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/stored"
+	"pi-compact-ahead/policy/tokens"
 )
 
 const (
@@ -22,17 +23,17 @@ type Outline struct {
 	// Base is the last compaction, if any.
 	Base string
 	// System and Summary are the sizes of the system prompt and of Base's summary.
-	System, Summary int
+	System, Summary tokens.Estimate
 
 	nodes     []node
-	messages  int // the sum of the nodes' tokens
-	openCalls int // tool calls of the last reply that have no result yet
+	messages  tokens.Estimate // the sum of the nodes' tokens
+	openCalls int             // tool calls of the last reply that have no result yet
 }
 
 type node struct {
 	id     string
 	kind   protocol.EntryKind
-	tokens int
+	tokens tokens.Estimate
 	target string // of an edit
 }
 
@@ -46,10 +47,10 @@ func (n node) isMessage() bool {
 }
 
 func (o *Outline) add(entry protocol.Entry) {
-	n := node{id: entry.ID, kind: entry.Kind}
+	n, size := node{id: entry.ID, kind: entry.Kind}, tokens.Estimated(entry.Tokens)
 	switch {
 	case n.isMessage():
-		n.tokens = entry.Tokens
+		n.tokens = size
 		o.messages += n.tokens
 		if n.kind == protocol.EntryToolResult {
 			o.openCalls = max(0, o.openCalls-1)
@@ -57,12 +58,12 @@ func (o *Outline) add(entry protocol.Entry) {
 			o.openCalls = entry.Calls
 		}
 	case n.kind == protocol.EntrySystem:
-		o.System += entry.Tokens
+		o.System += size
 	case n.kind == protocol.EntryEdit:
 		n.target = entry.Ref
 		if i := o.Index(entry.Ref); i >= 0 && o.nodes[i].isMessage() {
-			o.messages += entry.Tokens - o.nodes[i].tokens
-			o.nodes[i].tokens = entry.Tokens
+			o.messages += size - o.nodes[i].tokens
+			o.nodes[i].tokens = size
 		}
 	case n.kind == protocol.EntryCompaction:
 		o.compact(entry)
@@ -77,7 +78,7 @@ func (o *Outline) compact(entry protocol.Entry) {
 	}
 	o.messages -= o.Tokens(0, cut)
 	o.nodes = slices.Clone(o.nodes[cut:])
-	o.Base, o.System, o.Summary = entry.ID, entry.System, entry.Tokens
+	o.Base, o.System, o.Summary = entry.ID, tokens.Estimated(entry.System), tokens.Estimated(entry.Tokens)
 }
 
 // Len is the cut that covers everything.
@@ -97,11 +98,11 @@ func (o *Outline) Index(id string) int {
 }
 
 // Total is the size of the whole context.
-func (o *Outline) Total() int { return o.System + o.Summary + o.messages }
+func (o *Outline) Total() tokens.Estimate { return o.System + o.Summary + o.messages }
 
 // Tokens is the size of the entries between two cuts.
-func (o *Outline) Tokens(from, to int) int {
-	total := 0
+func (o *Outline) Tokens(from, to int) tokens.Estimate {
+	var total tokens.Estimate
 	for i := from; i < to; i++ {
 		total += o.nodes[i].tokens
 	}
@@ -109,8 +110,8 @@ func (o *Outline) Tokens(from, to int) int {
 }
 
 // Input is how much Pi's summarizer reads of the entries between two cuts.
-func (o *Outline) Input(from, to int) int {
-	total := 0
+func (o *Outline) Input(from, to int) tokens.Estimate {
+	var total tokens.Estimate
 	for i := from; i < to; i++ {
 		switch n := o.nodes[i]; {
 		case n.tokens == 0:
@@ -125,8 +126,8 @@ func (o *Outline) Input(from, to int) int {
 
 // CutKeeping returns a cut that keeps about keep tokens. Like Pi, it leans to
 // keeping less, but keeps the last exchange whole unless asked to keep nothing.
-func (o *Outline) CutKeeping(keep int) int {
-	cut, kept := len(o.nodes), 0
+func (o *Outline) CutKeeping(keep tokens.Estimate) int {
+	cut, kept := len(o.nodes), tokens.Estimate(0)
 	for cut > 0 && kept < keep {
 		cut--
 		kept += o.nodes[cut].tokens

@@ -10,6 +10,7 @@ import (
 
 	"pi-compact-ahead/policy/branch"
 	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/policy/tokens"
 )
 
 // conversation is a random branch, which may end in the middle of a turn.
@@ -67,7 +68,7 @@ func TestNoCutPartsACallFromItsResult(t *testing.T) {
 	for seed := range uint64(500) {
 		c := randomConversation(seed)
 		outline := outlineOf(c.entries...)
-		for keep := 0; keep < outline.Total()+500; keep += 500 {
+		for keep := tokens.Estimate(0); keep < outline.Total()+500; keep += 500 {
 			cut := outline.CutKeeping(keep)
 			require.False(t, c.parts(cut), "seed %d, keeping %d", seed, keep)
 			if cut > 0 {
@@ -101,7 +102,7 @@ var twoTurns = []protocol.Entry{
 
 func TestCutKeeping(t *testing.T) {
 	outline := outlineOf(twoTurns...)
-	for keep, firstKept := range map[int]string{0: "", 1: "a2", 1000: "a2", 1990: "a2", 2000: "a1", 2001: "u1", 9000: "u1"} {
+	for keep, firstKept := range map[tokens.Estimate]string{0: "", 1: "a2", 1000: "a2", 1990: "a2", 2000: "a1", 2001: "u1", 9000: "u1"} {
 		assert.Equal(t, firstKept, outline.FirstKept(outline.CutKeeping(keep)), "keeping %d", keep)
 	}
 }
@@ -127,5 +128,5 @@ func TestSizesFollowEditsAndCompactions(t *testing.T) {
 		protocol.Entry{ID: "e1", Kind: protocol.EntryEdit, Ref: "r2", Tokens: 40},
 		protocol.Entry{ID: "c1", Kind: protocol.EntryCompaction, Ref: "a2", Tokens: 300, System: 2000},
 	)...)
-	assert.Equal(t, 2000+300+10+40, outline.Total())
+	assert.Equal(t, tokens.Estimate(2000+300+10+40), outline.Total())
 }

@@ -34,7 +34,7 @@ func chart(ledger *branch.Ledger) []string {
 	column := func(peak int) int { return min(peak*width/len(peaks), width-1) }
 	columns := make([]int, width)
 	for i, peak := range peaks {
-		columns[column(i)] = max(columns[column(i)], peak)
+		columns[column(i)] = max(columns[column(i)], int(peak))
 	}
 	top := max(slices.Max(columns), 1)
 	label := Round(top)
@@ -82,7 +82,7 @@ func table(ledger *branch.Ledger) []string {
 	}
 	for _, row := range ledger.Rows {
 		if row.Number == 0 {
-			lines = append(lines, unnumbered(clock(row.At), "discarded ("+Line(row.Reason, 20)+")", row.Cost))
+			lines = append(lines, unnumbered(clock(row.At), "discarded ("+Line(string(row.Reason), 20)+")", row.Cost))
 			continue
 		}
 		lines = append(lines, fmt.Sprintf(rowFormat, digits, strconv.Itoa(row.Number), clock(row.At),

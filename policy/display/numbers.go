@@ -10,31 +10,31 @@ import (
 )
 
 // Tokens prints a count as 1.25M, 64.0K or 512.
-func Tokens(n int) string {
+func Tokens[N ~int](n N) string {
 	switch {
 	case n >= 1_000_000:
 		return toFixed(float64(n)/1e6, 2) + "M"
 	case n >= 1000:
 		return toFixed(float64(n)/1e3, 1) + "K"
 	default:
-		return strconv.Itoa(n)
+		return strconv.Itoa(int(n))
 	}
 }
 
 // Round prints a count as briefly as a footer needs: 1.2M, 64K or 512.
-func Round(n int) string {
+func Round[N ~int](n N) string {
 	switch {
 	case n >= 999_500:
 		return toFixed(float64(n)/1e6, 1) + "M"
 	case n >= 1000:
 		return toFixed(float64(n)/1e3, 0) + "K"
 	default:
-		return strconv.Itoa(n)
+		return strconv.Itoa(int(n))
 	}
 }
 
 // Percent prints a share with the given number of decimals.
-func Percent(part, whole, decimals int) string {
+func Percent[N ~int](part, whole N, decimals int) string {
 	return toFixed(float64(part)/float64(max(whole, 1))*100, decimals) + "%"
 }
 

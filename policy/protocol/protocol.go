@@ -21,9 +21,6 @@ type Input struct {
 	Event  Event `json:"event"`
 }
 
-// Bounded makes a token count from a provider or a damaged file safe to add up.
-func Bounded(tokens int) int { return min(max(tokens, 0), 1<<30) }
-
 // EntryKind sorts Pi's session entries by what they mean to the policy.
 type EntryKind string
 
@@ -96,30 +93,6 @@ type Cost struct {
 	CacheRead  float64 `json:"cacheRead"`
 	CacheWrite float64 `json:"cacheWrite"`
 	Total      float64 `json:"total"`
-}
-
-// Plus adds two usages, either of which may be nil.
-func (u *Usage) Plus(v *Usage) *Usage {
-	if u == nil {
-		return v
-	}
-	if v == nil {
-		return u
-	}
-	return &Usage{
-		Input:       u.Input + v.Input,
-		Output:      u.Output + v.Output,
-		CacheRead:   u.CacheRead + v.CacheRead,
-		CacheWrite:  u.CacheWrite + v.CacheWrite,
-		TotalTokens: u.TotalTokens + v.TotalTokens,
-		Cost: Cost{
-			Input:      u.Cost.Input + v.Cost.Input,
-			Output:     u.Cost.Output + v.Cost.Output,
-			CacheRead:  u.Cost.CacheRead + v.Cost.CacheRead,
-			CacheWrite: u.Cost.CacheWrite + v.Cost.CacheWrite,
-			Total:      u.Cost.Total + v.Cost.Total,
-		},
-	}
 }
 
 // ModelRef names a model in Pi's registry.

@@ -3,12 +3,10 @@
 package stored
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"strings"
-
-	"pi-compact-ahead/policy/coordination"
-	"pi-compact-ahead/policy/protocol"
 )
 
 // Version is the newest format that this release reads, and the one it writes.
@@ -77,12 +75,12 @@ type Checkpoint struct {
 	Model string `json:"model,omitempty"`
 	// Pass is the ladder's, from 1 to 3.
 	Pass int `json:"pass,omitempty"`
-	// Due says to commit whatever the context's size.
-	Due bool `json:"due,omitempty"`
+	// CommitWhenReady says that it waits for no threshold.
+	CommitWhenReady bool `json:"due,omitempty"`
 	// Cost includes the checkpoints that this one replaced.
 	Cost float64 `json:"cost,omitempty"`
 	// Unbilled is usage that reaches Pi's totals only with the commit.
-	Unbilled *protocol.Usage `json:"unbilled,omitempty"`
+	Unbilled *Usage `json:"unbilled,omitempty"`
 }
 
 // Note holds what the branch cannot tell about a compaction, so that its
@@ -91,23 +89,55 @@ type Note struct {
 	Compaction string `json:"compaction"`
 	By         Origin `json:"by"`
 	// WaitedMs is nil when we did not see the compaction happen.
-	WaitedMs     *int64                `json:"waitedMs,omitempty"`
-	BudgetTokens int                   `json:"budgetTokens"`
-	Recall       bool                  `json:"recall,omitempty"`
-	Coordination coordination.Snapshot `json:"coordination,omitzero"`
+	WaitedMs     *int64       `json:"waitedMs,omitempty"`
+	BudgetTokens int          `json:"budgetTokens"`
+	Recall       bool         `json:"recall,omitempty"`
+	Coordination Coordination `json:"coordination,omitzero"`
+}
+
+// Coordination is DoomPi's state, as a record carries it.
+type Coordination struct {
+	Entries     []Contribution `json:"entries,omitempty"`
+	Errors      []Contribution `json:"errors,omitempty"`
+	Unavailable string         `json:"unavailable,omitempty"`
+	PlanPath    string         `json:"planPath,omitempty"`
+}
+
+// Contribution is one extension's part of a Coordination.
+type Contribution struct {
+	Source string  `json:"source,omitempty"`
+	ID     string  `json:"id,omitempty"`
+	Label  string  `json:"label,omitempty"`
+	Order  float64 `json:"order,omitempty"`
+	Text   string  `json:"text,omitempty"`
 }
 
 // Discarded accounts for a summary that came to nothing.
 type Discarded struct {
-	Reason string  `json:"reason"`
+	Reason Reason  `json:"reason"`
 	Cost   float64 `json:"cost,omitempty"`
 }
 
-// The reasons for which a summary was interrupted, and would be tried again.
+// Reason is why a summary came to nothing.
+type Reason string
+
+// The reasons.
 const (
-	Closed  = "closed"
-	GaveWay = "gave way"
+	Failed         Reason = "failed"
+	Superseded     Reason = "superseded" // by another compaction
+	CompactCommand Reason = "/compact"
+	Replaced       Reason = "replaced" // by /auto-compact now
+	LeftBranch     Reason = "/tree"
+	ContextEdited  Reason = "context edited"
+	Stale          Reason = "stale"
+	Escaped        Reason = "Escape"
+	TurnedOff      Reason = "turned off"
+	Closed         Reason = "closed"
+	GaveWay        Reason = "gave way" // to the agent, on a one-slot server
 )
+
+// Interrupted says that the summary was still wanted, and will be tried again.
+func (r Reason) Interrupted() bool { return r == Closed || r == GaveWay }
 
 // Committed marks a compaction as made from one of our checkpoints.
 type Committed struct {
@@ -131,12 +161,19 @@ func Decode(data json.RawMessage) (Entry, error) {
 	// Unmarshal fills in what it can, so V is known even if a newer version changed a field's type.
 	err := json.Unmarshal(data, &entry)
 	switch {
-	case entry.V > Version:
+	case entry.V > Version, err == nil && entry.V >= 1 && entry == Entry{V: entry.V} && hasUnknownKey(data):
 		return Entry{}, ErrNewer
 	case err != nil || entry.V < 1 || !entry.complete():
 		return Entry{}, ErrDamaged
 	}
 	return entry, nil
+}
+
+// hasUnknownKey says whether an object that was read as empty is a kind that a later release has added.
+func hasUnknownKey(data json.RawMessage) bool {
+	decoder := json.NewDecoder(bytes.NewReader(data))
+	decoder.DisallowUnknownFields()
+	return decoder.Decode(new(Entry)) != nil
 }
 
 func (e Entry) complete() bool {

@@ -6,7 +6,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"pi-compact-ahead/policy/coordination"
 	"pi-compact-ahead/policy/stored"
 )
 
@@ -15,13 +14,13 @@ var version1 = map[string]stored.Entry{
 	`{"v":1,"checkpoint":{"base":"c1","through":"r9","edit":"e1","summary":"S","by":"ladder","pass":2,"due":true,"cost":0.5}}`: {
 		Checkpoint: &stored.Checkpoint{
 			Coverage: stored.Coverage{Base: "c1", Through: "r9", Edit: "e1"},
-			Summary:  "S", By: stored.ByLadder, Pass: 2, Due: true, Cost: 0.5,
+			Summary:  "S", By: stored.ByLadder, Pass: 2, CommitWhenReady: true, Cost: 0.5,
 		},
 	},
 	`{"v":1,"note":{"compaction":"c1","by":"/compact","waitedMs":0,"budgetTokens":8000,"recall":true,"coordination":{"planPath":"plan.md"}}}`: {
 		Note: &stored.Note{
 			Compaction: "c1", By: stored.ByCommand, WaitedMs: new(int64(0)), BudgetTokens: 8000, Recall: true,
-			Coordination: coordination.Snapshot{PlanPath: "plan.md"},
+			Coordination: stored.Coordination{PlanPath: "plan.md"},
 		},
 	},
 	`{"v":1,"pins":["Use tabs."]}`:                       {Pins: &[]string{"Use tabs."}},
@@ -43,7 +42,7 @@ func TestTheFormatHolds(t *testing.T) {
 
 func TestDecodeRefuses(t *testing.T) {
 	for want, entries := range map[error][]string{
-		stored.ErrNewer: {`{"v":2,"enabled":false}`, `{"pins":{"text":"x"},"v":2}`},
+		stored.ErrNewer: {`{"v":2,"enabled":false}`, `{"pins":{"text":"x"},"v":2}`, `{"v":1,"aLaterKind":{}}`},
 		stored.ErrDamaged: {
 			``, `null`, `"text"`, `{"v":1}`, `{"enabled":false}`, `{"v":"1","enabled":false}`, `{"v":1,"pins":[1]}`,
 			`{"v":1,"checkpoint":{"summary":"S","by":"ahead"}}`,

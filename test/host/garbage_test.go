@@ -70,7 +70,7 @@ func data(t *rapid.T) json.RawMessage {
 	return oneOf(t,
 		stored.Entry{Checkpoint: &stored.Checkpoint{
 			Coverage: stored.Coverage{Base: oneOf(t, "", entryID(t)), Through: entryID(t)},
-			Summary:  goodSummary, By: by, Pass: oneOf(t, 0, 1, 2, 3, 4), Due: !usually(t),
+			Summary:  goodSummary, By: by, Pass: oneOf(t, 0, 1, 2, 3, 4), CommitWhenReady: !usually(t),
 		}},
 		stored.Entry{Note: &stored.Note{Compaction: entryID(t), By: by, BudgetTokens: size(t), WaitedMs: new(int64(size(t)))}},
 		stored.Entry{Enabled: new(usually(t))},

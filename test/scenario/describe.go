@@ -102,7 +102,7 @@ func describeStored(data []byte) (topic, text string) {
 	case entry.Checkpoint != nil:
 		c := entry.Checkpoint
 		return "", fmt.Sprintf("store %s by %s, through %s", nameOf(c.Summary), c.By, c.Through) +
-			when(c.Pass > 0, fmt.Sprintf(", pass %d", c.Pass)) + when(c.Due, ", due") + describeUsage(c.Unbilled)
+			when(c.Pass > 0, fmt.Sprintf(", pass %d", c.Pass)) + when(c.CommitWhenReady, ", due") + describeUnbilled(c.Unbilled)
 	case entry.Discarded != nil:
 		return "", fmt.Sprintf("store a discard (%s), $%.2f", entry.Discarded.Reason, entry.Discarded.Cost)
 	case entry.Note != nil:
@@ -135,4 +135,11 @@ func when(condition bool, text string) string {
 		return ""
 	}
 	return text
+}
+
+func describeUnbilled(usage *stored.Usage) string {
+	if usage == nil {
+		return ""
+	}
+	return describeUsage(&protocol.Usage{Cost: protocol.Cost(usage.Cost)})
 }

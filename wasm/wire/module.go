@@ -19,6 +19,7 @@ import (
 	"pi-compact-ahead/policy/record"
 	"pi-compact-ahead/policy/summary"
 	"pi-compact-ahead/policy/threshold"
+	"pi-compact-ahead/policy/tokens"
 	"pi-compact-ahead/policy/transcript"
 )
 
@@ -150,6 +151,6 @@ func thresholdTokens(r ThresholdRequest) (any, error) {
 		return nil, fmt.Errorf("the pass is %d, but must be 1, 2 or 3", r.Pass)
 	}
 	copy(ratios[:], r.Ratios)
-	whole := func(tokens float64) int { return protocol.Bounded(int(min(max(tokens, 0), 1e15))) }
+	whole := func(n float64) int { return int(tokens.Counted(int(min(max(n, 0), 1e15)))) }
 	return threshold.PassTokens(r.Pass, whole(r.ContextWindow), whole(r.BaselineTokens), ratios), nil
 }

@@ -1,17 +1,13 @@
-// Package summary knows what to ask of Pi's summarizer, and what to accept from it.
 package summary
 
 import (
 	"errors"
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"pi-compact-ahead/policy/coordination"
+	"pi-compact-ahead/policy/tokens"
 )
-
-// Tokens is Pi's estimate of a text.
-func Tokens(text string) int { return (utf8.RuneCountInString(text) + 3) / 4 }
 
 // AskVerdict is the instruction for the ladder's second pass.
 const AskVerdict = "Before the summary, decide whether this is a good moment to replace the conversation with it: " +
@@ -45,14 +41,14 @@ type Answer struct {
 }
 
 // Read checks what the summarizer made of inputTokens, and takes any verdict out of it.
-func Read(text string, inputTokens int) (Answer, error) {
+func Read(text string, inputTokens tokens.Estimate) (Answer, error) {
 	answer := cutVerdicts(text)
 	switch {
 	case answer.Text == "":
 		return Answer{}, ErrBlank
 	case !hasHeadings(answer.Text):
 		return Answer{}, ErrHeadings
-	case Tokens(answer.Text) > inputTokens+templateTokens:
+	case tokens.Of(answer.Text) > inputTokens+templateTokens:
 		return Answer{}, ErrTooLong
 	}
 	return answer, nil

@@ -1,0 +1,116 @@
+package policy
+
+import (
+	"pi-compact-ahead/policy/command"
+	"pi-compact-ahead/policy/plan"
+	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/policy/stored"
+	"pi-compact-ahead/policy/view"
+)
+
+// tellOwner passes an event to the owners of the state that it concerns.
+// It returns what kind of moment this is, and how to answer if the user has asked something.
+func (m *Machine) tellOwner(in protocol.Input) (plan.Moment, view.Reply) {
+	switch event := in.Event.(type) {
+	case protocol.Configured:
+		m.configure(event)
+	case protocol.ModelFound:
+		m.screen.Problems(m.config.ModelFound(event))
+	case protocol.Prompted:
+		m.run.Prompted(event.Tokens)
+		return plan.Prompted{}, nil
+	case protocol.TurnStarted:
+		m.run.TurnStarted()
+		m.compaction.PiMovedOn()
+		m.record.TurnStarted()
+		m.recall.TurnStarted()
+		return plan.TurnStarted{}, nil
+	case protocol.Replied:
+		m.run.Replied(event.Reply)
+	case protocol.TurnEnded:
+		return plan.TurnEnded(event), nil
+	case protocol.Settled:
+		m.run.Settled(event.Idle)
+		m.compaction.PiMovedOn()
+		m.record.Redrawn()
+		return plan.Settled(event), nil
+	case protocol.PiCompacting:
+		m.compaction.Hold(event, in.Now)
+	case protocol.PiCompactionFailed:
+		m.compaction.Failed(event)
+	case protocol.WaitAborted:
+		return plan.Escaped{}, nil
+	case protocol.CompactReturned:
+		if m.compaction.Returned(event) {
+			m.screen.CompactionFailed(event.Error)
+		}
+		m.record.Redrawn()
+	case protocol.Summarized:
+		result := m.summary.Receive(event, new(m.config.Setup()), in.Now)
+		if result.Failure != nil && !result.WorthRetryingAtOnce() {
+			m.compaction.SummaryFailed()
+		}
+		m.screen.Summarized(result)
+	case protocol.RecordBuilt:
+		m.record.Built(event)
+	case protocol.Commanded:
+		return m.obey(event.Args)
+	case protocol.Completing:
+		m.out.Add(protocol.Suggest{Items: command.Complete(event.Prefix, m.branch.Pins)})
+	case protocol.Closing:
+		m.run.Close()
+	}
+	if in.Whole {
+		return plan.Moved{}, nil
+	}
+	return nil, nil
+}
+
+func (m *Machine) configure(event protocol.Configured) {
+	changes := m.config.Configure(event)
+	m.screen.Problems(changes.Problems)
+	m.recall.Configure(m.config.Setup().Settings.Recall, event.Tools)
+	if changes.Lookup != nil {
+		m.out.Add(protocol.FindModel{Model: *changes.Lookup})
+	}
+	if changes.Model {
+		m.compaction.Rearm()
+	}
+	if changes.Model || changes.Summarizer {
+		m.summary.ForgetTries()
+	}
+}
+
+// obey is tellOwner for /auto-compact.
+func (m *Machine) obey(args string) (plan.Moment, view.Reply) {
+	parsed, err := command.Parse(args)
+	if err != nil {
+		return nil, view.Refusal(err)
+	}
+	switch c := parsed.(type) {
+	case command.Now:
+		return plan.AskedNow(c), view.Now
+	case command.Switch:
+		if m.branch.Off == c.On {
+			m.out.Store(stored.Entry{Enabled: &c.On})
+		}
+		if !c.On {
+			return plan.TurnedOff{}, view.Switched
+		}
+		return nil, view.Switched
+	case command.Pin:
+		return nil, view.Pinned(m.record.Pin(c.Text))
+	case command.Unpin:
+		return nil, view.Unpinned(m.record.Unpin(c.Number))
+	case command.Pins:
+		return nil, view.Pins
+	case command.Preview:
+		return nil, view.Preview
+	case command.History:
+		return nil, view.History
+	case command.Help:
+		return nil, view.Answer(command.Usage())
+	default:
+		return nil, view.Status
+	}
+}

@@ -1,0 +1,44 @@
+package plan
+
+import (
+	"pi-compact-ahead/policy/stored"
+	"pi-compact-ahead/policy/summary"
+)
+
+// ahead summarizes once, one retained window before the threshold, and commits above it.
+type ahead struct{}
+
+func (ahead) limits(s *Situation) Limits {
+	l := tierLimits(s)
+	l.Start = max(0, l.Commit-l.Keep)
+	return l
+}
+
+func (ahead) nextSummary(d *decision) (proposal, SummaryWait) {
+	l, size := d.limits, d.Run.Size
+	growth := max(0, l.Commit-size)
+	// With this cut, what is kept at the threshold is Pi's retained window.
+	next := proposal{Request: summary.Request{By: stored.ByAhead}, keep: max(l.Keep-growth, 0), least: WorthSummary}
+	switch baseline := d.Branch.Baseline; {
+	case d.checkpoint == nil && d.Summary.Tries.UsedUp(0):
+		return next, GivenUp
+	case size < l.Start:
+		return next, TooEarly
+	case d.checkpoint != nil:
+		return next, d.refreshWait(growth)
+	// A context that cannot get under the threshold would otherwise be summarized at every turn.
+	case baseline > l.Commit && size-baseline < WorthSummary:
+		return next, TooLittleNew
+	default:
+		return next, SummaryDue
+	}
+}
+
+func (ahead) commitWait(d *decision) CommitWait {
+	if d.Run.Over(d.limits.Commit) {
+		return CommitDue
+	}
+	return BelowThreshold
+}
+
+func (ahead) summaryForPi(*decision) (summary.Request, bool) { return summary.Request{}, false }

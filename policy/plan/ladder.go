@@ -1,0 +1,66 @@
+package plan
+
+import (
+	"pi-compact-ahead/policy/stored"
+	"pi-compact-ahead/policy/summary"
+	"pi-compact-ahead/policy/threshold"
+	"pi-compact-ahead/policy/tokens"
+)
+
+// ladder summarizes in three passes. It commits at the second if the model says so, and else at the third.
+type ladder struct{}
+
+// verdictPass is the pass that asks the model whether to commit.
+const verdictPass = 2
+
+func (ladder) limits(s *Situation) Limits {
+	passes := threshold.Ladder{
+		Window: int(s.Run.Window), Baseline: int(s.Branch.Baseline), Reserve: int(s.Setup.Pi.Reserve),
+		Ratios: s.Setup.Settings.Ratios, Tokens: s.Setup.Settings.PassTokens,
+	}.Passes()
+	l := limitsAt(s, tokens.Count(passes[summary.LastPass-1]))
+	for _, pass := range passes {
+		l.Passes = append(l.Passes, tokens.Count(pass))
+	}
+	l.NextPass = min(passDone(s.Branch.Checkpoint)+1, summary.LastPass)
+	for l.NextPass < summary.LastPass && s.Summary.Tries.UsedUp(l.NextPass) {
+		l.NextPass++
+	}
+	return l
+}
+
+// nextSummary is the highest pass that is due, since a lower one would be replaced at once.
+func (ladder) nextSummary(d *decision) (proposal, SummaryWait) {
+	for pass := summary.LastPass; pass > passDone(d.checkpoint); pass-- {
+		if d.Run.Size < d.limits.Passes[pass-1] || d.Summary.Tries.UsedUp(pass) {
+			continue
+		}
+		next := proposal{Request: passRequest(pass), keep: d.limits.Keep, least: WorthSummary}
+		if d.checkpoint != nil {
+			next.least = 1
+		}
+		return next, SummaryDue
+	}
+	if d.Summary.Tries.UsedUp(summary.LastPass) {
+		return proposal{}, GivenUp
+	}
+	return proposal{}, TooEarly
+}
+
+func (ladder) commitWait(*decision) CommitWait { return SetAside }
+
+func (ladder) summaryForPi(d *decision) (summary.Request, bool) {
+	tries := d.Summary.Tries
+	return passRequest(summary.LastPass), !tries.UsedUp(summary.LastPass) && !tries.TooSoon(d.Run.Now, d.Branch.Replies)
+}
+
+func passRequest(pass int) summary.Request {
+	return summary.Request{By: stored.ByLadder, Pass: pass, AskVerdict: pass == verdictPass, CommitWhenReady: pass == summary.LastPass}
+}
+
+func passDone(checkpoint *stored.Checkpoint) int {
+	if checkpoint == nil {
+		return 0
+	}
+	return checkpoint.Pass
+}

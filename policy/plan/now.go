@@ -1,0 +1,48 @@
+package plan
+
+import (
+	"pi-compact-ahead/policy/stored"
+	"pi-compact-ahead/policy/summary"
+)
+
+// worthAsking is the least that /auto-compact now must cover.
+const worthAsking = 1000
+
+// NowAnswer is what becomes of /auto-compact now.
+type NowAnswer int
+
+// The answers.
+const (
+	NotAsked    NowAnswer = iota
+	NowAccepted           // Plan.Summary says how it goes on
+	NowOff                // see Plan.Off
+	NowNoModel
+	NowPiCompacts
+	NowNothingOld // all is inside the retained window
+)
+
+func (d *decision) answerNow() {
+	asked, is := d.Moment.(AskedNow)
+	if !is {
+		return
+	}
+	request := summary.Request{By: stored.ByNow, CommitWhenReady: true, Focus: asked.Focus}
+	switch {
+	case !d.wanted(stored.ByNow):
+		d.Plan.Now = NowOff
+	case d.Run.Window == 0:
+		d.Plan.Now = NowNoModel
+	case d.Pi.Busy:
+		d.Plan.Now = NowPiCompacts
+	case d.orderFor(d.nowProposal(request)).Cut == 0 && (d.checkpoint == nil || asked.Focus != ""):
+		d.Plan.Now = NowNothingOld
+	default:
+		d.cancel(stored.Replaced)
+		d.Plan.Now, d.Plan.Summary.Ask = NowAccepted, &request
+		d.Summary.Asked, d.Summary.Tries = &request, d.Summary.Tries.Renewed()
+	}
+}
+
+func (d *decision) nowProposal(request summary.Request) proposal {
+	return proposal{Request: request, keep: d.limits.Keep, least: worthAsking}
+}

@@ -1,0 +1,132 @@
+// Package plan makes every decision about compacting. [Decide] is a pure
+// function from a [Situation] to a [Plan], and whenever it waits, the plan says why.
+//
+//	summary.go    why a summary starts, or does not
+//	cancel.go     why one is aborted
+//	commit.go     when and how a checkpoint becomes a compaction
+//	handover.go   what Pi is told when it compacts by itself
+//	off.go        why compacting is left to Pi altogether
+//	strategy.go   what a strategy decides, and how to add one
+package plan
+
+import (
+	"pi-compact-ahead/policy/branch"
+	"pi-compact-ahead/policy/compaction"
+	"pi-compact-ahead/policy/config"
+	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/policy/run"
+	"pi-compact-ahead/policy/stored"
+	"pi-compact-ahead/policy/summary"
+)
+
+// Situation is all that a decision depends on.
+type Situation struct {
+	Moment  Moment
+	Setup   config.Setup
+	Branch  *branch.State
+	Run     run.Status
+	Summary summary.Status
+	Pi      compaction.Status
+	// Storing says that an entry of ours is on its way to the branch.
+	Storing bool
+}
+
+// Moment is what has just happened, where that gives a chance to act. It is nil otherwise.
+type Moment interface{ isMoment() }
+
+// The moments.
+type (
+	// Prompted comes when the agent is about to need the model.
+	Prompted struct{}
+	// TurnStarted comes before each of the agent's requests.
+	TurnStarted struct{}
+	// TurnEnded comes after a reply and its tool results.
+	TurnEnded protocol.TurnEnded
+	// Settled comes when a run is over.
+	Settled protocol.Settled
+	// Moved comes after a move in the tree.
+	Moved struct{}
+	// Escaped comes when the user gives up on a compaction that is waiting for us.
+	Escaped struct{}
+	// AskedNow is /auto-compact now.
+	AskedNow struct{ Focus string }
+	// TurnedOff is /auto-compact off.
+	TurnedOff struct{}
+)
+
+func (Prompted) isMoment()    {}
+func (TurnStarted) isMoment() {}
+func (TurnEnded) isMoment()   {}
+func (Settled) isMoment()     {}
+func (Moved) isMoment()       {}
+func (Escaped) isMoment()     {}
+func (AskedNow) isMoment()    {}
+func (TurnedOff) isMoment()   {}
+
+// Plan is what to do in this step, and what is being waited for afterwards.
+type Plan struct {
+	Off    OffReason
+	Limits Limits
+	// Now answers the moment AskedNow.
+	Now     NowAnswer
+	Summary SummaryPlan
+	Commit  CommitPlan
+	// Rearm lets settle compact again.
+	Rearm bool
+	// WatchTurns says that a turn's end may have something to commit.
+	WatchTurns bool
+	// Trim is how requests must differ from the branch.
+	Trim protocol.Trim
+}
+
+// decision is a plan in the making. Its situation is a copy, which each part
+// brings up to date for the next.
+type decision struct {
+	Situation
+	Plan     Plan
+	strategy strategy
+	limits   *Limits
+	// checkpoint is the branch's, as it will be once the plan is applied.
+	checkpoint *stored.Checkpoint
+}
+
+// Decide says what to do. It changes nothing, and the same situation always gives the same plan.
+func Decide(s Situation) Plan {
+	d := &decision{Situation: s, strategy: strategyFor(s.Setup.Settings.Strategy), checkpoint: s.Branch.Checkpoint}
+	d.limits = &d.Plan.Limits
+	*d.limits = d.strategy.limits(&d.Situation)
+	d.Plan.Off = d.offReason()
+
+	if s.Run.SizeKnown && s.Run.Size <= d.limits.Threshold {
+		d.Plan.Rearm, d.Pi.Trigger = true, compaction.Armed
+	}
+	d.answerNow()
+	d.dropUnwantedWork()
+	if d.Pi.Phase == compaction.Held {
+		d.answerPi()
+	}
+	d.planSummary()
+	d.planCommit()
+
+	d.Plan.Summary.Job, d.Plan.Summary.Asked = d.Summary.Job, d.Summary.Asked
+	d.Plan.Trim = d.trim()
+	return d.Plan
+}
+
+// at says whether the moment is of this type.
+func at[M Moment](d *decision) bool {
+	_, is := d.Moment.(M)
+	return is
+}
+
+// trim keeps a summary by doompi-autocompact in each request exactly once.
+func (d *decision) trim() protocol.Trim {
+	switch b := d.Branch; {
+	case d.Setup.Rival == config.DoomPiRival:
+		return protocol.Trim{}
+	case b.Marker != "":
+		return protocol.Trim{Marker: b.Marker, FirstKept: b.Outline.FirstKept(b.Cut())}
+	default:
+		return protocol.Trim{Omit: b.RedundantMarker()}
+	}
+}

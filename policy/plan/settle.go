@@ -1,0 +1,18 @@
+package plan
+
+import "pi-compact-ahead/policy/summary"
+
+// settle prepares nothing. It asks Pi to compact when a run ends above the threshold.
+type settle struct{}
+
+func (settle) limits(s *Situation) Limits {
+	l := tierLimits(s)
+	l.PiSummarizes = true
+	return l
+}
+
+func (settle) nextSummary(*decision) (proposal, SummaryWait) { return proposal{}, LeftToPi }
+
+func (settle) commitWait(*decision) CommitWait { return SetAside }
+
+func (settle) summaryForPi(*decision) (summary.Request, bool) { return summary.Request{}, false }

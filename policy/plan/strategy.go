@@ -1,0 +1,87 @@
+package plan
+
+import (
+	"pi-compact-ahead/policy/config"
+	"pi-compact-ahead/policy/record"
+	"pi-compact-ahead/policy/summary"
+	"pi-compact-ahead/policy/threshold"
+	"pi-compact-ahead/policy/tokens"
+)
+
+// A strategy says when to summarize and when to commit. All else is the same
+// for each: switches, tries, /auto-compact now, and how a commit reaches Pi.
+//
+// To add one, write a file like ahead.go, give it a name in package config, and
+// list it in strategyFor. Package view shows it from its Limits.
+type strategy interface {
+	// limits places the strategy's sizes for the active model.
+	limits(s *Situation) Limits
+	// nextSummary says what to summarize at the present size, or why nothing.
+	nextSummary(d *decision) (proposal, SummaryWait)
+	// commitWait says why a checkpoint that has no CommitWhenReady is not due, if it is not.
+	commitWait(d *decision) CommitWait
+	// summaryForPi is a summary that Pi should wait for when it compacts by itself, if there is one.
+	summaryForPi(d *decision) (summary.Request, bool)
+}
+
+func strategyFor(name config.Strategy) strategy {
+	switch name {
+	case config.Settle:
+		return settle{}
+	case config.Ladder:
+		return ladder{}
+	default:
+		return ahead{}
+	}
+}
+
+// proposal is a summary that a strategy wants.
+type proposal struct {
+	summary.Request
+	// keep is how much the cut leaves verbatim, and least how much it must newly cover.
+	keep, least tokens.Count
+}
+
+// Limits are the sizes that matter for the active model.
+type Limits struct {
+	// Threshold is the strategy's own limit, and Tier what decided it.
+	Threshold tokens.Count
+	Tier      string
+	// OutOfReach says that the context can never pass Threshold.
+	OutOfReach bool
+	// Trigger is where Pi compacts by itself.
+	Trigger tokens.Count
+	// Commit is whichever of the two comes first.
+	Commit tokens.Count
+	// Keep is Pi's retained window.
+	Keep tokens.Count
+	// RecordBudget is the most that a new record may hold.
+	RecordBudget tokens.Count
+
+	// PiSummarizes says that nothing is prepared: Pi is asked to compact once a run ends above Threshold.
+	PiSummarizes bool
+	// Start is where a single summary is prepared.
+	Start tokens.Count
+	// Passes is where each of several summaries is prepared, if there are several. NextPass counts from 1.
+	Passes   []tokens.Count
+	NextPass int
+}
+
+// limitsAt fills in what follows from a threshold.
+func limitsAt(s *Situation, at tokens.Count) Limits {
+	l := Limits{Threshold: at, Trigger: max(0, s.Run.Window-s.Setup.Pi.Reserve), Keep: s.Setup.Pi.Keep}
+	l.Commit = min(l.Threshold, l.Trigger)
+	l.RecordBudget = tokens.Count(record.Budget(int(at)))
+	if configured := s.Setup.Settings.CarryTokens; configured != nil {
+		l.RecordBudget = tokens.Counted(*configured)
+	}
+	return l
+}
+
+// tierLimits are the limits at the threshold that fits the window, or that the user has set.
+func tierLimits(s *Situation) Limits {
+	tier := threshold.For(int(s.Run.Window), s.Setup.Settings.CompactAt)
+	l := limitsAt(s, tokens.Count(tier.Tokens))
+	l.Tier, l.OutOfReach = tier.Label, l.Threshold >= s.Run.Window
+	return l
+}

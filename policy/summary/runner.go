@@ -1,0 +1,211 @@
+// Package summary writes checkpoints: it runs the one summary job, in as many
+// requests as the summarizer's window needs, and judges what comes back.
+// Package plan decides when.
+package summary
+
+import (
+	"slices"
+
+	"pi-compact-ahead/policy/branch"
+	"pi-compact-ahead/policy/outbox"
+	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/policy/stored"
+)
+
+// Request says what kind of summary is wanted, and what becomes of it.
+type Request struct {
+	By stored.Origin
+	// Pass is the ladder's, or 0.
+	Pass int
+	// CommitWhenReady makes the checkpoint wait for no threshold.
+	CommitWhenReady bool
+	// AskVerdict lets the summarizer decide CommitWhenReady.
+	AskVerdict bool
+	Focus      string
+}
+
+// Job is a summary in the making.
+type Job struct {
+	Request
+	Coverage stored.Coverage
+	Model    protocol.ModelRef
+	// BetweenChunks says that no request is in flight, and the next one waits for [Runner.Send].
+	BetweenChunks bool
+}
+
+// Status is what a Runner is doing, and has been through since the last compaction.
+type Status struct {
+	Job *Job
+	// Asked is the user's /auto-compact now, until it has a checkpoint.
+	Asked *Request
+	Tries Tries
+	// Refreshed says that a commit has already been put off to bring its checkpoint up to date.
+	Refreshed bool
+}
+
+// Runner owns the summary job. A restart forgets all that it knows.
+type Runner struct {
+	branch *branch.State
+	out    *outbox.Box
+
+	job   *job
+	cycle cycle
+	// cancelled holds the jobs whose requests have yet to end, by request id.
+	cancelled map[int]stored.Discarded
+	// unbilled is usage that no checkpoint carries yet, on a Pi that cannot be told of it directly.
+	unbilled *stored.Usage
+}
+
+// cycle is what is remembered from one compaction to the next.
+type cycle struct {
+	tries     Tries
+	asked     *Request
+	refreshed bool
+	// unfinished is a job of several chunks that was cut short, which the next one continues.
+	unfinished *job
+}
+
+type job struct {
+	Job
+	// summary covers all that comes before done.
+	summary string
+	done    position
+	// advanced says that a chunk has been added to summary since the job began.
+	advanced bool
+	cost     float64
+	chunk    chunk
+}
+
+// NewRunner returns an idle runner.
+func NewRunner(b *branch.State, out *outbox.Box) *Runner {
+	return &Runner{branch: b, out: out, cancelled: map[int]stored.Discarded{}}
+}
+
+// Status returns a copy of the runner's state.
+func (r *Runner) Status() Status {
+	status := Status{Tries: r.cycle.tries, Refreshed: r.cycle.refreshed}
+	if r.job != nil {
+		status.Job = new(r.job.Job)
+	}
+	if r.cycle.asked != nil {
+		status.Asked = new(*r.cycle.asked)
+	}
+	return status
+}
+
+// Ask queues the user's request, which gets a fresh set of tries.
+func (r *Runner) Ask(request Request) {
+	r.cycle.asked, r.cycle.tries = &request, r.cycle.tries.Renewed()
+}
+
+// Withdraw drops the user's request.
+func (r *Runner) Withdraw() { r.cycle.asked = nil }
+
+// ForgetTries starts afresh, for another summarizer.
+func (r *Runner) ForgetTries() { r.cycle.tries = Tries{} }
+
+// GiveUp uses up the tries of the job's pass until the next compaction.
+func (r *Runner) GiveUp() { r.cycle.tries.failures[r.job.Pass] = MaxTries }
+
+// Order is a job to start: a summary of the entries From up to Cut.
+type Order struct {
+	Request
+	// From is 0, or the cut of the checkpoint to build on.
+	From, Cut int
+	// Refresh says that a commit is put off for this job.
+	Refresh bool
+}
+
+// Start begins a job. Its first request waits for [Runner.Send].
+func (r *Runner) Start(order Order) {
+	outline := &r.branch.Outline
+	j := &job{Job: Job{Request: order.Request, Coverage: outline.Cover(order.Cut), BetweenChunks: true}, done: position{index: order.From}}
+	if order.From > 0 {
+		j.summary = r.branch.Checkpoint.Summary
+	}
+	if before := r.cycle.unfinished; before != nil && before.Focus == order.Focus && outline.CutOf(before.Coverage) > 0 &&
+		before.done.index >= order.From && outline.Input(before.done.index, order.Cut) > 0 {
+		j.summary, j.done = before.summary, before.done
+	}
+	r.job, r.cycle.refreshed = j, r.cycle.refreshed || order.Refresh
+}
+
+// Promote stores the checkpoint in hand as the result of a request that has nothing to add to it.
+func (r *Runner) Promote(request Request) {
+	r.out.Store(stored.Entry{Checkpoint: Promoted(r.branch.Checkpoint, request)})
+}
+
+// Promoted is the checkpoint that [Runner.Promote] stores.
+func Promoted(checkpoint *stored.Checkpoint, request Request) *stored.Checkpoint {
+	promoted := *checkpoint
+	promoted.By, promoted.Pass, promoted.CommitWhenReady = request.By, request.Pass, true
+	return &promoted
+}
+
+// Cancel ends the job, if there is one. Its cost is stored once its request has ended.
+func (r *Runner) Cancel(reason stored.Reason) {
+	if r.job == nil {
+		return
+	}
+	j := r.shelve()
+	if j.BetweenChunks {
+		r.discard(reason, j.cost)
+		return
+	}
+	r.out.Add(protocol.Cancel{ID: j.chunk.id})
+	r.cancelled[j.chunk.id] = stored.Discarded{Reason: reason, Cost: j.cost}
+}
+
+// Compacted opens a new cycle.
+func (r *Runner) Compacted() {
+	r.Cancel(stored.Superseded)
+	r.cycle = cycle{}
+}
+
+// Edited ends a job whose messages an edit has changed.
+func (r *Runner) Edited() { r.cancelIfVoid(stored.ContextEdited) }
+
+// Moved keeps the work that still holds after a move in the tree, from left to these entries.
+func (r *Runner) Moved(left *branch.State, entries []protocol.Entry) {
+	r.Withdraw()
+	if r.branch.Outline.Base != left.Outline.Base {
+		r.cycle = cycle{}
+	}
+	r.cancelIfVoid(stored.LeftBranch)
+
+	checkpoint := left.Checkpoint
+	// After a move forward, the branch itself says what became of the checkpoint.
+	isOldLeaf := func(entry protocol.Entry) bool { return entry.ID == left.Outline.ID(left.Outline.Len()-1) }
+	if checkpoint == nil || left.Marker != "" || slices.ContainsFunc(entries, isOldLeaf) {
+		return
+	}
+	switch cut := r.branch.Outline.CutOf(checkpoint.Coverage); {
+	case cut == 0:
+		r.discard(stored.LeftBranch, checkpoint.Cost)
+	// A job may build on the checkpoint, and then takes over its cost.
+	case cut > r.branch.Cut(), r.job != nil && checkpoint.Summary != r.branch.Checkpoint.Summary:
+		r.out.Store(stored.Entry{Checkpoint: checkpoint})
+	}
+}
+
+// cancelIfVoid needs to check only the job's coverage: its earlier chunks and its checkpoint lie inside that.
+func (r *Runner) cancelIfVoid(reason stored.Reason) {
+	if r.job != nil && r.cut() == 0 {
+		r.Cancel(reason)
+	}
+}
+
+func (r *Runner) cut() int { return r.branch.Outline.CutOf(r.job.Coverage) }
+
+// shelve ends the job, and keeps the chunks that have been paid for.
+func (r *Runner) shelve() *job {
+	j := r.job
+	if r.job = nil; j.advanced {
+		r.cycle.unfinished = j
+	}
+	return j
+}
+
+func (r *Runner) discard(reason stored.Reason, cost float64) {
+	r.out.Store(stored.Entry{Discarded: &stored.Discarded{Reason: reason, Cost: cost}})
+}

@@ -1,0 +1,39 @@
+package view
+
+import (
+	"pi-compact-ahead/policy/display"
+	"pi-compact-ahead/policy/plan"
+)
+
+// freshReplies is how long the footer reports a compaction.
+const freshReplies = 3
+
+func (s *Scene) footer() string {
+	if !s.Setup.Host.UI || !s.Setup.Settings.Footer || s.Run.Window == 0 {
+		return ""
+	}
+	p, progress, next := s.Plan, "", false
+	switch last := s.Branch.Ledger.Last(); {
+	case p.Summary.Job != nil:
+		progress, next = " · summarizing", p.Summary.Job.CommitWhenReady
+	case p.Summary.Asked != nil:
+		progress, next = " · summary queued", true
+	case p.Commit.Ready:
+		progress, next = " · summary ready", p.Commit.Unconditional
+	case s.Record.Witnessed && s.Branch.Replies-last.Reply < freshReplies:
+		return "compacted " + display.Round(last.Before) + " → ~" + display.Round(last.After)
+	}
+
+	switch l := &p.Limits; {
+	case next:
+		return "compact next" + progress
+	case p.Off == plan.WindowTooSmall:
+		return ""
+	case p.Off != plan.On:
+		return "auto-compact off"
+	case l.Passes != nil:
+		return passLabel(l.NextPass) + " at " + display.Percent(l.Passes[l.NextPass-1], s.Run.Window, 0) + progress
+	default:
+		return "compact at " + display.Percent(l.Commit, s.Run.Window, 0) + progress
+	}
+}

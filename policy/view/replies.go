@@ -1,0 +1,54 @@
+package view
+
+import (
+	"pi-compact-ahead/policy/display"
+	"pi-compact-ahead/policy/plan"
+	"pi-compact-ahead/policy/protocol"
+)
+
+// Answer is a reply that needs no plan.
+func Answer(text string) Reply { return func(*Scene) protocol.Action { return info(text) } }
+
+// Refusal is the reply to a command that could not be read.
+func Refusal(cause error) Reply {
+	return func(*Scene) protocol.Action { return warning(cause.Error()) }
+}
+
+// History answers /auto-compact history.
+func History(s *Scene) protocol.Action { return info(display.History(&s.Branch.Ledger)) }
+
+// Switched answers /auto-compact on and off.
+func Switched(s *Scene) protocol.Action {
+	switch {
+	case s.Branch.Off:
+		return info("Auto-compact is off for this conversation. Pi's own compaction still works.")
+	case s.Plan.Off != plan.On && s.Run.Window > 0:
+		return info("Auto-compact is on for this conversation, but still " + s.off() + ".")
+	default:
+		return info("Auto-compact is on for this conversation.")
+	}
+}
+
+// Now answers /auto-compact now.
+func Now(s *Scene) protocol.Action {
+	when := "at the end of the next turn"
+	if !s.Setup.Host.Drafts {
+		when = "when the next run ends"
+	}
+	switch p := s.Plan; {
+	case p.Now == plan.NowOff:
+		return warning("Auto-compact is " + s.off() + ".")
+	case p.Now == plan.NowNoModel:
+		return warning("Select a model first.")
+	case p.Now == plan.NowPiCompacts:
+		return info("Pi is compacting already.")
+	case p.Now == plan.NowNothingOld:
+		return info("Nothing to compact yet: Pi keeps the last " + display.Tokens(p.Limits.Keep) + " tokens as they are.")
+	case p.Summary.Job != nil:
+		return info("Summarizing in the background. Carry on: it is committed " + when + " after it is ready.")
+	case p.Summary.Asked != nil:
+		return info("The summary starts when Pi is idle, and is committed " + when + ".")
+	default:
+		return info("The prepared summary is committed " + when + ".")
+	}
+}

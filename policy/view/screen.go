@@ -1,0 +1,84 @@
+package view
+
+import (
+	"fmt"
+
+	"pi-compact-ahead/policy/display"
+	"pi-compact-ahead/policy/outbox"
+	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/policy/run"
+	"pi-compact-ahead/policy/summary"
+)
+
+// Screen owns what the user has been shown, so that nothing is said twice.
+type Screen struct {
+	out    *outbox.Box
+	footer string
+	said   map[any]bool
+}
+
+// topic names a warning whose text may vary, and that is given once all the same.
+type topic int
+
+const (
+	summaryFailure topic = iota
+	rivalInstalled
+	unreadableEntry
+)
+
+// NewScreen returns a screen that has shown nothing.
+func NewScreen(out *outbox.Box) *Screen { return &Screen{out: out, said: map[any]bool{}} }
+
+// Problems warns of mistakes in the configuration, each once.
+func (v *Screen) Problems(problems []string) {
+	for _, problem := range problems {
+		v.warnOnce(problem, problem)
+	}
+}
+
+// Summarized warns of the first in a row of failed summaries.
+func (v *Screen) Summarized(result summary.Result) {
+	// The user who asked for a summary is owed an answer.
+	if result.Finished || result.Asked {
+		delete(v.said, summaryFailure)
+	}
+	// Smaller chunks usually cure an overflow, so that is news only when they have not.
+	if result.Failure != nil && (!result.TooLarge || result.Asked || result.LastTry) {
+		v.warnOnce(summaryFailure, fmt.Sprintf("could not prepare a summary (%v). Nothing is lost, and Pi's own compaction still works.", result.Failure))
+	}
+}
+
+// AskingPi says why the user is about to wait for Pi's summary.
+func (v *Screen) AskingPi(agent run.Status) {
+	v.out.Add(info("Context usage reached " + display.Percent(agent.Size, agent.Window, 1) + "; compacting automatically."))
+}
+
+// CompactionFailed reports the failure of a compaction that we asked Pi for.
+func (v *Screen) CompactionFailed(cause string) {
+	v.out.Add(protocol.Notify{Level: protocol.Error, Text: display.Plain("Auto-compaction failed: " + cause)})
+}
+
+// Update shows what nobody asked for: the footer, and the notices that a step has given cause for.
+func (v *Screen) Update(s *Scene, receipt bool) {
+	if s.Setup.Rival != "" {
+		v.warnOnce(rivalInstalled, string(s.Setup.Rival)+" is also installed, so compacting is left to it. Remove it: pi-compact-ahead does all that it does.")
+	}
+	if err := s.Branch.Unreadable; err != nil {
+		v.warnOnce(unreadableEntry, "one of our entries in this conversation "+err.Error()+", and is ignored. No message is affected.")
+	}
+	// A receipt is not worth a line on stderr.
+	if s.Setup.Host.UI && receipt {
+		v.out.Add(info(s.receipt()))
+	}
+	if footer := s.footer(); footer != v.footer {
+		v.footer = footer
+		v.out.Add(protocol.SetFooter{Text: footer})
+	}
+}
+
+func (v *Screen) warnOnce(key any, text string) {
+	if !v.said[key] {
+		v.said[key] = true
+		v.out.Add(warning("Auto-compact: " + text))
+	}
+}
