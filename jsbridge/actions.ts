@@ -1,9 +1,9 @@
 // Carries out one machine's actions.
 import type { ExtensionAPI, ExtensionContext, TurnEndEvent, TurnEndEventResult } from "@earendil-works/pi-coding-agent";
-import { sessionEntryToContextMessages } from "@earendil-works/pi-coding-agent";
 import type { AutocompactHost } from "./coordination.ts";
 import { survey } from "./coordination.ts";
 import type { Module } from "./module.ts";
+import { messagesIn } from "./normalize.ts";
 import { reply, STORED_TYPE } from "./outline.ts";
 import type { Action, Commit, Compaction, Event, RecordSpec, Suggestion } from "./protocol.ts";
 import { RECALL_TOOL } from "./protocol.ts";
@@ -63,17 +63,10 @@ export class Performer {
   perform({ type, body }: Action, ctx: ExtensionContext, outcome: Outcome): Event | undefined {
     const pi = this.#pi;
     switch (type) {
-      case "summarize": {
-        const coordination = survey(pi, ctx.sessionManager.getBranch(), this.#host);
-        const instructions = this.#module.call("instructions", { instructions: body.instructions ?? "", coordination });
-        this.summarizer.start(
-          ctx,
-          body,
-          instructions,
-          (result) => void this.#send({ type: "summarized", body: result }),
-        );
-        return;
-      }
+      case "survey":
+        return { type: "surveyed", body: { coordination: survey(pi, ctx.sessionManager.getBranch(), this.#host) } };
+      case "summarize":
+        return void this.summarizer.start(ctx, body, (result) => void this.#send({ type: "summarized", body: result }));
       case "cancel":
         return void this.summarizer.cancel(body.id);
       case "persist":
@@ -105,7 +98,7 @@ export class Performer {
       case "trim": {
         const [marker, firstKept, omit] = [body.marker, body.firstKept, body.omit].map((id) => {
           const entry = ctx.sessionManager.getEntry(id ?? "");
-          return entry && sessionEntryToContextMessages(entry)[0];
+          return entry && messagesIn(entry)[0];
         });
         this.request.trim = marker && firstKept && { marker, firstKept };
         this.request.omit = omit;

@@ -7,7 +7,6 @@ import { wasiImports } from "./wasi.ts";
 /** Each JSON call's request and result. */
 interface Calls {
   step: [P.Input, P.Action[]];
-  instructions: [P.InstructionsRequest, string];
   threshold_tokens: [P.ThresholdRequest, number];
 }
 

@@ -24,12 +24,13 @@ export type Settled = { idle: boolean; aborted: boolean };
 export type PiCompacting = { reason: Reason; firstKept: string; focused: boolean };
 export type PiCompactionFailed = { aborted: boolean };
 export type CompactReturned = { id: number; error?: string };
+export type CoordinationContribution = { source?: string; id?: string; label?: string; order?: number; text?: string };
+export type CoordinationSnapshot = { entries?: CoordinationContribution[]; errors?: CoordinationContribution[]; unavailable?: string; planPath?: string; plan?: string };
+export type Surveyed = { coordination: CoordinationSnapshot };
 export type Cost = { input: number; output: number; cacheRead: number; cacheWrite: number; total: number };
 export type Usage = { input: number; output: number; cacheRead: number; cacheWrite: number; totalTokens: number; cost: Cost };
 export type Summarized = { id: number; text?: string; stop?: string; error?: string; timedOut?: boolean; overflow?: boolean; usage?: Usage };
 export type RecordStats = { messages: number; verbatim: number; clipped: number; pins: number; tokens: number };
-export type CoordinationContribution = { source?: string; id?: string; label?: string; order?: number; text?: string };
-export type CoordinationSnapshot = { entries?: CoordinationContribution[]; errors?: CoordinationContribution[]; unavailable?: string; planPath?: string; plan?: string };
 export type RecordBuilt = { id: number; stats: RecordStats; coordination: CoordinationSnapshot };
 export type Commanded = { args: string };
 export type Completing = { prefix: string };
@@ -46,6 +47,7 @@ export type Event =
   | { type: "piCompactionFailed"; body: PiCompactionFailed }
   | { type: "waitAborted"; body: Record<string, never> }
   | { type: "compactReturned"; body: CompactReturned }
+  | { type: "surveyed"; body: Surveyed }
   | { type: "summarized"; body: Summarized }
   | { type: "recordBuilt"; body: RecordBuilt }
   | { type: "commanded"; body: Commanded }
@@ -73,6 +75,7 @@ export type Suggestion = { value: string; label: string; description: string };
 export type Suggest = { items: Suggestion[] };
 export type Announce = { entryId: string; firstKeptEntryId: string; by: string; tokensBefore: number; tokensAfter: number };
 export type Action =
+  | { type: "survey"; body: Record<string, never> }
   | { type: "summarize"; body: Summarize }
   | { type: "cancel"; body: Cancel }
   | { type: "persist"; body: Persist }
@@ -91,7 +94,6 @@ export type Action =
   | { type: "suggest"; body: Suggest }
   | { type: "announce"; body: Announce };
 export type Input = { now: number; whole?: boolean; entries?: Entry[]; window: number; tokens?: number; event: Event };
-export type InstructionsRequest = { instructions: string; coordination: CoordinationSnapshot };
 export type ThresholdRequest = { pass: number; contextWindow: number; baselineTokens: number; ratios: number[] };
 export type RecordRecord = { text: string; stats: RecordStats };
 export type RecallRequest = { query?: string; from?: string; id?: string; around?: number; offset?: number };

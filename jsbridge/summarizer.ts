@@ -25,8 +25,8 @@ export class Summarizer {
   }
 
   /** Calls `report`, which must not throw, exactly once. */
-  start(ctx: ExtensionContext, action: Summarize, instructions: string, report: (outcome: Summarized) => void): void {
-    const request = this.#prepare(ctx, action, instructions);
+  start(ctx: ExtensionContext, action: Summarize, report: (outcome: Summarized) => void): void {
+    const request = this.#prepare(ctx, action);
     const controller = new AbortController();
     const { id } = action;
     const { signal } = controller;
@@ -53,7 +53,7 @@ export class Summarizer {
   }
 
   /** Reads the branch now, since it may have moved by the time the request starts. */
-  #prepare(ctx: ExtensionContext, action: Summarize, instructions: string) {
+  #prepare(ctx: ExtensionContext, action: Summarize) {
     const branch = ctx.sessionManager.getBranch();
     const indexOf = (id: string) => branch.findLastIndex((entry) => entry.id === id);
     const covered = Array.from(messagesOf(branch, indexOf(action.first), indexOf(action.last) + 1), ([, m]) => m);
@@ -84,7 +84,7 @@ export class Summarizer {
           none,
           none,
           signal,
-          instructions,
+          action.instructions,
           previous,
           thinking,
           tap,

@@ -45,6 +45,8 @@ func (m *Machine) tellOwner(in protocol.Input) (plan.Moment, view.Reply) {
 			m.screen.CompactionFailed(event.Error)
 		}
 		m.record.Redrawn()
+	case protocol.Surveyed:
+		m.summary.Surveyed(event)
 	case protocol.Summarized:
 		result := m.summary.Receive(event, new(m.config.Setup()), in.Now)
 		if result.Failure != nil && !result.WorthRetryingAtOnce() {

@@ -18,20 +18,24 @@ func Example() {
 		for _, entry := range gained {
 			tokens += entry.Tokens
 		}
+		var answer protocol.Event
 		var written []protocol.Entry
 		for _, action := range machine.Step(protocol.Input{Event: event, Entries: gained, Window: 200_000, Tokens: &tokens}) {
 			switch action := action.(type) {
+			case protocol.Survey:
+				answer = protocol.Surveyed{}
 			case protocol.Summarize:
 				fmt.Printf("%d: request %d summarizes %s to %s\n", tokens, action.ID, action.First, action.Last)
 			case protocol.Persist:
 				fmt.Printf("%d: store the checkpoint\n", tokens)
+				answer = protocol.BranchChanged{}
 				written = append(written, protocol.Entry{ID: "hidden", Kind: protocol.EntryStored, Data: action.Data})
 			case protocol.Commit:
 				fmt.Printf("%d: compact, keeping from %s\n", tokens, action.Compaction.FirstKept)
 			}
 		}
-		if written != nil {
-			send(protocol.BranchChanged{}, written...)
+		if answer != nil {
+			send(answer, written...)
 		}
 	}
 

@@ -32,5 +32,5 @@ func TestAFocusIsLimitedInCharacters(t *testing.T) {
 	pi.Do("past 10 5000")
 
 	assert.Contains(t, pi.Do("/auto-compact now "+strings.Repeat("ż", 2001)), "| That focus has 2001 characters; the limit is 2000.")
-	assert.Contains(t, pi.Do("/auto-compact now " + strings.Repeat("ż", 2000))[0], "summarize #1")
+	assert.Contains(t, strings.Join(pi.Do("/auto-compact now "+strings.Repeat("ż", 2000)), "\n"), "summarize #1")
 }

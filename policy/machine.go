@@ -148,7 +148,7 @@ func (m *Machine) applySummary(s *plan.Situation, p *plan.SummaryPlan) {
 		m.summary.Promote(*p.Promote)
 	}
 	if p.Start != nil {
-		m.summary.Start(*p.Start)
+		m.summary.Start(*p.Start, p.Job.Model)
 	}
 	if p.Send {
 		m.summary.Send(summary.Conditions{Setup: &s.Setup, Window: s.Run.Window, PiWaits: s.Pi.Phase == compaction.Held})

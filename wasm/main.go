@@ -32,9 +32,6 @@ func buffer(size uint32) *byte {
 //go:wasmexport step
 func step(size uint32) uint64 { return call(wire.Step, size) }
 
-//go:wasmexport instructions
-func instructions(size uint32) uint64 { return call(wire.Instructions, size) }
-
 //go:wasmexport threshold_tokens
 func thresholdTokens(size uint32) uint64 { return call(wire.ThresholdTokens, size) }
 

@@ -3,6 +3,7 @@ package plan
 import (
 	"pi-compact-ahead/policy/compaction"
 	"pi-compact-ahead/policy/stored"
+	"pi-compact-ahead/policy/summary"
 )
 
 // dropUnwantedWork aborts the job and withdraws the user's request, where either has lost its purpose.
@@ -33,7 +34,7 @@ func (d *decision) dropUnwantedWork() {
 // agentNeedsTheSlot says that the job is in the agent's way on a one-slot server.
 // Between chunks, that can follow from a model switch in the middle of a run.
 func (d *decision) agentNeedsTheSlot() bool {
-	return d.Setup.OneSlot() && (at[Prompted](d) || at[TurnStarted](d) || (d.Run.Running && d.Summary.Job.BetweenChunks))
+	return d.Setup.OneSlot() && (at[Prompted](d) || at[TurnStarted](d) || (d.Run.Running && d.Summary.Job.Stage == summary.ReadyToSend))
 }
 
 func (d *decision) dropAll(reason stored.Reason) {

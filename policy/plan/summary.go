@@ -62,7 +62,9 @@ type SummaryPlan struct {
 func (d *decision) planSummary() {
 	p := &d.Plan.Summary
 	if job := d.Summary.Job; job != nil {
-		p.Wait, p.Send = Writing, job.BetweenChunks
+		if p.Start == nil {
+			p.Wait, p.Send = Writing, job.Stage == summary.ReadyToSend
+		}
 		return
 	}
 	next, wait := d.wantedSummary()
@@ -172,8 +174,6 @@ func (d *decision) oftenInterrupted() bool {
 
 func (d *decision) start(order summary.Order) {
 	p := &d.Plan.Summary
-	p.Start, p.Send, p.Wait = &order, true, SummaryDue
-	d.Summary.Job = &summary.Job{
-		Request: order.Request, Coverage: d.Branch.Outline.Cover(order.Cut), Model: d.Setup.SummaryModel(), BetweenChunks: true,
-	}
+	p.Start, p.Wait = &order, SummaryDue
+	d.Summary.Job = &summary.Job{Request: order.Request, Coverage: d.Branch.Outline.Cover(order.Cut), Model: d.Setup.SummaryModel()}
 }

@@ -9,10 +9,13 @@ type Action interface{ isAction() }
 
 // Actions has one value of each action type.
 var Actions = []Action{
-	Summarize{}, Cancel{}, Persist{}, WatchTurns{}, Commit{}, Compact{}, Release{},
+	Survey{}, Summarize{}, Cancel{}, Persist{}, WatchTurns{}, Commit{}, Compact{}, Release{},
 	BuildRecord{}, DropRecord{}, Trim{}, FindModel{}, OfferRecall{},
 	Notify{}, SetFooter{}, Preview{}, Suggest{}, Announce{},
 }
+
+// Survey asks what other extensions know of the work in hand. The host owes one Surveyed.
+type Survey struct{}
 
 // Summarize asks Pi's summarizer about the entries First to Last. The host owes one Summarized.
 type Summarize struct {
@@ -168,6 +171,7 @@ type Announce struct {
 	TokensAfter int `json:"tokensAfter"`
 }
 
+func (Survey) isAction()      {}
 func (Summarize) isAction()   {}
 func (Cancel) isAction()      {}
 func (Persist) isAction()     {}

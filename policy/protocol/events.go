@@ -11,7 +11,7 @@ type Event interface{ isEvent() }
 var Events = []Event{
 	Configured{}, ModelFound{}, Prompted{}, TurnStarted{}, Replied{}, TurnEnded{}, Settled{}, BranchChanged{},
 	PiCompacting{}, PiCompactionFailed{}, WaitAborted{}, CompactReturned{},
-	Summarized{}, RecordBuilt{}, Commanded{}, Completing{}, Closing{},
+	Surveyed{}, Summarized{}, RecordBuilt{}, Commanded{}, Completing{}, Closing{},
 }
 
 // Configured comes first, and again before each run and after a model change.
@@ -116,6 +116,11 @@ type CompactReturned struct {
 	Error string `json:"error,omitempty"`
 }
 
+// Surveyed answers Survey.
+type Surveyed struct {
+	Coordination coordination.Snapshot `json:"coordination"`
+}
+
 // Summarized answers Summarize, even after Cancel.
 type Summarized struct {
 	ID       int    `json:"id"`
@@ -161,6 +166,7 @@ func (PiCompacting) isEvent()       {}
 func (PiCompactionFailed) isEvent() {}
 func (WaitAborted) isEvent()        {}
 func (CompactReturned) isEvent()    {}
+func (Surveyed) isEvent()           {}
 func (Summarized) isEvent()         {}
 func (RecordBuilt) isEvent()        {}
 func (Commanded) isEvent()          {}

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"pi-compact-ahead/policy/coordination"
 	"pi-compact-ahead/policy/tokens"
 )
 
@@ -14,11 +13,6 @@ const AskVerdict = "Before the summary, decide whether this is a good moment to 
 	"it is when a piece of work has just been finished, and is not while details of recent steps are still needed. " +
 	"Begin your answer with exactly <shouldCompact>true</shouldCompact> or <shouldCompact>false</shouldCompact>, " +
 	"then give the summary in the format above."
-
-// Instructions joins the policy's instructions and the coordination state.
-func Instructions(instructions string, state coordination.Snapshot) string {
-	return strings.TrimSpace(instructions + "\n\n" + state.Brief())
-}
 
 // Why a text is not a summary.
 var (

@@ -7,7 +7,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"pi-compact-ahead/policy/coordination"
 	"pi-compact-ahead/policy/summary"
 )
 
@@ -66,9 +65,4 @@ func TestTagsAroundTheSummaryLoseNoneOfIt(t *testing.T) {
 	answer, err := summary.Read("<shouldCompact>"+good+"</shouldCompact>", 1000)
 	require.NoError(t, err)
 	assert.Equal(t, summary.Answer{Text: good}, answer)
-}
-
-func TestInstructionsEndWithTheCoordinationState(t *testing.T) {
-	assert.Empty(t, summary.Instructions("", coordination.Snapshot{}))
-	assert.Regexp(t, `(?s)^the parser\n\n.*Split the lexer`, summary.Instructions("the parser", coordination.Snapshot{Plan: "Split the lexer"}))
 }

@@ -49,7 +49,7 @@ type Conditions struct {
 func (r *Runner) Send(c Conditions) {
 	j, outline, cut := r.job, &r.branch.Outline, r.cut()
 	request := protocol.Summarize{
-		ID: r.out.NextID(), First: outline.ID(j.done.index), Previous: j.summary, Instructions: j.Focus,
+		ID: r.out.NextID(), First: outline.ID(j.done.index), Previous: j.summary,
 		Thinking: c.Setup.Settings.Thinking, TimeoutMs: c.Setup.Settings.TimeoutSeconds * 1000,
 	}
 	previous := tokens.Of(j.summary)
@@ -80,14 +80,21 @@ func (r *Runner) Send(c Conditions) {
 	// Tool output reaches the summarizer cut short, so a sound summary of it can outweigh its input.
 	generous := min(outline.Tokens(from.index, to)/2, generousSummary)
 	j.chunk = chunk{id: request.ID, end: end, size: size, longest: previous + max(size, generous)}
-	j.Model, j.BetweenChunks = c.Setup.SummaryModel(), false
+	j.Model, j.Stage = c.Setup.SummaryModel(), InFlight
 
 	// Requests in quick succession invite a rate limit, and while Pi waits there is no later turn to try again at.
 	request.Retry = c.PiWaits && (j.advanced || !r.isLastChunk(cut) || j.By == stored.ByFold)
-	if j.AskVerdict && r.isLastChunk(cut) {
-		request.Instructions = strings.TrimSpace(request.Instructions + "\n\n" + AskVerdict)
-	}
+	request.Instructions = j.instructions(r.isLastChunk(cut))
 	r.out.Add(request)
+}
+
+// instructions are all that the summarizer is told besides Pi's own prompt.
+func (j *job) instructions(lastChunk bool) string {
+	text := j.Focus
+	if j.AskVerdict && lastChunk {
+		text += "\n\n" + AskVerdict
+	}
+	return strings.TrimSpace(text + "\n\n" + j.brief)
 }
 
 func (r *Runner) isLastChunk(cut int) bool {

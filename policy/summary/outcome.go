@@ -34,7 +34,7 @@ func (r Result) WorthRetryingAtOnce() bool { return r.TooLarge && (!r.Fold || !r
 func (r *Runner) Receive(outcome protocol.Summarized, setup *config.Setup, now int64) Result {
 	discarded, wasCancelled := r.cancelled[outcome.ID]
 	j := r.job
-	if !wasCancelled && (j == nil || j.BetweenChunks || j.chunk.id != outcome.ID) {
+	if !wasCancelled && (j == nil || j.Stage != InFlight || j.chunk.id != outcome.ID) {
 		return Result{}
 	}
 	cost := 0.0
@@ -50,7 +50,7 @@ func (r *Runner) Receive(outcome protocol.Summarized, setup *config.Setup, now i
 		return Result{}
 	}
 
-	j.cost, j.BetweenChunks = j.cost+cost, true
+	j.cost, j.Stage = j.cost+cost, ReadyToSend
 	answer, err := j.read(outcome, setup.Settings.TimeoutSeconds)
 	if err != nil {
 		return r.fail(err, outcome.Overflow, now)

@@ -29,9 +29,18 @@ type Job struct {
 	Request
 	Coverage stored.Coverage
 	Model    protocol.ModelRef
-	// BetweenChunks says that no request is in flight, and the next one waits for [Runner.Send].
-	BetweenChunks bool
+	Stage    Stage
 }
+
+// Stage is what a job waits for.
+type Stage int
+
+// The stages. A job of several chunks goes back and forth between the last two.
+const (
+	Surveying   Stage = iota // for the host's [protocol.Surveyed]
+	ReadyToSend              // for [Runner.Send]
+	InFlight                 // for the summarizer
+)
 
 // Status is what a Runner is doing, and has been through since the last compaction.
 type Status struct {
@@ -74,6 +83,8 @@ type job struct {
 	advanced bool
 	cost     float64
 	chunk    chunk
+	// brief is the coordination state, as the summarizer is told it.
+	brief string
 }
 
 // NewRunner returns an idle runner.
@@ -116,10 +127,10 @@ type Order struct {
 	Refresh bool
 }
 
-// Start begins a job. Its first request waits for [Runner.Send].
-func (r *Runner) Start(order Order) {
+// Start begins a job for a model.
+func (r *Runner) Start(order Order, model protocol.ModelRef) {
 	outline := &r.branch.Outline
-	j := &job{Job: Job{Request: order.Request, Coverage: outline.Cover(order.Cut), BetweenChunks: true}, done: position{index: order.From}}
+	j := &job{Job: Job{Request: order.Request, Coverage: outline.Cover(order.Cut), Model: model}, done: position{index: order.From}}
 	if order.From > 0 {
 		j.summary = r.branch.Checkpoint.Summary
 	}
@@ -128,6 +139,14 @@ func (r *Runner) Start(order Order) {
 		j.summary, j.done = before.summary, before.done
 	}
 	r.job, r.cycle.refreshed = j, r.cycle.refreshed || order.Refresh
+	r.out.Add(protocol.Survey{})
+}
+
+// Surveyed takes in what other extensions know of the work, for the summarizer to read.
+func (r *Runner) Surveyed(event protocol.Surveyed) {
+	if j := r.job; j != nil && j.Stage == Surveying {
+		j.brief, j.Stage = event.Coordination.Brief(), ReadyToSend
+	}
 }
 
 // Promote stores the checkpoint in hand as the result of a request that has nothing to add to it.
@@ -148,7 +167,7 @@ func (r *Runner) Cancel(reason stored.Reason) {
 		return
 	}
 	j := r.shelve()
-	if j.BetweenChunks {
+	if j.Stage != InFlight {
 		r.discard(reason, j.cost)
 		return
 	}

@@ -36,7 +36,7 @@ func FuzzCalls(f *testing.F) {
 	}
 	for _, calls := range [][]string{
 		{`threshold_tokens {"pass":2,"contextWindow":1e308,"baselineTokens":-1,"ratios":[1e308,-1,0.5,7]}`},
-		{`instructions {"instructions":"x","coordination":{"entries":[{"label":"Tasks","text":"a\nb"}],"plan":"p"}}`},
+
 		{`begin_record {"budgetTokens":50,"pins":["x"]}`, "write_part early", "open_part u1\nuser\n", "write_part \xf0\x9f", "open_part a1\nargument\nedit\npath\nc1\n5\nnested", "write_part a.go", "finish"},
 		{`begin_recall {"id":"r1","offset":3}`, "open_part r1\ntoolResult\nbash", "write_part żółw", "finish", "finish"},
 		{`begin_recall {"query":"a b","offset":-1}`, "open_part ", "write_part b a \xff", "finish"},

@@ -63,6 +63,8 @@ func describe(action protocol.Action) (topic, text string) {
 		return "footer", fmt.Sprintf("footer %q", a.Text)
 	case protocol.Announce:
 		return "announce", fmt.Sprintf("announce %s by %s, keeping from %s: %d → %d", a.EntryID, a.By, a.FirstKeptEntryID, a.TokensBefore, a.TokensAfter)
+	case protocol.Survey:
+		return "survey", "survey"
 	case protocol.FindModel:
 		return "registry", "find " + a.Model.String()
 	default:

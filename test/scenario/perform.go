@@ -17,6 +17,8 @@ import (
 // perform does what the loader does with an action, and returns the answer if that is known at once.
 func (p *Pi) perform(action protocol.Action) protocol.Event {
 	switch action := action.(type) {
+	case protocol.Survey:
+		return protocol.Surveyed{Coordination: p.coordination}
 	case protocol.Summarize:
 		require.False(p.tb, p.link.open, "a second summary began beside the first")
 		p.link.request, p.link.open = action.ID, true

@@ -124,7 +124,7 @@ func (p *Pi) send(event protocol.Event) {
 	if p.link.closed {
 		return
 	}
-	p.deliver(event)
+	p.deliver(event, event)
 	slow := p.link.slow
 	p.link.slow = nil
 	for _, work := range slow {
@@ -133,7 +133,7 @@ func (p *Pi) send(event protocol.Event) {
 }
 
 // deliver is one step of the machine, and those that answer its actions.
-func (p *Pi) deliver(event protocol.Event) {
+func (p *Pi) deliver(event, cause protocol.Event) {
 	in := protocol.Input{Now: p.now.UnixMilli(), Window: p.window, Event: event}
 	in.Entries, in.Whole = p.session.news()
 	size := "?"
@@ -150,14 +150,19 @@ func (p *Pi) deliver(event protocol.Event) {
 	var answers []protocol.Event
 	for _, action := range actions {
 		if topic, text := describe(action); topic == "" || p.shown[topic] {
-			p.print(fmt.Sprintf("%s at %s: %s", wire.Tag(event), size, p.abridged(text)))
+			p.print(fmt.Sprintf("%s at %s: %s", wire.Tag(cause), size, p.abridged(text)))
 		}
 		if answer := p.perform(action); answer != nil {
 			answers = append(answers, answer)
 		}
 	}
 	for _, answer := range answers {
-		p.deliver(answer)
+		// A survey only interrupts the start of a summary, so the output names the event that started it.
+		if _, interrupts := answer.(protocol.Surveyed); interrupts {
+			p.deliver(answer, cause)
+		} else {
+			p.deliver(answer, answer)
+		}
 	}
 }
 

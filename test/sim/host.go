@@ -203,6 +203,8 @@ func (w *world) advance() (whole bool, entries []protocol.Entry) {
 func (w *world) perform(cause protocol.Event, action protocol.Action) protocol.Event {
 	l := w.link
 	switch action := action.(type) {
+	case protocol.Survey:
+		return protocol.Surveyed{}
 	case protocol.Summarize:
 		w.summarize(action)
 	case protocol.Cancel:

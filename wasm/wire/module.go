@@ -13,11 +13,9 @@ import (
 	"fmt"
 
 	"pi-compact-ahead/policy"
-	"pi-compact-ahead/policy/coordination"
 	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/recall"
 	"pi-compact-ahead/policy/record"
-	"pi-compact-ahead/policy/summary"
 	"pi-compact-ahead/policy/threshold"
 	"pi-compact-ahead/policy/tokens"
 	"pi-compact-ahead/policy/transcript"
@@ -29,7 +27,6 @@ type Export string
 // The calls. Only Step touches the machine.
 const (
 	Step            Export = "step"             // protocol.Input → actions
-	Instructions    Export = "instructions"     // InstructionsRequest → string
 	ThresholdTokens Export = "threshold_tokens" // ThresholdRequest → number
 	BeginRecord     Export = "begin_record"     // protocol.RecordOptions
 	BeginRecall     Export = "begin_recall"     // recall.Request
@@ -38,12 +35,6 @@ const (
 	WritePart       Export = "write_part"       // raw: the part's next bytes
 	Finish          Export = "finish"           // → record.Record or recall.Answer
 )
-
-// InstructionsRequest asks for all that the summarizer is told besides Pi's own prompt.
-type InstructionsRequest struct {
-	Instructions string                `json:"instructions"`
-	Coordination coordination.Snapshot `json:"coordination"`
-}
 
 // ThresholdRequest is the library's thresholdTokens.
 type ThresholdRequest struct {
@@ -93,10 +84,6 @@ func (m *Module) call(export Export, request []byte) (any, error) {
 			return nil, err
 		}
 		return tagAll(m.machine.Step(input)), nil
-	case Instructions:
-		return answer(request, func(r InstructionsRequest) (any, error) {
-			return summary.Instructions(r.Instructions, r.Coordination), nil
-		})
 	case ThresholdTokens:
 		return answer(request, thresholdTokens)
 	case BeginRecord:

@@ -69,7 +69,7 @@ func typeScript() string {
 	union(g, protocol.Events)
 	union(g, protocol.Actions)
 	for _, root := range []any{
-		protocol.Input{}, wire.InstructionsRequest{}, wire.ThresholdRequest{}, record.Record{}, recall.Request{}, recall.Answer{},
+		protocol.Input{}, wire.ThresholdRequest{}, record.Record{}, recall.Request{}, recall.Answer{},
 		transcript.Part{}, transcript.Want{},
 	} {
 		g.name(reflect.TypeOf(root))
