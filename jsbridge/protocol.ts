@@ -1,6 +1,6 @@
 // Generated from policy/protocol, which has the comments, by `go test ./wasm/wire -update`.
 
-export const VERSION = 1;
+export const VERSION = 2;
 export const MAX_CONFIG_BYTES = 1048576;
 export const RECALL_TOOL = "recall_history";
 export const RECALL_DESCRIPTION = "Search earlier messages and full tool output that compaction removed from your context. query: words, a path (the file as it was) or a command (its output). from: user, assistant or a tool. id: read an entry, or user N; around: N neighbours too. offset skips results, or bytes of the entry.";
@@ -10,20 +10,6 @@ export type Reason = "manual" | "threshold" | "overflow";
 export type Level = "info" | "warning" | "error";
 export type ConfigFormat = "own" | "doompi";
 export type TranscriptKind = "user" | "skill" | "image" | "assistant" | "thinking" | "toolCall" | "argument" | "toolResult" | "other";
-export type Host = { drafts: boolean; bills: boolean; ui: boolean };
-export type ModelRef = { provider: string; id: string };
-export type PiSettings = { enabled: boolean; reserveTokens: number; keepRecentTokens: number };
-export type ConfigFile = { path: string; format: ConfigFormat; project: boolean; size: number; data?: string; error?: string };
-export type Configured = { host: Host; model: ModelRef; pi: PiSettings; files: ConfigFile[]; tools: string[]; commands: string[]; packages: string[] };
-export type ModelFound = { model: ModelRef; known: boolean; authorized: boolean; window: number };
-export type Prompted = { tokens: number };
-export type Entry = { id: string; kind: EntryKind; tokens?: number; stop?: string; calls?: number; reported?: number; ref?: string; system?: number; before?: number; cost?: number; at?: number; summary?: string; data?: unknown };
-export type Replied = { reply: Entry };
-export type TurnEnded = { stop: string; contested: boolean; edited?: string[] };
-export type Settled = { idle: boolean; aborted: boolean };
-export type PiCompacting = { reason: Reason; firstKept: string; focused: boolean };
-export type PiCompactionFailed = { aborted: boolean };
-export type CompactReturned = { id: number; error?: string };
 export type CoordinationContribution = { source?: string; id?: string; label?: string; order?: number; text?: string };
 export type CoordinationSnapshot = { entries?: CoordinationContribution[]; errors?: CoordinationContribution[]; unavailable?: string; planPath?: string; plan?: string };
 export type Surveyed = { coordination: CoordinationSnapshot };
@@ -32,67 +18,81 @@ export type Usage = { input: number; output: number; cacheRead: number; cacheWri
 export type Summarized = { id: number; text?: string; stop?: string; error?: string; timedOut?: boolean; overflow?: boolean; usage?: Usage };
 export type RecordStats = { messages: number; verbatim: number; clipped: number; pins: number; tokens: number };
 export type RecordBuilt = { id: number; stats: RecordStats; coordination: CoordinationSnapshot };
+export type Host = { drafts: boolean; bills: boolean; ui: boolean };
+export type ModelRef = { provider: string; id: string };
+export type PiSettings = { enabled: boolean; reserveTokens: number; keepRecentTokens: number };
+export type ConfigFile = { path: string; format: ConfigFormat; project: boolean; size: number; data?: string; error?: string };
+export type Configured = { host: Host; model: ModelRef; pi: PiSettings; files: ConfigFile[]; tools: string[]; commands: string[]; packages: string[] };
+export type ModelFound = { model: ModelRef; known: boolean; authorized: boolean; window: number };
+export type CompactReturned = { id: number; error?: string };
+export type PiCompacting = { reason: Reason; firstKept: string; focused: boolean };
+export type PiCompactionFailed = { aborted: boolean };
 export type Commanded = { args: string };
 export type Completing = { prefix: string };
+export type Prompted = { tokens: number };
+export type Entry = { id: string; kind: EntryKind; tokens?: number; stop?: string; calls?: number; reported?: number; ref?: string; system?: number; before?: number; cost?: number; at?: number; summary?: string; data?: unknown };
+export type Replied = { reply: Entry };
+export type TurnEnded = { stop: string; contested: boolean; edited?: string[] };
+export type Settled = { idle: boolean; aborted: boolean };
 export type Event =
+  | { type: "surveyed"; body: Surveyed }
+  | { type: "summarized"; body: Summarized }
+  | { type: "recordBuilt"; body: RecordBuilt }
   | { type: "configured"; body: Configured }
   | { type: "modelFound"; body: ModelFound }
+  | { type: "compactReturned"; body: CompactReturned }
+  | { type: "piCompacting"; body: PiCompacting }
+  | { type: "waitAborted"; body: Record<string, never> }
+  | { type: "piCompactionFailed"; body: PiCompactionFailed }
+  | { type: "commanded"; body: Commanded }
+  | { type: "completing"; body: Completing }
   | { type: "prompted"; body: Prompted }
   | { type: "turnStarted"; body: Record<string, never> }
   | { type: "replied"; body: Replied }
   | { type: "turnEnded"; body: TurnEnded }
   | { type: "settled"; body: Settled }
   | { type: "branchChanged"; body: Record<string, never> }
-  | { type: "piCompacting"; body: PiCompacting }
-  | { type: "piCompactionFailed"; body: PiCompactionFailed }
-  | { type: "waitAborted"; body: Record<string, never> }
-  | { type: "compactReturned"; body: CompactReturned }
-  | { type: "surveyed"; body: Surveyed }
-  | { type: "summarized"; body: Summarized }
-  | { type: "recordBuilt"; body: RecordBuilt }
-  | { type: "commanded"; body: Commanded }
-  | { type: "completing"; body: Completing }
   | { type: "closing"; body: Record<string, never> };
 export type Slice = { from: number; to: number; of: number };
 export type Summarize = { id: number; first: string; last: string; slice?: Slice; previous?: string; base?: string; instructions?: string; model?: ModelRef; thinking?: string; timeoutMs: number; retry?: boolean };
 export type Cancel = { id: number };
-export type Persist = { data: unknown };
+export type RecordOptions = { budgetTokens: number; pins?: string[]; recall: boolean; coordination: CoordinationSnapshot };
+export type RecordSpec = { asOf?: string; firstKept?: string; options: RecordOptions; survey?: boolean };
+export type BuildRecord = { id: number; spec: RecordSpec };
+export type OfferRecall = { on: boolean };
+export type FindModel = { model: ModelRef };
 export type WatchTurns = { on: boolean };
 export type Compaction = { summary: string; firstKept: string; details: unknown; usage?: Usage };
 export type Commit = { compaction: Compaction; omit?: string };
 export type Compact = { id: number };
 export type Release = { compaction?: Compaction };
-export type RecordOptions = { budgetTokens: number; pins?: string[]; recall: boolean; coordination: CoordinationSnapshot };
-export type RecordSpec = { asOf?: string; firstKept?: string; options: RecordOptions; survey?: boolean };
-export type BuildRecord = { id: number; spec: RecordSpec };
 export type Trim = { marker?: string; firstKept?: string; omit?: string };
-export type FindModel = { model: ModelRef };
-export type OfferRecall = { on: boolean };
+export type Announce = { entryId: string; firstKeptEntryId: string; by: string; tokensBefore: number; tokensAfter: number };
+export type Suggestion = { value: string; label: string; description: string };
+export type Suggest = { items: Suggestion[] };
 export type Notify = { level: Level; text: string };
 export type SetFooter = { text: string };
 export type Preview = { title: string; text: string; record?: RecordSpec };
-export type Suggestion = { value: string; label: string; description: string };
-export type Suggest = { items: Suggestion[] };
-export type Announce = { entryId: string; firstKeptEntryId: string; by: string; tokensBefore: number; tokensAfter: number };
+export type Persist = { data: unknown };
 export type Action =
   | { type: "survey"; body: Record<string, never> }
   | { type: "summarize"; body: Summarize }
   | { type: "cancel"; body: Cancel }
-  | { type: "persist"; body: Persist }
+  | { type: "buildRecord"; body: BuildRecord }
+  | { type: "dropRecord"; body: Record<string, never> }
+  | { type: "offerRecall"; body: OfferRecall }
+  | { type: "findModel"; body: FindModel }
   | { type: "watchTurns"; body: WatchTurns }
   | { type: "commit"; body: Commit }
   | { type: "compact"; body: Compact }
   | { type: "release"; body: Release }
-  | { type: "buildRecord"; body: BuildRecord }
-  | { type: "dropRecord"; body: Record<string, never> }
   | { type: "trim"; body: Trim }
-  | { type: "findModel"; body: FindModel }
-  | { type: "offerRecall"; body: OfferRecall }
+  | { type: "announce"; body: Announce }
+  | { type: "suggest"; body: Suggest }
   | { type: "notify"; body: Notify }
   | { type: "setFooter"; body: SetFooter }
   | { type: "preview"; body: Preview }
-  | { type: "suggest"; body: Suggest }
-  | { type: "announce"; body: Announce };
+  | { type: "persist"; body: Persist };
 export type Input = { now: number; whole?: boolean; entries?: Entry[]; window: number; tokens?: number; event: Event };
 export type ThresholdRequest = { pass: number; contextWindow: number; baselineTokens: number; ratios: number[] };
 export type RecordRecord = { text: string; stats: RecordStats };

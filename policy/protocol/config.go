@@ -20,3 +20,51 @@ type ConfigFile struct {
 	Data  []byte `json:"data,omitempty"`
 	Error string `json:"error,omitempty"`
 }
+
+// Configured comes first, and again before each run and after a model change.
+type Configured struct {
+	Host  Host         `json:"host"`
+	Model ModelRef     `json:"model"`
+	Pi    PiSettings   `json:"pi"`
+	Files []ConfigFile `json:"files"`
+	// Tools, Commands and Packages name Pi's active tools, its slash commands and the packages it loads.
+	Tools    []string `json:"tools"`
+	Commands []string `json:"commands"`
+	Packages []string `json:"packages"`
+}
+
+func (Configured) isEvent() {}
+
+// Host says what this Pi can do.
+type Host struct {
+	// Drafts says that a compaction can be committed at a turn's end.
+	Drafts bool `json:"drafts"`
+	// Bills says that the host adds each summary's usage to Pi's totals itself.
+	Bills bool `json:"bills"`
+	// UI says that someone sees notices and the footer.
+	UI bool `json:"ui"`
+}
+
+// PiSettings are Pi's own compaction settings for the active model.
+type PiSettings struct {
+	Enabled          bool `json:"enabled"`
+	ReserveTokens    int  `json:"reserveTokens"`
+	KeepRecentTokens int  `json:"keepRecentTokens"`
+}
+
+// FindModel looks a model up. The host owes one ModelFound.
+type FindModel struct {
+	Model ModelRef `json:"model"`
+}
+
+func (FindModel) isAction() {}
+
+// ModelFound answers FindModel.
+type ModelFound struct {
+	Model      ModelRef `json:"model"`
+	Known      bool     `json:"known"`
+	Authorized bool     `json:"authorized"`
+	Window     int      `json:"window"`
+}
+
+func (ModelFound) isEvent() {}

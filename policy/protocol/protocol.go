@@ -5,7 +5,7 @@ package protocol
 import "encoding/json"
 
 // Version changes whenever a loader and a module would misread each other.
-const Version = 1
+const Version = 2
 
 // Input is one event, with what the host saw at that moment.
 type Input struct {

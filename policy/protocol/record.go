@@ -23,3 +23,43 @@ type RecordStats struct {
 	// Tokens is what counts against the budget.
 	Tokens int `json:"tokens"`
 }
+
+// RecordSpec says how to build a record of what lies before FirstKept.
+type RecordSpec struct {
+	// AsOf is the compaction whose view of the branch counts; the present one if empty.
+	AsOf      string        `json:"asOf,omitempty"`
+	FirstKept string        `json:"firstKept,omitempty"`
+	Options   RecordOptions `json:"options"`
+	// Survey asks for a fresh coordination snapshot in place of the one in Options.
+	Survey bool `json:"survey,omitempty"`
+}
+
+// BuildRecord replaces the record that follows the summary in every request. The host owes one RecordBuilt.
+type BuildRecord struct {
+	ID   int        `json:"id"`
+	Spec RecordSpec `json:"spec"`
+}
+
+func (BuildRecord) isAction() {}
+
+// DropRecord stops sending a record.
+type DropRecord struct{}
+
+func (DropRecord) isAction() {}
+
+// RecordBuilt answers BuildRecord.
+type RecordBuilt struct {
+	ID    int         `json:"id"`
+	Stats RecordStats `json:"stats"`
+	// Coordination is the snapshot that the record was built with.
+	Coordination coordination.Snapshot `json:"coordination"`
+}
+
+func (RecordBuilt) isEvent() {}
+
+// OfferRecall adds the recall tool to the active ones, or removes it.
+type OfferRecall struct {
+	On bool `json:"on"`
+}
+
+func (OfferRecall) isAction() {}

@@ -1,0 +1,51 @@
+package protocol
+
+// Event is something that happened in the host.
+type Event interface{ isEvent() }
+
+// Action is something that the host must do. Each says what the host owes in return.
+type Action interface{ isAction() }
+
+// Events has one value of each event type.
+var Events = []Event{
+	Surveyed{},
+	Summarized{},
+	RecordBuilt{},
+	Configured{},
+	ModelFound{},
+	CompactReturned{},
+	PiCompacting{},
+	WaitAborted{},
+	PiCompactionFailed{},
+	Commanded{},
+	Completing{},
+	Prompted{},
+	TurnStarted{},
+	Replied{},
+	TurnEnded{},
+	Settled{},
+	BranchChanged{},
+	Closing{},
+}
+
+// Actions has one value of each action type.
+var Actions = []Action{
+	Survey{},
+	Summarize{},
+	Cancel{},
+	BuildRecord{},
+	DropRecord{},
+	OfferRecall{},
+	FindModel{},
+	WatchTurns{},
+	Commit{},
+	Compact{},
+	Release{},
+	Trim{},
+	Announce{},
+	Suggest{},
+	Notify{},
+	SetFooter{},
+	Preview{},
+	Persist{},
+}

@@ -1,0 +1,105 @@
+package protocol
+
+import "encoding/json"
+
+// WatchTurns turns Replied and TurnEnded on or off. Listening makes Pi copy the branch twice a turn.
+type WatchTurns struct {
+	On bool `json:"on"`
+}
+
+func (WatchTurns) isAction() {}
+
+// Compaction is a checkpoint as Pi will store it.
+type Compaction struct {
+	Summary   string          `json:"summary"`
+	FirstKept string          `json:"firstKept"`
+	Details   json.RawMessage `json:"details"`
+	Usage     *Usage          `json:"usage,omitempty"`
+}
+
+// Commit answers TurnEnded with a compaction.
+type Commit struct {
+	Compaction Compaction `json:"compaction"`
+	// Omit is a kept entry that the summary makes redundant.
+	Omit string `json:"omit,omitempty"`
+}
+
+func (Commit) isAction() {}
+
+// Compact asks Pi to compact. The host holds the settled run open, and owes one CompactReturned.
+type Compact struct {
+	ID int `json:"id"`
+}
+
+func (Compact) isAction() {}
+
+// CompactReturned answers Compact.
+type CompactReturned struct {
+	ID    int    `json:"id"`
+	Error string `json:"error,omitempty"`
+}
+
+func (CompactReturned) isEvent() {}
+
+// Reason is why Pi compacts.
+type Reason string
+
+// Pi's reasons.
+const (
+	ReasonManual    Reason = "manual"
+	ReasonThreshold Reason = "threshold"
+	ReasonOverflow  Reason = "overflow"
+)
+
+// PiCompacting says that Pi is about to compact. The host holds Pi until Release.
+type PiCompacting struct {
+	Reason Reason `json:"reason"`
+	// FirstKept is where Pi would cut.
+	FirstKept string `json:"firstKept"`
+	// Focused says that the compaction came with instructions.
+	Focused bool `json:"focused"`
+}
+
+func (PiCompacting) isEvent() {}
+
+// Release ends the hold that PiCompacting began. Without a compaction, Pi summarizes by itself.
+type Release struct {
+	Compaction *Compaction `json:"compaction,omitempty"`
+}
+
+func (Release) isAction() {}
+
+// WaitAborted says that the user gave up on the compaction that the host is holding.
+type WaitAborted struct{}
+
+func (WaitAborted) isEvent() {}
+
+// PiCompactionFailed says that a compaction by Pi ended without an entry.
+type PiCompactionFailed struct {
+	Aborted bool `json:"aborted"`
+}
+
+func (PiCompactionFailed) isEvent() {}
+
+// Trim starts every request with the marker and goes on at FirstKept, as
+// doompi-autocompact did. The zero Trim ends that.
+type Trim struct {
+	Marker    string `json:"marker,omitempty"`
+	FirstKept string `json:"firstKept,omitempty"`
+	// Omit, set alone, is a marker to leave out of every request.
+	Omit string `json:"omit,omitempty"`
+}
+
+func (Trim) isAction() {}
+
+// Announce tells other extensions of a commit. It is the payload of auto-compact:committed.
+type Announce struct {
+	EntryID          string `json:"entryId"`
+	FirstKeptEntryID string `json:"firstKeptEntryId"`
+	By               string `json:"by"`
+	TokensBefore     int    `json:"tokensBefore"`
+	// TokensAfter is an estimate: no response has measured it yet.
+	TokensAfter int `json:"tokensAfter"`
+}
+
+func (Announce) isAction() {}

@@ -1,0 +1,63 @@
+package protocol
+
+// Commanded is /auto-compact with its arguments.
+type Commanded struct {
+	Args string `json:"args"`
+}
+
+func (Commanded) isEvent() {}
+
+// Completing asks how the arguments of /auto-compact might go on.
+type Completing struct {
+	Prefix string `json:"prefix"`
+}
+
+func (Completing) isEvent() {}
+
+// Suggest answers Completing.
+type Suggest struct {
+	Items []Suggestion `json:"items"`
+}
+
+func (Suggest) isAction() {}
+
+// Suggestion is one completion, in Pi's shape.
+type Suggestion struct {
+	Value       string `json:"value"`
+	Label       string `json:"label"`
+	Description string `json:"description"`
+}
+
+// Level is a notice's weight.
+type Level string
+
+// Pi's levels.
+const (
+	Info    Level = "info"
+	Warning Level = "warning"
+	Error   Level = "error"
+)
+
+// Notify shows a notice, on stderr where there is no UI.
+type Notify struct {
+	Level Level  `json:"level"`
+	Text  string `json:"text"`
+}
+
+func (Notify) isAction() {}
+
+// SetFooter replaces our part of the footer. Empty text clears it.
+type SetFooter struct {
+	Text string `json:"text"`
+}
+
+func (SetFooter) isAction() {}
+
+// Preview shows Text, followed by a record if one is specified.
+type Preview struct {
+	Title  string      `json:"title"`
+	Text   string      `json:"text"`
+	Record *RecordSpec `json:"record,omitempty"`
+}
+
+func (Preview) isAction() {}
