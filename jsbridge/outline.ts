@@ -3,7 +3,7 @@ import type { AssistantMessage } from "@earendil-works/pi-ai";
 import type { ExtensionContext, SessionEntry } from "@earendil-works/pi-coding-agent";
 import { calculateContextTokens, estimateTokens } from "@earendil-works/pi-coding-agent";
 import { messagesIn, normalize } from "./normalize.ts";
-import type { Entry, Input } from "./protocol.ts";
+import type { Billed, Entry, Input } from "./protocol.ts";
 import { textOf, wallClock } from "./transcript.ts";
 import { field, finite, text, whole } from "./unchecked.ts";
 
@@ -37,6 +37,9 @@ function outline(entry: SessionEntry, session: ExtensionContext["sessionManager"
     const edited = target && messagesIn(target, entry.replacement).at(-1);
     const tokens = whole(edited && estimateTokens(edited));
     return { id, kind: "edit", at: wallClock(entry.timestamp), ref: entry.targetId, tokens };
+  }
+  if (entry.type === "usage" && entry.kind === "cache_warm") {
+    return { id, kind: "warming", billed: billed(entry.usage, Date.parse(entry.timestamp)) };
   }
   const message = messagesIn(entry).at(-1);
   if (!message) return { id, kind: "other" };
@@ -75,5 +78,13 @@ export function reply(id: string, unchecked: AssistantMessage): Entry {
   const tokens = whole(estimateTokens(message));
   const calls = message.content.filter((block) => block.type === "toolCall").length;
   const reported = whole(message.usage && calculateContextTokens(message.usage));
-  return { id, kind: "assistant", tokens, stop: text(message.stopReason), calls, reported };
+  const stop = text(message.stopReason);
+  return { id, kind: "assistant", tokens, stop, calls, reported, billed: billed(message.usage, message.timestamp) };
+}
+
+function billed(usage: unknown, at: unknown): Billed | undefined {
+  const [input, output, cacheRead, cacheWrite] = ["input", "output", "cacheRead", "cacheWrite"].map(
+    (key) => whole(field(usage, key)) || undefined,
+  );
+  return input || cacheRead || cacheWrite ? { at: whole(at), input, output, cacheRead, cacheWrite } : undefined;
 }

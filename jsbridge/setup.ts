@@ -4,6 +4,7 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { CONFIG_DIR_NAME, getAgentDir } from "@earendil-works/pi-coding-agent";
+import { cacheLifetimeMs, pricesOf } from "./prices.ts";
 import type { ConfigFile, ConfigFormat, Configured, ModelFound, ModelRef } from "./protocol.ts";
 import { MAX_CONFIG_BYTES } from "./protocol.ts";
 import { field, messageOf, whole } from "./unchecked.ts";
@@ -22,6 +23,8 @@ export function readSetup(pi: ExtensionAPI, ctx: ExtensionContext): Configured {
     host: { drafts: hasDrafts, bills: canBill(pi), ui: ctx.hasUI },
     model: { provider: ctx.model?.provider ?? "", id: ctx.model?.id ?? "" },
     pi: { enabled: Boolean(enabled), reserveTokens: whole(reserveTokens), keepRecentTokens: whole(keepRecentTokens) },
+    prices: pricesOf(ctx.model),
+    cacheLifetimeMs: cacheLifetimeMs(ctx.model),
     files: places
       .filter(([, , project]) => !project || ctx.isProjectTrusted())
       .flatMap((place) => readConfig(...place)),
@@ -55,5 +58,6 @@ export function findModel({ modelRegistry: registry }: ExtensionContext, model: 
     known: found !== undefined,
     authorized: found !== undefined && registry.hasConfiguredAuth(found),
     window: whole(found?.contextWindow),
+    prices: pricesOf(found),
   };
 }

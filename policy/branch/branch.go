@@ -15,6 +15,7 @@ import (
 type State struct {
 	Outline Outline
 	Ledger  Ledger
+	Cache   Cache
 	Gauge
 
 	// Checkpoint is the prepared summary, if there is one that still holds.
@@ -66,6 +67,7 @@ func (s *State) Replace(entries []protocol.Entry) (left *State) {
 // Add takes in the branch's next entry.
 func (s *State) Add(entry protocol.Entry) {
 	s.Outline.add(entry)
+	s.Cache.add(entry)
 	switch entry.Kind {
 	case protocol.EntryUser:
 		s.Said += tokens.Estimated(entry.Tokens)

@@ -27,6 +27,7 @@ type Outline struct {
 
 	nodes     []node
 	messages  tokens.Estimate // the sum of the nodes' tokens
+	input     tokens.Estimate // the sum of the nodes' input
 	openCalls int             // tool calls of the last reply that have no result yet
 }
 
@@ -52,6 +53,7 @@ func (o *Outline) add(entry protocol.Entry) {
 	case n.isMessage():
 		n.tokens = size
 		o.messages += n.tokens
+		o.input += n.input()
 		if n.kind == protocol.EntryToolResult {
 			o.openCalls = max(0, o.openCalls-1)
 		} else {
@@ -63,7 +65,9 @@ func (o *Outline) add(entry protocol.Entry) {
 		n.target = entry.Ref
 		if i := o.Index(entry.Ref); i >= 0 && o.nodes[i].isMessage() {
 			o.messages += size - o.nodes[i].tokens
+			o.input -= o.nodes[i].input()
 			o.nodes[i].tokens = size
+			o.input += o.nodes[i].input()
 		}
 	case n.kind == protocol.EntryCompaction:
 		o.compact(entry)
@@ -77,6 +81,7 @@ func (o *Outline) compact(entry protocol.Entry) {
 		cut = len(o.nodes) // as Pi does
 	}
 	o.messages -= o.Tokens(0, cut)
+	o.input -= o.Input(0, cut)
 	o.nodes = slices.Clone(o.nodes[cut:])
 	o.Base, o.System, o.Summary = entry.ID, tokens.Estimated(entry.System), tokens.Estimated(entry.Tokens)
 }
@@ -113,15 +118,23 @@ func (o *Outline) Tokens(from, to int) tokens.Estimate {
 func (o *Outline) Input(from, to int) tokens.Estimate {
 	var total tokens.Estimate
 	for i := from; i < to; i++ {
-		switch n := o.nodes[i]; {
-		case n.tokens == 0:
-		case n.kind == protocol.EntryToolResult:
-			total += min(n.tokens, toolResultInput) + messageFraming
-		default:
-			total += n.tokens + messageFraming
-		}
+		total += o.nodes[i].input()
 	}
 	return total
+}
+
+// TotalInput is the Input of all the entries.
+func (o *Outline) TotalInput() tokens.Estimate { return o.input }
+
+func (n node) input() tokens.Estimate {
+	switch {
+	case n.tokens == 0:
+		return 0
+	case n.kind == protocol.EntryToolResult:
+		return min(n.tokens, toolResultInput) + messageFraming
+	default:
+		return n.tokens + messageFraming
+	}
 }
 
 // CutKeeping returns a cut that keeps about keep tokens. Like Pi, it leans to

@@ -31,6 +31,9 @@ type Configured struct {
 	Tools    []string `json:"tools"`
 	Commands []string `json:"commands"`
 	Packages []string `json:"packages"`
+	// Prices and CacheLifetimeMs are the model's, as far as Pi's catalogue has them.
+	Prices          Prices `json:"prices"`
+	CacheLifetimeMs int64  `json:"cacheLifetimeMs,omitempty"`
 }
 
 func (Configured) isEvent() {}
@@ -65,6 +68,7 @@ type ModelFound struct {
 	Known      bool     `json:"known"`
 	Authorized bool     `json:"authorized"`
 	Window     int      `json:"window"`
+	Prices     Prices   `json:"prices"`
 }
 
 func (ModelFound) isEvent() {}

@@ -35,7 +35,8 @@ const (
 	EntryEdit       EntryKind = "edit"
 	EntryStored     EntryKind = "stored" // one of our hidden entries
 	EntryDoomMarker EntryKind = "doomMarker"
-	EntryOther      EntryKind = "other" // adds nothing to the context
+	EntryWarming    EntryKind = "warming" // a request with which Pi kept the cache warm
+	EntryOther      EntryKind = "other"   // adds nothing to the context
 )
 
 // Entry outlines a session entry. It holds no conversation text.
@@ -50,6 +51,8 @@ type Entry struct {
 	Stop     string `json:"stop,omitempty"`
 	Calls    int    `json:"calls,omitempty"`
 	Reported int    `json:"reported,omitempty"`
+	// Billed is a reply's or a warming's, unless the provider reported no usage.
+	Billed *Billed `json:"billed,omitempty"`
 
 	// Ref is a compaction's first kept entry, an edit's target, or the last entry that a marker covers.
 	Ref string `json:"ref,omitempty"`

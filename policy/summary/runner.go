@@ -50,6 +50,8 @@ type Status struct {
 	Tries Tries
 	// Refreshed says that a commit has already been put off to bring its checkpoint up to date.
 	Refreshed bool
+	// CacheMisses says that summaries from this model's cache have failed too often to be tried again.
+	CacheMisses bool
 }
 
 // Runner owns the summary job. A restart forgets all that it knows.

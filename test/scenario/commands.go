@@ -76,7 +76,7 @@ func (p *Pi) set(args arguments) {
 	switches := map[string]*bool{
 		"compaction": &p.setup.Pi.Enabled,
 		"drafts":     &p.setup.Host.Drafts, "bills": &p.setup.Host.Bills, "ui": &p.setup.Host.UI,
-		"reports-usage": &p.provider.reportsUsage, "heeds-aborts": &p.provider.heedsAborts,
+		"caches": &p.provider.caches, "reports-usage": &p.provider.reportsUsage, "heeds-aborts": &p.provider.heedsAborts,
 	}
 	numbers := map[string]*int{
 		"keep": &p.setup.Pi.KeepRecentTokens, "reserve": &p.setup.Pi.ReserveTokens, "token-percent": &p.provider.percent,

@@ -46,6 +46,8 @@ type Pi struct {
 
 // provider is how the model's server behaves.
 type provider struct {
+	// caches says that all of a request but its newest part is read from the cache.
+	caches bool
 	// percent is how many tokens it counts for a hundred that Pi estimates.
 	percent      int
 	reportsUsage bool

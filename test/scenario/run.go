@@ -71,6 +71,7 @@ func (p *Pi) appendReply(tokens int, stop string, calls int) {
 	reply := protocol.Entry{Kind: protocol.EntryAssistant, Tokens: tokens, Stop: stop, Calls: calls}
 	if p.provider.reportsUsage && stop != protocol.StopError && stop != protocol.StopAborted {
 		reply.Reported = (p.session.size() + tokens) * p.provider.percent / 100
+		reply.Billed = p.bill(reply.Reported-tokens, tokens)
 	}
 	if p.link.watching {
 		p.send(protocol.Replied{Reply: reply})
@@ -149,4 +150,14 @@ func nameOf(summary string) string {
 	}
 	name, _, _ := strings.Cut(rest, "\n")
 	return name
+}
+
+// bill is how the provider counts a request that has just been answered.
+func (p *Pi) bill(input, output int) *protocol.Billed {
+	billed := &protocol.Billed{At: p.now.UnixMilli(), Input: input, Output: output}
+	if p.provider.caches {
+		billed.CacheWrite = min(input, callTokens)
+		billed.Input, billed.CacheRead = 0, input-billed.CacheWrite
+	}
+	return billed
 }

@@ -36,7 +36,7 @@ func TestTypeScriptAgreesWithGo(t *testing.T) {
 var enums = [][]any{
 	{
 		protocol.EntryUser, protocol.EntryAssistant, protocol.EntryToolResult, protocol.EntrySystem, protocol.EntryMessage,
-		protocol.EntryCompaction, protocol.EntryEdit, protocol.EntryStored, protocol.EntryDoomMarker, protocol.EntryOther,
+		protocol.EntryCompaction, protocol.EntryEdit, protocol.EntryStored, protocol.EntryDoomMarker, protocol.EntryWarming, protocol.EntryOther,
 	},
 	{protocol.ReasonManual, protocol.ReasonThreshold, protocol.ReasonOverflow},
 	{protocol.Info, protocol.Warning, protocol.Error},

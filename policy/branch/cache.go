@@ -1,0 +1,36 @@
+package branch
+
+import "pi-compact-ahead/policy/protocol"
+
+// A provider that caches still misses now and then, such as after a compaction.
+const readsRemembered = 3
+
+// Cache is what the conversation's requests show of the provider's prompt cache.
+type Cache struct {
+	// TouchedAt is when the last request was sent, Pi's warming included, in Unix milliseconds.
+	// It is 0 from a compaction or an edit until the next reply.
+	TouchedAt int64
+
+	// readsFor counts down the replies for which the last read still says something.
+	readsFor int
+}
+
+// ReportsReads says that one of the last few replies was read from the cache.
+func (c Cache) ReportsReads() bool { return c.readsFor > 0 }
+
+// Warm says that the last request is still in a cache with this lifetime.
+func (c Cache) Warm(now, lifetimeMs int64) bool {
+	return c.TouchedAt > 0 && now < c.TouchedAt+lifetimeMs
+}
+
+func (c *Cache) add(entry protocol.Entry) {
+	switch billed := entry.Billed; {
+	case entry.Kind == protocol.EntryCompaction, entry.Kind == protocol.EntryEdit:
+		c.TouchedAt = 0
+	case billed == nil:
+	case billed.CacheRead > 0:
+		c.TouchedAt, c.readsFor = billed.At, readsRemembered
+	default:
+		c.TouchedAt, c.readsFor = billed.At, max(c.readsFor-1, 0)
+	}
+}
