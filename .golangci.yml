@@ -8,7 +8,7 @@ linters:
       rules:
         pure:
           files: ["**/policy/**", "!$test"]
-          deny: [{ pkg: os }, { pkg: net }, { pkg: math/rand }, { pkg: crypto/rand }, { pkg: sync }]
+          deny: [{ pkg: os }, { pkg: net }, { pkg: math/rand }, { pkg: crypto/rand }]
         leaves:
           files: ["**/policy/{stored,tokens,threshold,excerpt,transcript}/*.go", "!$test"]
           deny: [{ pkg: pi-compact-ahead/ }]

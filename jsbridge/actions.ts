@@ -1,17 +1,19 @@
 // Carries out one machine's actions.
-import type { ExtensionAPI, ExtensionContext, TurnEndEvent, TurnEndEventResult } from "@earendil-works/pi-coding-agent";
+import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { AutocompactHost } from "./coordination.ts";
 import { survey } from "./coordination.ts";
 import type { Module } from "./module.ts";
 import { messagesIn } from "./normalize.ts";
-import { reply, STORED_TYPE } from "./outline.ts";
-import type { Action, Commit, Compaction, Event, RecordSpec, Suggestion } from "./protocol.ts";
+import { STORED_TYPE } from "./outline.ts";
+import type { Action, Commit, Event, RecordSpec, Release, Suggestion } from "./protocol.ts";
 import { RECALL_TOOL } from "./protocol.ts";
 import { RequestShape } from "./request.ts";
 import { findModel } from "./setup.ts";
 import { Summarizer } from "./summarizer.ts";
 import { messagesBefore, recordParts } from "./transcript.ts";
+import { watchTurns } from "./turns.ts";
 import { notify, page } from "./ui.ts";
+import { WindowMove } from "./window.ts";
 
 const FOOTER_KEY = "auto-compact";
 
@@ -23,28 +25,22 @@ export interface Outcome {
   wait?: Promise<unknown>;
 }
 
-type Send = (event: Event) => Promise<Outcome>;
-
-/** The fields that a draft and a hook's result have in common. */
-export const piCompaction = ({ summary, firstKept, details, usage }: Compaction) => ({
-  summary,
-  firstKeptEntryId: firstKept,
-  details: { autoCompact: details },
-  usage,
-});
+export type Send = (event: Event) => Promise<Outcome>;
 
 export class Performer {
   readonly request = new RequestShape();
   readonly summarizer: Summarizer;
+  readonly window: WindowMove;
   readonly #pi: ExtensionAPI;
   readonly #module: Module;
   readonly #send: Send;
   readonly #host: AutocompactHost | undefined;
-  #release: ((compaction?: Compaction) => void) | undefined;
+  #release: ((answer: Release) => void) | undefined;
   #unwatch: (() => void) | undefined;
 
   constructor(pi: ExtensionAPI, module: Module, send: Send, host?: AutocompactHost) {
     this.summarizer = new Summarizer(pi);
+    this.window = new WindowMove(pi);
     this.#pi = pi;
     this.#module = module;
     this.#send = send;
@@ -52,8 +48,8 @@ export class Performer {
   }
 
   /** Settles at the next `release`. */
-  hold(): Promise<Compaction | undefined> {
-    this.#release?.();
+  hold(): Promise<Release> {
+    this.#release?.({});
     return new Promise((resolve) => {
       this.#release = resolve;
     });
@@ -74,8 +70,10 @@ export class Performer {
         return { type: "branchChanged", body: {} };
       case "watchTurns":
         this.#unwatch?.();
-        this.#unwatch = body.on ? this.#watch() : undefined;
+        this.#unwatch = body.on ? watchTurns(pi, this.#send) : undefined;
         return;
+      case "lowerWindow":
+        return void this.window.lower(ctx, body.to);
       case "commit":
         outcome.commit = body;
         return;
@@ -86,7 +84,7 @@ export class Performer {
         ).then((error) => this.#send({ type: "compactReturned", body: { id: body.id, error } }));
         return;
       case "release":
-        return void this.#release?.(body.compaction);
+        return void this.#release?.(body);
       case "buildRecord": {
         const { text, stats, coordination } = this.#buildRecord(ctx, body.spec);
         this.request.record = text;
@@ -100,7 +98,10 @@ export class Performer {
           const entry = ctx.sessionManager.getEntry(id ?? "");
           return entry && messagesIn(entry)[0];
         });
-        this.request.trim = marker && firstKept && { marker, firstKept };
+        const summary = body.summary
+          ? { role: "compactionSummary" as const, summary: body.summary, tokensBefore: 0, timestamp: 0 }
+          : marker;
+        this.request.trim = summary && firstKept && { summary, firstKept };
         this.request.omit = omit;
         return;
       }
@@ -131,32 +132,11 @@ export class Performer {
 
   /** Leaves Pi as if we were not installed. */
   stop(ctx: ExtensionContext | undefined): void {
+    this.window.restore();
     this.summarizer.cancel();
-    this.#release?.();
+    this.#release?.({});
     this.#unwatch?.();
     if (ctx?.hasUI) ctx.ui.setStatus(FOOTER_KEY, undefined);
-  }
-
-  #watch(): () => void {
-    const unsubscribes = [
-      this.#pi.on("turn_end", (event, ctx) => this.#turnEnded(event, ctx)),
-      this.#pi.on("message_end", async ({ message }) => {
-        if (message.role === "assistant") await this.#send({ type: "replied", body: { reply: reply("", message) } });
-      }),
-    ];
-    return () => {
-      for (const unsubscribe of unsubscribes) unsubscribe();
-    };
-  }
-
-  async #turnEnded({ message, entries }: TurnEndEvent, ctx: ExtensionContext): Promise<TurnEndEventResult | undefined> {
-    const stop = message.role === "assistant" && !ctx.signal?.aborted ? message.stopReason : "aborted";
-    const edited = entries.flatMap((draft) => (draft.type === "context_edit" ? [draft.targetId] : []));
-    const contested = entries.some((draft) => draft.type === "compaction");
-    const { commit } = await this.#send({ type: "turnEnded", body: { stop, contested, edited } });
-    if (!commit) return undefined;
-    const omission = commit.omit ? [{ type: "context_edit" as const, targetId: commit.omit, replacement: null }] : [];
-    return { entries: [...entries, ...omission, { type: "compaction", ...piCompaction(commit.compaction) }] };
   }
 
   #buildRecord(ctx: ExtensionContext, spec: RecordSpec) {

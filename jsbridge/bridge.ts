@@ -1,5 +1,6 @@
 // One conversation's link to its machine: it sends events, and survives the module's faults.
 import type { AgentMessage } from "@earendil-works/pi-agent-core";
+import { registerSessionResourceCleanup } from "@earendil-works/pi-ai";
 import type {
   ExtensionAPI,
   ExtensionContext,
@@ -7,15 +8,17 @@ import type {
   SessionBeforeCompactResult,
 } from "@earendil-works/pi-coding-agent";
 import type { Outcome } from "./actions.ts";
-import { Performer, piCompaction } from "./actions.ts";
+import { Performer } from "./actions.ts";
 import type { AutocompactHost } from "./coordination.ts";
 import { Module } from "./module.ts";
 import { BranchCursor } from "./outline.ts";
 import type { Event, RecallAnswer, RecallRequest } from "./protocol.ts";
 import { readSetup } from "./setup.ts";
 import { recallParts } from "./transcript.ts";
+import { piCompaction } from "./turns.ts";
 import { notify } from "./ui.ts";
 import { messageOf, whole } from "./unchecked.ts";
+import { settingsOf } from "./versions.ts";
 
 /** After this many faults in a conversation, Pi carries on without us. */
 const MAX_FAULTS = 3;
@@ -23,11 +26,16 @@ const MAX_FAULTS = 3;
 /** The events that can compact or show the size, for which Pi's own figure is worth its cost. */
 const ASKS_PI: Event["type"][] = ["turnEnded", "settled", "commanded"];
 
+/** The events after which Pi has made its check of a lowered window, or will not make it. */
+const RESTORES_WINDOW: Event["type"][] = ["configured", "turnStarted", "settled", "piCompactionFailed", "closing"];
+
 /** All that is thrown away together when anything fails. */
 interface Link {
   module: Module;
   cursor: BranchCursor;
   performer: Performer;
+  /** Pi's compaction.enabled, as the machine last heard it. */
+  piEnabled?: boolean;
 }
 
 export class Bridge {
@@ -37,6 +45,9 @@ export class Bridge {
   #link: Link | undefined;
   #faults: string[] = [];
   #closed = false;
+  /** Belongs to the compaction under way, if we have heard of it. */
+  #compactionSignal: AbortSignal | undefined;
+  #forgetCleanup: (() => void) | undefined;
 
   constructor(pi: ExtensionAPI, host?: AutocompactHost) {
     this.#pi = pi;
@@ -55,8 +66,13 @@ export class Bridge {
     // After a fault, an event that was answered is not sent again: its actions would run twice.
     // The exception is a turn's start, since no machine may miss that a request is about to go out.
     const done = () => outcome.answered && event.type !== "turnStarted";
-    this.#guarded(ctx, (link, live) => done() || this.#deliver(link, live, event, outcome));
-    await Promise.allSettled([this.#link?.performer.summarizer.cancelled, outcome.wait]);
+    this.#guarded(ctx, (link, live) => {
+      if (done()) return;
+      if (event.type === "turnStarted" || event.type === "turnEnded") this.#followPiSwitch(link, live);
+      this.#deliver(link, live, event, outcome);
+    });
+    const performer = this.#link?.performer;
+    await Promise.allSettled([performer?.summarizer.cancelled, performer?.window.selected, outcome.wait]);
     return outcome;
   }
 
@@ -66,8 +82,28 @@ export class Bridge {
     this.#guarded(ctx, (link) => link === running && this.#configure(link, ctx));
   }
 
+  /** A prompt that finds Pi idle may be compacted for before its run is announced, so the configuration comes first. */
+  async prompted(tokens: number, ctx: ExtensionContext): Promise<void> {
+    const startsRun = ctx.isIdle();
+    if (startsRun) this.configure(ctx);
+    await this.send({ type: "prompted", body: { tokens, startsRun } }, ctx);
+  }
+
+  async settled(aborted: boolean, ctx: ExtensionContext): Promise<void> {
+    await this.#link?.performer.window.refreshFooter(ctx);
+    await this.send({ type: "settled", body: { idle: ctx.isIdle(), aborted } }, ctx);
+  }
+
+  /** A veto and Escape look alike to Pi, but only Escape aborts a signal. */
+  async compactionFailed(aborted: boolean, ctx: ExtensionContext): Promise<void> {
+    const escaped = this.#compactionSignal?.aborted || ctx.signal?.aborted;
+    this.#compactionSignal = undefined;
+    await this.send({ type: "piCompactionFailed", body: { aborted, escaped } }, ctx);
+  }
+
   /** Sends the whole branch, since a move forward in the tree would otherwise pass for news. */
   async moved(ctx: ExtensionContext): Promise<void> {
+    this.#link?.performer.window.restore();
     if (this.#link) this.#link.cursor = new BranchCursor();
     await this.send({ type: "branchChanged", body: {} }, ctx);
   }
@@ -94,7 +130,9 @@ export class Bridge {
   /** Holds Pi's compaction until the machine releases it, with a summary or without. */
   async hold(event: SessionBeforeCompactEvent, ctx: ExtensionContext): Promise<SessionBeforeCompactResult | undefined> {
     const { reason, preparation, customInstructions, signal } = event;
-    const body = { reason, firstKept: preparation.firstKeptEntryId, focused: Boolean(customInstructions) };
+    const lowered = this.#link?.performer.window.restore();
+    const body = { reason, firstKept: preparation.firstKeptEntryId, focused: Boolean(customInstructions), lowered };
+    this.#compactionSignal = signal;
     const released = this.#guarded(ctx, (link) => {
       const hold = link.performer.hold();
       this.#deliver(link, ctx, { type: "piCompacting", body });
@@ -103,15 +141,21 @@ export class Bridge {
     const giveUp = () => void this.send({ type: "waitAborted", body: {} });
     if (signal.aborted) giveUp();
     signal.addEventListener("abort", giveUp);
-    const compaction = await released;
+    const { compaction, cancel } = (await released) ?? {};
     signal.removeEventListener("abort", giveUp);
     await this.#link?.performer.summarizer.cancelled;
+    if (cancel) return { cancel };
     return compaction && { compaction: { ...piCompaction(compaction), tokensBefore: preparation.tokensBefore } };
   }
 
   async close(ctx: ExtensionContext): Promise<void> {
     if (this.#link) await this.send({ type: "closing", body: {} }, ctx);
+    this.#dispose();
+  }
+
+  #dispose(): void {
     this.#closed = true;
+    this.#forgetCleanup?.();
     this.#drop();
   }
 
@@ -137,6 +181,9 @@ export class Bridge {
   }
 
   #start(ctx: ExtensionContext): Link {
+    // A host that disposes of a session through the SDK fires no event.
+    const session = ctx.sessionManager.getSessionId();
+    this.#forgetCleanup ??= registerSessionResourceCleanup((id) => id === session && this.#dispose());
     const module = new Module();
     // A discarded machine's outcomes must not reach its successor, which counts ids from 1 again.
     const send = async (event: Event) => (this.#link === link ? this.send(event) : {});
@@ -151,17 +198,26 @@ export class Bridge {
   }
 
   #configure(link: Link, ctx: ExtensionContext): void {
-    this.#deliver(link, ctx, { type: "configured", body: readSetup(this.#pi, ctx) });
+    const body = readSetup(this.#pi, ctx);
+    link.piEnabled = body.pi.enabled;
+    this.#deliver(link, ctx, { type: "configured", body });
+  }
+
+  /** Pi has no event for its auto-compaction being switched in the middle of a run. */
+  #followPiSwitch(link: Link, ctx: ExtensionContext): void {
+    if (Boolean(settingsOf(this.#pi, ctx).getCompactionEnabled()) !== link.piEnabled) this.#configure(link, ctx);
   }
 
   #deliver(link: Link, ctx: ExtensionContext, event: Event, outcome: Outcome = {}): void {
+    const { window } = link.performer;
+    if (RESTORES_WINDOW.includes(event.type)) window.restore();
     // Asking Pi walks the whole branch. A virtual model has its window only from there.
-    const ask = ASKS_PI.includes(event.type) || ctx.model?.api === "pi-virtual";
-    const usage = ask ? ctx.getContextUsage() : undefined;
+    const virtual = ctx.model?.api === "pi-virtual";
+    const usage = virtual || ASKS_PI.includes(event.type) ? quietly(() => ctx.getContextUsage()) : undefined;
     const actions = link.module.call("step", {
       now: Date.now(),
       ...link.cursor.advance(ctx.sessionManager),
-      window: whole((usage ?? ctx.model)?.contextWindow),
+      window: whole(virtual && usage ? usage.contextWindow : window.real(ctx)),
       tokens: typeof usage?.tokens === "number" ? whole(usage.tokens) : undefined,
       event,
     });
@@ -177,9 +233,11 @@ export class Bridge {
   }
 }
 
-/** Pi's objects throw once their conversation is gone, and then there is nobody left to tell. */
-function quietly(work: () => void): void {
+/** Pi's objects throw once their conversation is gone, and its estimate throws on a damaged message. Neither is our fault. */
+function quietly<T>(work: () => T): T | undefined {
   try {
-    work();
-  } catch {}
+    return work();
+  } catch {
+    return undefined;
+  }
 }

@@ -18,9 +18,10 @@ export function install(pi: ExtensionAPI, host?: AutocompactHost): void {
   const configure = async (_event: unknown, ctx: ExtensionContext) => (await bridge()).configure(ctx);
 
   let starter: NodeJS.Timeout | undefined;
-  pi.on("session_start", (event, ctx) => {
+  pi.on("session_start", (_event, ctx) => {
+    const open = async () => ctx.isIdle() && tell(ctx, { type: "opened", body: {} });
     // If loading fails, so will the next handler, and Pi reports that.
-    if (ctx.hasUI) starter = setTimeout(() => loading ?? configure(event, ctx).catch(() => {}), START_DELAY_MS).unref();
+    if (ctx.hasUI) starter = setTimeout(() => open().catch(() => {}), START_DELAY_MS).unref();
   });
   pi.on("session_shutdown", async (_event, ctx) => {
     clearTimeout(starter);
@@ -29,14 +30,12 @@ export function install(pi: ExtensionAPI, host?: AutocompactHost): void {
   pi.on("before_agent_start", configure);
   pi.on("model_select", configure);
 
-  pi.on("input", ({ text, images = [] }, ctx) => {
+  pi.on("input", async ({ text, images = [] }, ctx) => {
     const tokens = estimateTokens({ role: "user", content: [{ type: "text", text }, ...images], timestamp: 0 });
-    return tell(ctx, { type: "prompted", body: { tokens } });
+    await (await bridge()).prompted(tokens, ctx);
   });
   pi.on("turn_start", (_event, ctx) => tell(ctx, { type: "turnStarted", body: {} }));
-  pi.on("agent_settled", ({ aborted }, ctx) =>
-    tell(ctx, { type: "settled", body: { idle: ctx.isIdle(), aborted: aborted === true } }),
-  );
+  pi.on("agent_settled", async ({ aborted }, ctx) => (await bridge()).settled(aborted === true, ctx));
   onRequest(pi, async (messages) => (await bridge()).reshape(messages));
 
   pi.on("session_before_tree", async ({ preparation }, ctx) => {
@@ -45,7 +44,7 @@ export function install(pi: ExtensionAPI, host?: AutocompactHost): void {
   pi.on("session_tree", async (_event, ctx) => (await bridge()).moved(ctx));
   pi.on("session_before_compact", async (event, ctx) => (await bridge()).hold(event, ctx));
   pi.on("session_compact", (_event, ctx) => tell(ctx, { type: "branchChanged", body: {} }));
-  pi.on("session_compact_failed", ({ aborted }, ctx) => tell(ctx, { type: "piCompactionFailed", body: { aborted } }));
+  pi.on("session_compact_failed", async ({ aborted }, ctx) => (await bridge()).compactionFailed(aborted, ctx));
 
   pi.registerCommand("auto-compact", {
     description: "Compaction ahead of time: status, now, pin, preview, history, off",

@@ -52,6 +52,7 @@ function outline(entry: SessionEntry, session: ExtensionContext["sessionManager"
       ref: text(entry.firstKeptEntryId),
       tokens,
       system: entry.systemMessage && whole(estimateTokens(normalize(entry.systemMessage))),
+      fromExtension: entry.fromHook === true,
       before: whole(entry.tokensBefore),
       cost: finite(entry.usage?.cost?.total),
       data: field(entry.details, "autoCompact"),

@@ -18,7 +18,7 @@ export type Usage = { input: number; output: number; cacheRead: number; cacheWri
 export type Summarized = { id: number; text?: string; stop?: string; error?: string; timedOut?: boolean; overflow?: boolean; usage?: Usage };
 export type RecordStats = { messages: number; verbatim: number; clipped: number; pins: number; tokens: number };
 export type RecordBuilt = { id: number; stats: RecordStats; coordination: CoordinationSnapshot };
-export type Host = { drafts: boolean; bills: boolean; ui: boolean };
+export type Host = { drafts: boolean; lowersWindow: boolean; bills: boolean; ui: boolean };
 export type ModelRef = { provider: string; id: string };
 export type PiSettings = { enabled: boolean; reserveTokens: number; keepRecentTokens: number };
 export type ConfigFile = { path: string; format: ConfigFormat; project: boolean; size: number; data?: string; error?: string };
@@ -28,13 +28,13 @@ export type Prices = { base: Rates; tiers?: Tier[] };
 export type Configured = { host: Host; model: ModelRef; pi: PiSettings; files: ConfigFile[]; tools: string[]; commands: string[]; packages: string[]; prices: Prices; cacheLifetimeMs?: number };
 export type ModelFound = { model: ModelRef; known: boolean; authorized: boolean; window: number; prices: Prices };
 export type CompactReturned = { id: number; error?: string };
-export type PiCompacting = { reason: Reason; firstKept: string; focused: boolean };
-export type PiCompactionFailed = { aborted: boolean };
+export type PiCompacting = { reason: Reason; firstKept: string; focused: boolean; lowered?: boolean };
+export type PiCompactionFailed = { aborted: boolean; escaped?: boolean };
 export type Commanded = { args: string };
 export type Completing = { prefix: string };
-export type Prompted = { tokens: number };
+export type Prompted = { tokens: number; startsRun?: boolean };
 export type Billed = { at: number; input?: number; output?: number; cacheRead?: number; cacheWrite?: number };
-export type Entry = { id: string; kind: EntryKind; tokens?: number; stop?: string; calls?: number; reported?: number; billed?: Billed; ref?: string; system?: number; before?: number; cost?: number; at?: number; summary?: string; data?: unknown };
+export type Entry = { id: string; kind: EntryKind; tokens?: number; stop?: string; calls?: number; reported?: number; billed?: Billed; ref?: string; system?: number; before?: number; cost?: number; fromExtension?: boolean; at?: number; summary?: string; data?: unknown };
 export type Replied = { reply: Entry };
 export type TurnEnded = { stop: string; contested: boolean; edited?: string[] };
 export type Settled = { idle: boolean; aborted: boolean };
@@ -50,6 +50,7 @@ export type Event =
   | { type: "piCompactionFailed"; body: PiCompactionFailed }
   | { type: "commanded"; body: Commanded }
   | { type: "completing"; body: Completing }
+  | { type: "opened"; body: Record<string, never> }
   | { type: "prompted"; body: Prompted }
   | { type: "turnStarted"; body: Record<string, never> }
   | { type: "replied"; body: Replied }
@@ -66,11 +67,12 @@ export type BuildRecord = { id: number; spec: RecordSpec };
 export type OfferRecall = { on: boolean };
 export type FindModel = { model: ModelRef };
 export type WatchTurns = { on: boolean };
+export type LowerWindow = { to: number };
 export type Compaction = { summary: string; firstKept: string; details: unknown; usage?: Usage };
 export type Commit = { compaction: Compaction; omit?: string };
 export type Compact = { id: number };
-export type Release = { compaction?: Compaction };
-export type Trim = { marker?: string; firstKept?: string; omit?: string };
+export type Release = { compaction?: Compaction; cancel?: boolean };
+export type Trim = { summary?: string; marker?: string; firstKept?: string; omit?: string };
 export type Announce = { entryId: string; firstKeptEntryId: string; by: string; tokensBefore: number; tokensAfter: number };
 export type Suggestion = { value: string; label: string; description: string };
 export type Suggest = { items: Suggestion[] };
@@ -87,6 +89,7 @@ export type Action =
   | { type: "offerRecall"; body: OfferRecall }
   | { type: "findModel"; body: FindModel }
   | { type: "watchTurns"; body: WatchTurns }
+  | { type: "lowerWindow"; body: LowerWindow }
   | { type: "commit"; body: Commit }
   | { type: "compact"; body: Compact }
   | { type: "release"; body: Release }

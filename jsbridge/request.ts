@@ -9,8 +9,8 @@ const isMarker = (m: AgentMessage) => m.role === "custom" && m.customType === DO
 export class RequestShape {
   /** Follows the compaction's summary. */
   record: string | undefined;
-  /** Stands in for a compaction that doompi-autocompact made, until that is committed. */
-  trim: { marker: AgentMessage; firstKept: AgentMessage } | undefined;
+  /** Stands in for a compaction that Pi has yet to store. */
+  trim: { summary: AgentMessage; firstKept: AgentMessage } | undefined;
   /** A marker that the compaction's summary repeats. */
   omit: AgentMessage | undefined;
 
@@ -23,12 +23,12 @@ export class RequestShape {
 
   #trimmed(messages: AgentMessage[]): AgentMessage[] {
     if (!this.trim) return messages;
-    const { marker, firstKept } = this.trim;
+    const { summary, firstKept } = this.trim;
     const cut = messages.findIndex((m) => same(m, firstKept));
     if (cut < 0) return messages;
     return [
       ...messages.slice(0, cut).filter((m) => m.role === "system"),
-      marker,
+      summary,
       ...messages.slice(cut).filter((m) => !isMarker(m)),
     ];
   }

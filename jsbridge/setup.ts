@@ -20,7 +20,7 @@ export function readSetup(pi: ExtensionAPI, ctx: ExtensionContext): Configured {
     [join(ctx.cwd, CONFIG_DIR_NAME, "auto-compact.json"), "own", true],
   ];
   return {
-    host: { drafts: hasDrafts, bills: canBill(pi), ui: ctx.hasUI },
+    host: { drafts: hasDrafts, lowersWindow: ctx.model?.api !== "pi-virtual", bills: canBill(pi), ui: ctx.hasUI },
     model: { provider: ctx.model?.provider ?? "", id: ctx.model?.id ?? "" },
     pi: { enabled: Boolean(enabled), reserveTokens: whole(reserveTokens), keepRecentTokens: whole(keepRecentTokens) },
     prices: pricesOf(ctx.model),

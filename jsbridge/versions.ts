@@ -42,3 +42,6 @@ export function streamOf({ modelRegistry: registry }: ExtensionContext): StreamF
     return provider.streamSimple({ ...model, baseUrl }, context, { ...options, apiKey, headers, env });
   };
 }
+
+/** Before 0.86, `pi.on` returns nothing, and a handler stays for good. */
+export const unsubscribeIfPossible = (unsubscribe: (() => void) | undefined): void => unsubscribe?.();

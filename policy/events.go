@@ -16,12 +16,14 @@ func (m *Machine) tellOwner(in protocol.Input) (plan.Moment, view.Reply) {
 		m.configure(event)
 	case protocol.ModelFound:
 		m.screen.Problems(m.config.ModelFound(event))
+	case protocol.Opened:
+		return plan.Opened{}, nil
 	case protocol.Prompted:
 		m.run.Prompted(event.Tokens)
-		return plan.Prompted{}, nil
+		return plan.Prompted(event), nil
 	case protocol.TurnStarted:
 		m.run.TurnStarted()
-		m.compaction.PiMovedOn()
+		m.compaction.PiMovedOn(false)
 		m.record.TurnStarted()
 		m.recall.TurnStarted()
 		return plan.TurnStarted{}, nil
@@ -31,13 +33,13 @@ func (m *Machine) tellOwner(in protocol.Input) (plan.Moment, view.Reply) {
 		return plan.TurnEnded(event), nil
 	case protocol.Settled:
 		m.run.Settled(event.Idle)
-		m.compaction.PiMovedOn()
+		m.compaction.PiMovedOn(event.Aborted || m.branch.LastStop == protocol.StopAborted)
 		m.record.Redrawn()
 		return plan.Settled(event), nil
 	case protocol.PiCompacting:
 		m.compaction.Hold(event, in.Now)
 	case protocol.PiCompactionFailed:
-		m.compaction.Failed(event)
+		m.compaction.Failed(event, m.run.Status().Size)
 	case protocol.WaitAborted:
 		return plan.Escaped{}, nil
 	case protocol.CompactReturned:
@@ -71,6 +73,7 @@ func (m *Machine) tellOwner(in protocol.Input) (plan.Moment, view.Reply) {
 func (m *Machine) configure(event protocol.Configured) {
 	changes := m.config.Configure(event)
 	m.screen.Problems(changes.Problems)
+	m.compaction.WindowRestored()
 	m.recall.Configure(m.config.Setup().Settings.Recall, event.Tools)
 	if changes.Lookup != nil {
 		m.out.Add(protocol.FindModel{Model: *changes.Lookup})

@@ -55,7 +55,7 @@ func (m *Machine) Step(in protocol.Input) []protocol.Action {
 
 	scene := view.Scene{
 		Plan: &decided, Setup: &situation.Setup, Branch: m.branch, Run: situation.Run,
-		Record: m.record.Status(), Recall: m.recall.Active(),
+		Pi: m.compaction.Status(), Record: m.record.Status(), Recall: m.recall.Active(),
 	}
 	if reply != nil {
 		m.out.Add(reply(&scene))
@@ -88,7 +88,7 @@ func (m *Machine) follow(entry protocol.Entry, now int64) {
 		m.run.Delivered(entry.Tokens)
 	case protocol.EntryCompaction:
 		m.summary.Compacted()
-		m.compaction.Compacted(now)
+		m.compaction.Compacted(entry, now)
 		m.record.Compacted()
 	case protocol.EntryEdit:
 		m.summary.Edited()
@@ -101,23 +101,7 @@ func (m *Machine) follow(entry protocol.Entry, now int64) {
 // apply has the owners carry out a plan. It says whether the user should now hear what a compaction kept.
 func (m *Machine) apply(s *plan.Situation, p *plan.Plan) (receipt bool) {
 	m.applySummary(s, &p.Summary)
-	if p.Rearm {
-		m.compaction.Rearm()
-	}
-	switch p.Commit.Method {
-	case plan.Draft:
-		m.compaction.Draft()
-	case plan.AskPi:
-		if p.Commit.PiSummarizes && s.Setup.Host.UI {
-			m.screen.AskingPi(s.Run)
-		}
-		m.compaction.Ask(s.Run.Now)
-	case plan.HandOver:
-		m.compaction.HandOver(s.Run.Now)
-	case plan.StepAside:
-		m.compaction.StepAside()
-	case plan.NoCommit:
-	}
+	m.applyCommit(s, p)
 	if p.Off == plan.NotRunning {
 		m.record.Close()
 		return false
@@ -152,5 +136,35 @@ func (m *Machine) applySummary(s *plan.Situation, p *plan.SummaryPlan) {
 	}
 	if p.Send {
 		m.summary.Send(summary.Conditions{Setup: &s.Setup, Window: s.Run.Window, PiWaits: s.Pi.Phase == compaction.Held})
+	}
+}
+
+func (m *Machine) applyCommit(s *plan.Situation, p *plan.Plan) {
+	if p.Rearm {
+		m.compaction.Rearm()
+	}
+	if p.Now == plan.NowAccepted {
+		m.compaction.OfferAgain()
+	}
+	switch p.Commit.Method {
+	case plan.LowerWindow:
+		m.compaction.LowerWindow(p.Commit.Window, p.Commit.By, s.Run.Running)
+	case plan.Draft:
+		m.compaction.Draft()
+	case plan.AskPi:
+		if p.Commit.PiSummarizes && s.Setup.Host.UI {
+			m.screen.AskingPi(s.Run)
+		}
+		m.compaction.Ask(s.Run.Now)
+	case plan.HandOver:
+		m.compaction.HandOver(s.Run.Now)
+	case plan.StepAside:
+		m.compaction.StepAside()
+	case plan.CallOff:
+		m.compaction.CallOff()
+	case plan.StandIn:
+		m.compaction.CallOff()
+		m.compaction.StandIn()
+	case plan.NoCommit:
 	}
 }

@@ -24,6 +24,8 @@ type State struct {
 	Marker string
 	Pins   []string
 	Off    bool
+	// Neighbour is empty until another extension has interfered with a summary.
+	Neighbour stored.Neighbour
 	// NoRecall says that the last request went without the recall tool because of our setting.
 	NoRecall bool
 
@@ -106,6 +108,8 @@ func (s *State) Apply(data stored.Entry) {
 			s.Note = data.Note
 			last.By, last.WaitedMs = data.Note.By, data.Note.WaitedMs
 		}
+	case data.Neighbour != nil:
+		s.Neighbour = *data.Neighbour
 	case data.Pins != nil:
 		s.Pins = *data.Pins
 	case data.Recall != nil:

@@ -48,6 +48,9 @@ func (g *Gauge) calibrate() {
 
 func (g *Gauge) forgetReadings() { g.first, g.last = reading{}, reading{} }
 
+// LastReported is the size that the provider gave last, or 0 if an edit or a compaction has followed.
+func (g *Gauge) LastReported() tokens.Count { return g.last.reported }
+
 // Reported is the context's size as Pi reckons it: the last size that the
 // provider gave, plus an estimate of what came since. It fails without one.
 func (s *State) Reported() (tokens.Count, bool) {

@@ -3,12 +3,14 @@
 package compaction
 
 import (
+	"cmp"
 	"strings"
 
 	"pi-compact-ahead/policy/branch"
 	"pi-compact-ahead/policy/outbox"
 	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/stored"
+	"pi-compact-ahead/policy/tokens"
 )
 
 // Phase is how far a compaction by Pi has come.
@@ -40,12 +42,31 @@ type Status struct {
 	// By is why Pi compacts, and FirstKept where it would cut.
 	By        stored.Origin
 	FirstKept string
+	// Lowered says that Pi compacts because it was shown a smaller window.
+	Lowered bool
 	// SummaryFailed says that a summary of ours has failed since Pi began to wait.
 	SummaryFailed bool
 
+	Trigger SettleTrigger
+	// Neighbour is what other extensions have been seen to do with our summaries.
+	// Learned says that this was seen since the conversation was opened.
+	Neighbour stored.Neighbour
+	Learned   bool
+	Cycle
+}
+
+// Cycle is what has been learned since the last compaction.
+type Cycle struct {
 	// PiFailed says that Pi's own summarizer has failed on this history.
 	PiFailed bool
-	Trigger  SettleTrigger
+	// HintMissed says that a lowered window has not made Pi compact.
+	HintMissed bool
+	// Vetoed says that another extension has cancelled a compaction of ours.
+	// VetoedAt is the context's size then, or 0 once the user has asked for another try.
+	Vetoed   bool
+	VetoedAt tokens.Count
+	// StandingIn says that requests carry the checkpoint, because Pi would not store it.
+	StandingIn bool
 }
 
 // Tracker owns the Status.
@@ -55,10 +76,12 @@ type Tracker struct {
 
 	attempt attempt
 	// call is the id of our Compact, until it returns.
-	call     int
-	piFailed bool
-	trigger  SettleTrigger
-	hooks    hooks
+	call       int
+	hint       hint
+	cycle      Cycle
+	neighbours neighbours
+	trigger    SettleTrigger
+	hooks      hooks
 }
 
 // attempt is one compaction by Pi.
@@ -66,7 +89,10 @@ type attempt struct {
 	phase         Phase
 	by            stored.Origin
 	firstKept     string
+	lowered       bool
 	summaryFailed bool
+	// calledOff says that we cancelled it.
+	calledOff bool
 	// since is when Pi began, and handedAt when it was given our summary, or 0.
 	since, handedAt int64
 }
@@ -79,8 +105,8 @@ func (t *Tracker) Status() Status {
 	a := t.attempt
 	return Status{
 		Phase: a.phase, Busy: a.phase != Free || t.call != 0,
-		By: a.by, FirstKept: a.firstKept, SummaryFailed: a.summaryFailed,
-		PiFailed: t.piFailed, Trigger: t.trigger,
+		By: a.by, FirstKept: a.firstKept, Lowered: a.lowered, SummaryFailed: a.summaryFailed,
+		Trigger: t.trigger, Neighbour: t.neighbour(), Learned: t.neighbours.seen != "", Cycle: t.cycle,
 	}
 }
 
@@ -89,6 +115,7 @@ func (t *Tracker) Rearm() { t.trigger = Armed }
 
 // Ask calls for a compaction by Pi.
 func (t *Tracker) Ask(now int64) {
+	t.neighbours.justVetoed = false
 	t.attempt, t.call = attempt{phase: Asked, since: now}, t.out.NextID()
 	t.out.Add(protocol.Compact{ID: t.call})
 }
@@ -107,6 +134,9 @@ func (t *Tracker) Returned(event protocol.CompactReturned) (failed bool) {
 	case strings.Contains(event.Error, "Nothing to compact"), strings.Contains(event.Error, "Already compacted"):
 		t.trigger = Exhausted
 		return false
+	case t.neighbours.justVetoed:
+		t.trigger = Armed
+		return false
 	default:
 		t.trigger = Armed
 		return true
@@ -115,8 +145,10 @@ func (t *Tracker) Returned(event protocol.CompactReturned) (failed bool) {
 
 // Hold notes that Pi waits for our answer.
 func (t *Tracker) Hold(event protocol.PiCompacting, now int64) {
-	by := stored.ByThreshold
+	by, lowered := stored.ByThreshold, event.Lowered && event.Reason == protocol.ReasonThreshold
 	switch {
+	case lowered:
+		by = cmp.Or(t.hint.by, by)
 	case event.Reason == protocol.ReasonOverflow:
 		by = stored.ByOverflow
 	case event.Reason != protocol.ReasonManual:
@@ -125,7 +157,8 @@ func (t *Tracker) Hold(event protocol.PiCompacting, now int64) {
 	default:
 		by = stored.ByCommand
 	}
-	t.attempt = attempt{phase: Held, by: by, firstKept: event.FirstKept, since: now}
+	t.attempt = attempt{phase: Held, by: by, firstKept: event.FirstKept, lowered: lowered, since: now}
+	t.hint = hint{}
 }
 
 // SummaryFailed notes that the summary for which Pi may be waiting will not come.
@@ -145,45 +178,74 @@ func (t *Tracker) HandOver(now int64) {
 	t.out.Add(protocol.Release{Compaction: new(fromCheckpoint(t.branch))})
 }
 
+// CallOff cancels the compaction that is waiting.
+func (t *Tracker) CallOff() {
+	t.attempt.phase, t.attempt.calledOff = Compacting, true
+	t.out.Add(protocol.Release{Cancel: true})
+}
+
+// StandIn has requests carry the checkpoint until a draft can store it.
+func (t *Tracker) StandIn() { t.cycle.StandingIn = true }
+
 // Draft commits the checkpoint at the end of a turn.
 func (t *Tracker) Draft() {
 	t.out.Add(protocol.Commit{Compaction: fromCheckpoint(t.branch), Omit: t.branch.Marker})
 }
 
-// Failed notes that Pi's compaction has ended without an entry.
-func (t *Tracker) Failed(event protocol.PiCompactionFailed) {
-	if !event.Aborted && t.attempt.phase == Compacting {
-		t.piFailed = true
+// Failed notes that Pi's compaction of a context of this size has ended without an entry.
+func (t *Tracker) Failed(event protocol.PiCompactionFailed, size tokens.Count) {
+	a := t.attempt
+	handed := a.phase == Compacting && a.handedAt != 0
+	// An extension that is loaded before us cancels without our hearing of the compaction at all.
+	ours := handed || t.hint.by != "" || a.phase == Asked || (a.phase != Free && (a.lowered || a.by == stored.BySettle))
+	t.neighbours.justVetoed = event.Aborted && !event.Escaped && !a.calledOff && ours
+	switch {
+	case t.neighbours.justVetoed:
+		t.cycle.Vetoed, t.cycle.VetoedAt = true, size
+	case event.Aborted || a.phase != Compacting:
+	case handed: // Pi cannot fail with our summary in hand, so it has lost it.
+		t.neighbours.seen, t.cycle.PiFailed, t.cycle.StandingIn = stored.DropsSummary, true, true
+	default:
+		t.cycle.PiFailed, t.cycle.HintMissed = true, t.cycle.HintMissed || a.lowered
 	}
 	if t.call == 0 {
 		t.trigger = Armed
 	}
-	t.PiMovedOn()
+	t.hint = hint{}
+	t.endAttempt()
 }
 
-// PiMovedOn notes that any compaction is over, even if we never heard how it ended.
-func (t *Tracker) PiMovedOn() {
+// PiMovedOn notes that a turn has started or a run has ended, so any compaction is over, even if we never heard how.
+func (t *Tracker) PiMovedOn(aborted bool) {
+	t.cycle.HintMissed = t.cycle.HintMissed || (t.hint.atTurnEnd && !aborted)
+	t.hint = hint{}
+	t.endAttempt()
+	t.storeNeighbour()
+}
+
+func (t *Tracker) endAttempt() {
 	t.StepAside()
 	if t.attempt.phase != Asked {
-		t.attempt.phase = Free
+		t.attempt = attempt{}
 	}
 }
 
 // Moved notes a move in the tree, away from a branch whose last compaction was leftBase.
 func (t *Tracker) Moved(leftBase string) {
 	t.trigger = Armed
-	t.piFailed = t.piFailed && t.branch.Outline.Base == leftBase
+	t.hint, t.cycle = hint{}, Cycle{PiFailed: t.cycle.PiFailed && t.branch.Outline.Base == leftBase}
 }
 
 // Compacted notes that the branch has just gained a compaction, whoever made it.
-func (t *Tracker) Compacted(now int64) {
+func (t *Tracker) Compacted(entry protocol.Entry, now int64) {
+	t.judgeNeighbours(entry)
 	if a := t.attempt; a.phase == Free {
 		t.branch.Ledger.Witness(stored.ByOther, 0)
 	} else {
 		t.branch.Ledger.Witness(a.by, a.waited(now))
 	}
 	t.StepAside()
-	t.attempt.phase, t.piFailed, t.trigger = Free, false, Satisfied
+	t.attempt, t.hint, t.cycle, t.trigger = attempt{}, hint{}, Cycle{}, Satisfied
 
 	if row := t.branch.Ledger.Last(); row.By.Ours() {
 		t.out.Add(protocol.Announce{

@@ -3,14 +3,28 @@ package plan
 import (
 	"pi-compact-ahead/policy/stored"
 	"pi-compact-ahead/policy/summary"
+	"pi-compact-ahead/policy/threshold"
 )
 
 // ahead summarizes once, one retained window before the threshold, and commits above it.
 type ahead struct{}
 
+const (
+	// usualKeep is Pi's default retained window, which the tiers are made for.
+	usualKeep = 20_000
+	// freedPerKept is how many more tokens a compaction must free for each that is kept beyond that.
+	freedPerKept = 2
+)
+
 func (ahead) limits(s *Situation) Limits {
 	l := tierLimits(s)
-	l.Start = max(0, l.Commit-l.Keep)
+	l.Origin, l.Start = stored.ByAhead, max(0, l.Commit-l.Keep)
+	// All that is kept must be written to the cache again, so keeping more pays only if more is freed.
+	worthwhile := min(l.Keep+WorthSummary+freedPerKept*(l.Keep-usualKeep), l.Trigger)
+	if l.Keep > usualKeep && worthwhile > l.Commit && s.Setup.Settings.CompactAt == (threshold.CompactAt{}) {
+		l.Commit, l.Shift, l.Start = worthwhile, ByLargeKeep, max(0, worthwhile-usualKeep)
+	}
+	l.Shown = l.Commit
 	return l
 }
 
@@ -18,7 +32,7 @@ func (ahead) nextSummary(d *decision) (proposal, SummaryWait) {
 	l, size := d.limits, d.Run.Size
 	growth := max(0, l.Commit-size)
 	// With this cut, what is kept at the threshold is Pi's retained window.
-	next := proposal{Request: summary.Request{By: stored.ByAhead}, keep: max(l.Keep-growth, 0), least: WorthSummary}
+	next := proposal{Request: summary.Request{By: l.Origin}, keep: max(l.Keep-growth, 0), least: WorthSummary}
 	switch baseline := d.Branch.Baseline; {
 	case d.checkpoint == nil && d.Summary.Tries.UsedUp(0):
 		return next, GivenUp

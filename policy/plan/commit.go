@@ -1,24 +1,9 @@
 package plan
 
 import (
-	"slices"
-
 	"pi-compact-ahead/policy/compaction"
-	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/stored"
 	"pi-compact-ahead/policy/tokens"
-)
-
-// CommitMethod is how a compaction comes about in this step.
-type CommitMethod int
-
-// The methods.
-const (
-	NoCommit  CommitMethod = iota
-	Draft                  // the checkpoint is added at the turn's end
-	AskPi                  // Pi is called on to compact, and is then offered any checkpoint
-	HandOver               // a waiting Pi gets the checkpoint
-	StepAside              // a waiting Pi writes the summary itself
 )
 
 // CommitWait is why nothing is compacted in this step.
@@ -30,9 +15,11 @@ const (
 	NoCheckpoint                       // Plan.Summary says why
 	SetAside                           // the checkpoint waits for another pass, or for compacting to be on
 	BelowThreshold                     // the checkpoint waits for the context to grow
+	Vetoed                             // another extension has cancelled it, so it waits until OfferAt
 	BetterSummary                      // it is due, but a newer one is worth waiting for
 	PiIsCompacting                     // a compaction is under way
 	PiFirst                            // the context is past Pi's trigger, so Pi compacts before the next turn
+	UntilPrompt                        // all is ready for the next prompt
 	UntilTurnEnd                       // all is ready for the next turn's end
 	UntilSettled                       // all is ready for the next run's end
 	NothingToCompact                   // Pi has said so, and is not asked again until the context crosses the threshold anew
@@ -47,24 +34,31 @@ type CommitPlan struct {
 	Ready, Unconditional bool
 	// PiSummarizes says that AskPi makes the user wait for Pi's own summary.
 	PiSummarizes bool
+	// Window and By belong to LowerWindow.
+	Window tokens.Count
+	By     stored.Origin
+	// OfferAt is the size from which a compaction that was vetoed is tried again.
+	OfferAt tokens.Count
 }
 
 func (d *decision) planCommit() {
 	p, wait := &d.Plan.Commit, d.checkpointWait()
-	p.Ready = wait == CommitDue || wait == BelowThreshold
+	p.Ready = d.checkpoint != nil && (wait == CommitDue || wait == BelowThreshold || wait == Vetoed)
 	p.Unconditional = p.Ready && d.checkpoint.CommitWhenReady
 	// A listener makes Pi rebuild its messages at a turn's end, and after a run's
 	// last turn Pi then gives up warming the cache.
-	d.Plan.WatchTurns = d.Setup.Host.Drafts && p.Ready && (wait == CommitDue || !d.Run.LastTurn)
+	near := wait == BelowThreshold && (p.Ready || d.Run.Reached(d.limits.Commit-d.limits.Keep))
+	d.Plan.WatchTurns = (d.Setup.Host.Drafts || d.mayLowerWindow()) && (wait == CommitDue || (near && !d.Run.LastTurn))
 
-	switch method := d.commitMethod(); {
+	switch route := d.route(); {
 	case d.Pi.Busy:
 		p.Wait = PiIsCompacting
-	case wait == CommitDue && method != NoCommit && !d.awaitsBetterSummary() && (method == AskPi || d.Branch.Committable()):
-		d.cancel(stored.Superseded)
-		p.Method, p.Wait = method, CommitDue
+	case wait == CommitDue && route != NoCommit && !d.awaitsBetterSummary():
+		d.commitBy(route)
 	case d.asksPiToSummarize():
 		p.Method, p.Wait, p.PiSummarizes = AskPi, CommitDue, true
+	case d.heldByVeto():
+		p.Wait, p.OfferAt = Vetoed, d.Pi.VetoedAt+d.limits.Keep
 	case p.Ready && d.Run.Over(d.limits.Trigger):
 		p.Wait = PiFirst
 	case wait == CommitDue:
@@ -80,12 +74,16 @@ var settleWaits = [...]CommitWait{
 	compaction.Armed: UntilSettled, compaction.Satisfied: AlreadyCompacted, compaction.Exhausted: NothingToCompact,
 }
 
-// checkpointWait says whether the checkpoint's time has come.
+// checkpointWait says whether the time has come for the checkpoint, or for a neighbour's summary.
 func (d *decision) checkpointWait() CommitWait {
 	switch checkpoint := d.checkpoint; {
+	case d.heldByVeto():
+		return Vetoed
+	case checkpoint == nil && d.leftToNeighbour():
+		return d.neighbourWait()
 	case checkpoint == nil:
 		return NoCheckpoint
-	case checkpoint.CommitWhenReady && d.wanted(checkpoint.By):
+	case d.standsIn(), checkpoint.CommitWhenReady && d.wanted(checkpoint.By):
 		return CommitDue
 	case checkpoint.CommitWhenReady, d.Plan.Off != On:
 		return SetAside
@@ -99,37 +97,15 @@ func (d *decision) dueWait() CommitWait {
 	switch {
 	case d.awaitsBetterSummary():
 		return BetterSummary
-	case d.Setup.Host.Drafts:
+	case d.lowersWindow() && d.Setup.Host.Drafts && !d.Run.Running:
+		return UntilPrompt
+	case d.lowersWindow(), d.drafts():
 		return UntilTurnEnd
-	case d.Pi.Trigger == compaction.Exhausted:
+	case d.Setup.Host.Drafts || d.checkpoint == nil || d.Pi.Trigger == compaction.Exhausted:
 		return NothingToCompact
 	default:
 		return UntilSettled
 	}
-}
-
-// commitMethod says how a checkpoint could be committed at this moment, if at all.
-func (d *decision) commitMethod() CommitMethod {
-	turn, ended := d.Moment.(TurnEnded)
-	switch {
-	case d.Pi.Busy:
-		return NoCommit
-	case ended && d.Setup.Host.Drafts && d.takesCompaction(turn):
-		return Draft
-	case d.settledIdle() && !d.Setup.Host.Drafts && d.Pi.Trigger != compaction.Exhausted:
-		return AskPi
-	default:
-		return NoCommit
-	}
-}
-
-// takesCompaction says that a turn has ended well, and that no other extension is about to void the checkpoint.
-// After a reply that failed or was cut off, a compaction would cost Pi its one overflow retry.
-func (d *decision) takesCompaction(turn TurnEnded) bool {
-	return protocol.Completed(turn.Stop) && !turn.Contested && !slices.ContainsFunc(turn.Edited, func(id string) bool {
-		i := d.Branch.Outline.Index(id)
-		return i >= 0 && i < d.Branch.Cut()
-	})
 }
 
 func (d *decision) awaitsBetterSummary() bool {
@@ -147,8 +123,8 @@ func (d *decision) urgent() bool {
 // asksPiToSummarize says that a run has ended above the threshold, under a strategy that leaves summaries to Pi.
 func (d *decision) asksPiToSummarize() bool {
 	return d.limits.PiSummarizes && d.Plan.Off == On && d.settledIdle() && !d.Pi.Busy && d.Summary.Job == nil &&
-		d.Run.Over(d.limits.Threshold) && d.Pi.Trigger == compaction.Armed &&
-		(d.checkpointWait() != CommitDue || d.commitMethod() == NoCommit)
+		d.Run.Over(d.limits.Threshold) && d.Pi.Trigger == compaction.Armed && !d.heldByVeto() &&
+		(d.checkpointWait() != CommitDue || d.route() == NoCommit)
 }
 
 // typicalSummary stands in for the size of a summary that has not arrived.

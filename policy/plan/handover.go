@@ -20,9 +20,17 @@ func (d *decision) answerPi() {
 	}
 	cut, piCut := d.Branch.Cut(), d.Branch.Outline.CutAt(d.Pi.FirstKept)
 	ours, mustBeOurs := d.summaryForPi(piCut)
+	willDo := d.checkpointWillDo(ours, mustBeOurs, piCut) && d.Branch.Committable()
 	switch job := d.Summary.Job; {
-	case d.checkpointWillDo(ours, mustBeOurs, piCut) && d.Branch.Committable():
+	// After an overflow, calling off would also call off Pi's retry.
+	case willDo && d.Pi.Neighbour == stored.DropsSummary && d.Setup.Host.Drafts && d.Pi.By == stored.ByThreshold:
+		d.Pi.StandingIn = true
+		d.release(StandIn)
+	case willDo:
 		d.release(HandOver)
+	// The checkpoint has gone since we lowered the window, and nobody should wait for a summary because of that.
+	case d.Pi.Lowered && !d.leftToNeighbour() && !d.Run.Over(d.limits.Trigger):
+		d.Plan.Commit.Method = CallOff
 	case job != nil && (mustBeOurs || d.freesEnough(d.Branch.Outline.CutOf(job.Coverage))):
 		// Pi goes on waiting.
 	case mustBeOurs && d.Branch.Outline.Tokens(cut, piCut) > 0:
@@ -37,7 +45,7 @@ func (d *decision) checkpointWillDo(ours summary.Request, mustBeOurs bool, piCut
 	switch {
 	case d.checkpoint == nil || !d.wanted(d.checkpoint.By):
 		return false
-	case d.Pi.By == stored.BySettle && d.checkpointWait() == CommitDue: // We called Pi in order to commit it.
+	case d.Pi.Lowered, d.standsIn(), d.Pi.By == stored.BySettle && d.checkpointWait() == CommitDue: // Pi is here to commit it.
 		return true
 	case mustBeOurs && cut >= piCut: // No summary could cover more, since Pi keeps the rest too.
 		return true
@@ -53,10 +61,10 @@ func (d *decision) checkpointWillDo(ours summary.Request, mustBeOurs bool, piCut
 // summaryForPi is the summary that we write while Pi waits, rather than leave to it:
 // the strategy's own, or a fold of a history that is too large for Pi to summarize.
 func (d *decision) summaryForPi(piCut int) (summary.Request, bool) {
-	if d.Plan.Off != On || d.Pi.SummaryFailed || piCut == 0 {
+	if d.Plan.Off != On || d.Pi.SummaryFailed || piCut == 0 || (d.leftToNeighbour() && !d.Pi.PiFailed) {
 		return summary.Request{}, false
 	}
-	if request, wanted := d.strategy.summaryForPi(d); wanted {
+	if request, wanted := d.strategy.summaryForPi(d); wanted && !d.Pi.Vetoed {
 		return request, true
 	}
 	// Nothing else can bring a stuck conversation back, so each refused prompt earns one more try.

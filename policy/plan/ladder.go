@@ -26,6 +26,7 @@ func (ladder) limits(s *Situation) Limits {
 	for l.NextPass < summary.LastPass && s.Summary.Tries.UsedUp(l.NextPass) {
 		l.NextPass++
 	}
+	l.Origin, l.Shown = stored.ByLadder, l.Passes[l.NextPass-1]
 	return l
 }
 

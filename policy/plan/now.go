@@ -18,6 +18,7 @@ const (
 	NowOff                // see Plan.Off
 	NowNoModel
 	NowPiCompacts
+	NowLeftToNeighbour
 	NowNothingOld // all is inside the retained window
 )
 
@@ -34,12 +35,15 @@ func (d *decision) answerNow() {
 		d.Plan.Now = NowNoModel
 	case d.Pi.Busy:
 		d.Plan.Now = NowPiCompacts
+	case d.Pi.Neighbour == stored.ReplacesSummary:
+		d.Plan.Now = NowLeftToNeighbour
 	case d.orderFor(d.nowProposal(request)).Cut == 0 && (d.checkpoint == nil || asked.Focus != ""):
 		d.Plan.Now = NowNothingOld
 	default:
 		d.cancel(stored.Replaced)
 		d.Plan.Now, d.Plan.Summary.Ask = NowAccepted, &request
 		d.Summary.Asked, d.Summary.Tries = &request, d.Summary.Tries.Renewed()
+		d.Pi.VetoedAt = 0
 	}
 }
 

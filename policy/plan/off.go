@@ -14,7 +14,8 @@ const (
 	DisabledInFile
 	ModelExcluded
 	PiCompactionOff
-	WindowTooSmall // the threshold's floor reaches the window
+	SummariesDropped // another extension drops our summaries, and this Pi has no drafts
+	WindowTooSmall   // the threshold's floor reaches the window
 )
 
 func (d *decision) offReason() OffReason {
@@ -31,6 +32,8 @@ func (d *decision) offReason() OffReason {
 		return ModelExcluded
 	case !d.Setup.Pi.Enabled:
 		return PiCompactionOff
+	case d.Pi.Neighbour == stored.DropsSummary && !d.Setup.Host.Drafts && !d.limits.PiSummarizes:
+		return SummariesDropped
 	case d.limits.OutOfReach:
 		return WindowTooSmall
 	default:

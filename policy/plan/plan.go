@@ -3,7 +3,8 @@
 //
 //	summary.go    why a summary starts, or does not
 //	cancel.go     why one is aborted
-//	commit.go     when and how a checkpoint becomes a compaction
+//	commit.go     when a checkpoint becomes a compaction
+//	route.go      how it then reaches Pi
 //	handover.go   what Pi is told when it compacts by itself
 //	off.go        why compacting is left to Pi altogether
 //	strategy.go   what a strategy decides, and how to add one
@@ -36,8 +37,10 @@ type Moment interface{ isMoment() }
 
 // The moments.
 type (
+	// Opened comes when a conversation is on the screen, before any run.
+	Opened struct{}
 	// Prompted comes when the agent is about to need the model.
-	Prompted struct{}
+	Prompted protocol.Prompted
 	// TurnStarted comes before each of the agent's requests.
 	TurnStarted struct{}
 	// TurnEnded comes after a reply and its tool results.
@@ -54,6 +57,7 @@ type (
 	TurnedOff struct{}
 )
 
+func (Opened) isMoment()      {}
 func (Prompted) isMoment()    {}
 func (TurnStarted) isMoment() {}
 func (TurnEnded) isMoment()   {}
@@ -97,7 +101,7 @@ func Decide(s Situation) Plan {
 	*d.limits = d.strategy.limits(&d.Situation)
 	d.Plan.Off = d.offReason()
 
-	if s.Run.SizeKnown && s.Run.Size <= d.limits.Threshold {
+	if s.Run.SizeKnown && s.Run.Size <= max(d.limits.Threshold, d.limits.Commit) {
 		d.Plan.Rearm, d.Pi.Trigger = true, compaction.Armed
 	}
 	d.answerNow()
@@ -119,13 +123,15 @@ func at[M Moment](d *decision) bool {
 	return is
 }
 
-// trim keeps a summary by doompi-autocompact in each request exactly once.
+// trim puts a summary that Pi has not stored into each request, and keeps one by doompi-autocompact there exactly once.
 func (d *decision) trim() protocol.Trim {
 	switch b := d.Branch; {
 	case d.Setup.Rival == config.DoomPiRival:
 		return protocol.Trim{}
 	case b.Marker != "":
 		return protocol.Trim{Marker: b.Marker, FirstKept: b.Outline.FirstKept(b.Cut())}
+	case d.standsIn():
+		return protocol.Trim{Summary: d.checkpoint.Summary, FirstKept: b.Outline.FirstKept(b.Cut())}
 	default:
 		return protocol.Trim{Omit: b.RedundantMarker()}
 	}

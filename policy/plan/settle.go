@@ -1,13 +1,16 @@
 package plan
 
-import "pi-compact-ahead/policy/summary"
+import (
+	"pi-compact-ahead/policy/stored"
+	"pi-compact-ahead/policy/summary"
+)
 
 // settle prepares nothing. It asks Pi to compact when a run ends above the threshold.
 type settle struct{}
 
 func (settle) limits(s *Situation) Limits {
 	l := tierLimits(s)
-	l.PiSummarizes = true
+	l.Origin, l.PiSummarizes = stored.BySettle, true
 	return l
 }
 

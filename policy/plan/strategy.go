@@ -3,6 +3,7 @@ package plan
 import (
 	"pi-compact-ahead/policy/config"
 	"pi-compact-ahead/policy/record"
+	"pi-compact-ahead/policy/stored"
 	"pi-compact-ahead/policy/summary"
 	"pi-compact-ahead/policy/threshold"
 	"pi-compact-ahead/policy/tokens"
@@ -44,6 +45,8 @@ type proposal struct {
 
 // Limits are the sizes that matter for the active model.
 type Limits struct {
+	// Origin marks the strategy's compactions.
+	Origin stored.Origin
 	// Threshold is the strategy's own limit, and Tier what decided it.
 	Threshold tokens.Count
 	Tier      string
@@ -51,8 +54,11 @@ type Limits struct {
 	OutOfReach bool
 	// Trigger is where Pi compacts by itself.
 	Trigger tokens.Count
-	// Commit is whichever of the two comes first.
+	// Commit is where we compact, and Shift why that is not Threshold.
 	Commit tokens.Count
+	Shift  Shift
+	// Shown is the one threshold that the user is told of.
+	Shown tokens.Count
 	// Keep is Pi's retained window.
 	Keep tokens.Count
 	// RecordBudget is the most that a new record may hold.
@@ -67,10 +73,26 @@ type Limits struct {
 	NextPass int
 }
 
+// Shift is why a compaction comes elsewhere than at the threshold.
+type Shift int
+
+// The shifts.
+const (
+	NoShift     Shift = iota
+	ByPiTrigger       // Pi would compact sooner
+	ByLargeKeep       // Pi keeps so much that too little would be freed
+)
+
+// Cramped says that Pi's settings leave it next to nothing to compact on this window.
+func (l *Limits) Cramped() bool { return l.Trigger-l.Keep < WorthSummary }
+
 // limitsAt fills in what follows from a threshold.
 func limitsAt(s *Situation, at tokens.Count) Limits {
 	l := Limits{Threshold: at, Trigger: max(0, s.Run.Window-s.Setup.Pi.Reserve), Keep: s.Setup.Pi.Keep}
-	l.Commit = min(l.Threshold, l.Trigger)
+	l.Commit, l.Shown = min(at, l.Trigger), at
+	if l.Commit < at {
+		l.Shift = ByPiTrigger
+	}
 	l.RecordBudget = tokens.Count(record.Budget(int(at)))
 	if configured := s.Setup.Settings.CarryTokens; configured != nil {
 		l.RecordBudget = tokens.Counted(*configured)

@@ -15,10 +15,12 @@ type SummaryWait int
 
 // The reasons, in the order in which they are checked.
 const (
-	SummaryDue   SummaryWait = iota // one starts in this step
-	Writing                         // one is under way
-	SummariesOff                    // see Plan.Off
-	SizeUnknown                     // no reply has measured the context since it was compacted
+	SummaryDue      SummaryWait = iota // one starts in this step
+	Writing                            // one is under way
+	SummariesOff                       // see Plan.Off
+	LeftToNeighbour                    // another extension writes the summaries
+	AwaitsConsent                      // the checkpoint in hand was refused, and so would another be
+	SizeUnknown                        // no reply has measured the context since it was compacted
 
 	// The strategy gives these.
 	LeftToPi     // Pi writes the summary when it compacts
@@ -111,6 +113,12 @@ func (d *decision) wantedSummary() (proposal, SummaryWait) {
 		return d.nowProposal(*d.Summary.Asked), SummaryDue
 	case d.Plan.Off != On:
 		return proposal{}, SummariesOff
+	case d.leftToNeighbour():
+		return proposal{}, LeftToNeighbour
+	case checkpoint != nil && d.Pi.Vetoed:
+		return proposal{}, AwaitsConsent
+	case d.standsIn():
+		return proposal{}, UpToDate
 	// While a marker trims the requests, their size says nothing of the context's.
 	case (!d.Run.SizeKnown && !d.limits.PiSummarizes) || d.Branch.Marker != "":
 		return proposal{}, SizeUnknown
@@ -152,9 +160,12 @@ func (d *decision) mayStart() bool {
 	// Without a UI the process usually exits after a run, and the summary would be wasted.
 	case d.settledIdle() && d.Setup.Host.UI:
 		return true
+	// Someone who only opens a conversation to read it should not pay, unless it is over its threshold.
+	case at[Opened](d):
+		return d.Setup.Host.UI && !d.Run.Running && d.Run.Over(d.limits.Shown)
 	default:
 		// A checkpoint that is about to be committed may first be brought up to date.
-		return d.checkpointWait() == CommitDue && d.commitMethod() != NoCommit && !d.urgent()
+		return d.checkpointWait() == CommitDue && !at[Prompted](d) && d.route() != NoCommit && !d.urgent()
 	}
 }
 

@@ -17,7 +17,15 @@ type Compaction struct {
 	Usage     *Usage          `json:"usage,omitempty"`
 }
 
-// Commit answers TurnEnded with a compaction.
+// LowerWindow makes Pi's own threshold compaction fire at its next check, which follows a turn's end and precedes a run.
+// The host shows Pi this window until that check is over, and goes on reporting the real one. Pi may not take the hint.
+type LowerWindow struct {
+	To int `json:"to"`
+}
+
+func (LowerWindow) isAction() {}
+
+// Commit answers TurnEnded with a compaction draft, of which other extensions hear nothing.
 type Commit struct {
 	Compaction Compaction `json:"compaction"`
 	// Omit is a kept entry that the summary makes redundant.
@@ -58,6 +66,8 @@ type PiCompacting struct {
 	FirstKept string `json:"firstKept"`
 	// Focused says that the compaction came with instructions.
 	Focused bool `json:"focused"`
+	// Lowered says that Pi saw the window of a LowerWindow.
+	Lowered bool `json:"lowered,omitempty"`
 }
 
 func (PiCompacting) isEvent() {}
@@ -65,6 +75,8 @@ func (PiCompacting) isEvent() {}
 // Release ends the hold that PiCompacting began. Without a compaction, Pi summarizes by itself.
 type Release struct {
 	Compaction *Compaction `json:"compaction,omitempty"`
+	// Cancel calls the compaction off.
+	Cancel bool `json:"cancel,omitempty"`
 }
 
 func (Release) isAction() {}
@@ -76,14 +88,18 @@ func (WaitAborted) isEvent() {}
 
 // PiCompactionFailed says that a compaction by Pi ended without an entry.
 type PiCompactionFailed struct {
+	// Aborted says that it was cancelled, and Escaped that the user did so, and not an extension.
 	Aborted bool `json:"aborted"`
+	Escaped bool `json:"escaped,omitempty"`
 }
 
 func (PiCompactionFailed) isEvent() {}
 
-// Trim starts every request with the marker and goes on at FirstKept, as
-// doompi-autocompact did. The zero Trim ends that.
+// Trim starts every request with a summary and goes on at FirstKept, as if
+// Pi had compacted. The zero Trim ends that.
 type Trim struct {
+	// The summary is either Summary, or the doompi-autocompact message Marker.
+	Summary   string `json:"summary,omitempty"`
 	Marker    string `json:"marker,omitempty"`
 	FirstKept string `json:"firstKept,omitempty"`
 	// Omit, set alone, is a marker to leave out of every request.

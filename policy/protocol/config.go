@@ -42,6 +42,8 @@ func (Configured) isEvent() {}
 type Host struct {
 	// Drafts says that a compaction can be committed at a turn's end.
 	Drafts bool `json:"drafts"`
+	// LowersWindow says that LowerWindow works on the active model. Pi ignores a virtual model's own window.
+	LowersWindow bool `json:"lowersWindow"`
 	// Bills says that the host adds each summary's usage to Pi's totals itself.
 	Bills bool `json:"bills"`
 	// UI says that someone sees notices and the footer.

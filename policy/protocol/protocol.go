@@ -60,6 +60,8 @@ type Entry struct {
 	System int     `json:"system,omitempty"`
 	Before int     `json:"before,omitempty"`
 	Cost   float64 `json:"cost,omitempty"`
+	// FromExtension says that an extension wrote a compaction's summary.
+	FromExtension bool `json:"fromExtension,omitempty"`
 	// At is when a compaction, an edit or a stored entry was written, in local wall-clock milliseconds.
 	At int64 `json:"at,omitempty"`
 	// Summary is a marker's.
@@ -72,6 +74,7 @@ type Entry struct {
 const (
 	StopDone    = "stop"
 	StopToolUse = "toolUse"
+	StopLength  = "length"
 	StopError   = "error"
 	StopAborted = "aborted"
 )

@@ -2,9 +2,16 @@ package protocol
 
 import "encoding/json"
 
+// Opened says that the conversation has been on the screen for a moment, and that no run has begun.
+type Opened struct{}
+
+func (Opened) isEvent() {}
+
 // Prompted says that Pi is about to call the model, with a prompt that is not on the branch yet.
 type Prompted struct {
 	Tokens int `json:"tokens"`
+	// StartsRun says that the prompt finds Pi idle.
+	StartsRun bool `json:"startsRun,omitempty"`
 }
 
 func (Prompted) isEvent() {}

@@ -51,6 +51,7 @@ type Entry struct {
 	Enabled    *bool       `json:"enabled,omitempty"`
 	Recall     *bool       `json:"recall,omitempty"`
 	Discarded  *Discarded  `json:"discarded,omitempty"`
+	Neighbour  *Neighbour  `json:"neighbour,omitempty"`
 	// Committed appears only in a compaction's details.
 	Committed *Committed `json:"committed,omitempty"`
 }
@@ -139,6 +140,16 @@ const (
 // Interrupted says that the summary was still wanted, and will be tried again.
 func (r Reason) Interrupted() bool { return r == Closed || r == GaveWay }
 
+// Neighbour is what another extension has been seen to do with a summary that we hand to Pi.
+type Neighbour string
+
+// The ways of neighbours.
+const (
+	LeavesSummary   Neighbour = "leaves"
+	ReplacesSummary Neighbour = "replaces" // with its own
+	DropsSummary    Neighbour = "drops"    // by answering with nothing, so that Pi writes one
+)
+
 // Committed marks a compaction as made from one of our checkpoints.
 type Committed struct {
 	By   Origin  `json:"by"`
@@ -184,6 +195,6 @@ func (e Entry) complete() bool {
 	case e.Note != nil:
 		return e.Note.Compaction != "" && e.Note.BudgetTokens >= 0
 	default:
-		return e.Pins != nil || e.Enabled != nil || e.Recall != nil || e.Discarded != nil || e.Committed != nil
+		return e.Pins != nil || e.Enabled != nil || e.Recall != nil || e.Discarded != nil || e.Neighbour != nil || e.Committed != nil
 	}
 }

@@ -117,8 +117,12 @@ func (r *Runner) Withdraw() { r.cycle.asked = nil }
 // ForgetTries starts afresh, for another summarizer.
 func (r *Runner) ForgetTries() { r.cycle.tries = Tries{} }
 
-// GiveUp uses up the tries of the job's pass until the next compaction.
-func (r *Runner) GiveUp() { r.cycle.tries.failures[r.job.Pass] = MaxTries }
+// GiveUp uses up the tries of the job's pass, and of those below it, until the next compaction.
+func (r *Runner) GiveUp() {
+	for pass := min(r.job.Pass, 1); pass <= r.job.Pass; pass++ {
+		r.cycle.tries.failures[pass] = MaxTries
+	}
+}
 
 // Order is a job to start: a summary of the entries From up to Cut.
 type Order struct {

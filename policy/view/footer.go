@@ -18,6 +18,8 @@ func (s *Scene) footer() string {
 		progress, next = " · summarizing", p.Summary.Job.CommitWhenReady
 	case p.Summary.Asked != nil:
 		progress, next = " · summary queued", true
+	case p.Commit.Wait == plan.Vetoed:
+		return "compaction cancelled by an extension"
 	case p.Commit.Ready:
 		progress, next = " · summary ready", p.Commit.Unconditional
 	case s.Record.Witnessed && s.Branch.Replies-last.Reply < freshReplies:
@@ -32,8 +34,8 @@ func (s *Scene) footer() string {
 	case p.Off != plan.On:
 		return "auto-compact off"
 	case l.Passes != nil:
-		return passLabel(l.NextPass) + " at " + display.Percent(l.Passes[l.NextPass-1], s.Run.Window, 0) + progress
+		return passLabel(l.NextPass) + " at " + display.Percent(l.Shown, s.Run.Window, 0) + progress
 	default:
-		return "compact at " + display.Percent(l.Commit, s.Run.Window, 0) + progress
+		return "compact at " + display.Percent(l.Shown, s.Run.Window, 0) + progress
 	}
 }

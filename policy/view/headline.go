@@ -21,6 +21,8 @@ const (
 var (
 	commitStates = map[plan.CommitWait]string{
 		plan.PiFirst:      "Pi compacts before the next turn",
+		plan.Vetoed:       "cancelled by another extension, waiting for usage to grow",
+		plan.UntilPrompt:  "commits at the next turn",
 		plan.UntilTurnEnd: "commits at the next turn",
 		plan.UntilSettled: "compacts on the next settled run",
 	}
@@ -39,10 +41,14 @@ func (s *Scene) headline() string {
 		return "Auto-compact: context usage is not known yet."
 	}
 	l, size, window := &s.Plan.Limits, s.Run.Size, s.Run.Window
-	at, label, over := l.Threshold, l.Tier, size > l.Threshold
-	if l.Passes != nil {
-		at, label = l.Passes[l.NextPass-1], passLabel(l.NextPass)
-		over = size >= at
+	at, label, over := l.Shown, l.Tier, size > l.Shown
+	switch {
+	case l.Passes != nil:
+		label, over = passLabel(l.NextPass), size >= at
+	case l.OutOfReach:
+		at, over = l.Threshold, false
+	case at != l.Threshold:
+		label = "configured" // by Pi's own settings
 	}
 	return fmt.Sprintf("Auto-compact: %s of %s (%s) | threshold %s (%s, %s) | %s",
 		display.Tokens(size), display.Tokens(window), display.Percent(size, window, 1),

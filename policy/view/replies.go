@@ -31,10 +31,6 @@ func Switched(s *Scene) protocol.Action {
 
 // Now answers /auto-compact now.
 func Now(s *Scene) protocol.Action {
-	when := "at the end of the next turn"
-	if !s.Setup.Host.Drafts {
-		when = "when the next run ends"
-	}
 	switch p := s.Plan; {
 	case p.Now == plan.NowOff:
 		return warning("Auto-compact is " + s.off() + ".")
@@ -42,13 +38,15 @@ func Now(s *Scene) protocol.Action {
 		return warning("Select a model first.")
 	case p.Now == plan.NowPiCompacts:
 		return info("Pi is compacting already.")
+	case p.Now == plan.NowLeftToNeighbour:
+		return info("Another extension writes the summaries in this conversation. Use /compact.")
 	case p.Now == plan.NowNothingOld:
 		return info("Nothing to compact yet: Pi keeps the last " + display.Tokens(p.Limits.Keep) + " tokens as they are.")
 	case p.Summary.Job != nil:
-		return info("Summarizing in the background. Carry on: it is committed " + when + " after it is ready.")
+		return info("Summarizing in the background. Carry on: the summary is used as soon as it is ready.")
 	case p.Summary.Asked != nil:
-		return info("The summary starts when Pi is idle, and is committed " + when + ".")
+		return info("The summary starts when Pi is idle, and is used as soon as it is ready.")
 	default:
-		return info("The prepared summary is committed " + when + ".")
+		return info("The summary is ready, and is used from the next turn on.")
 	}
 }

@@ -24,6 +24,8 @@ const (
 	summaryFailure topic = iota
 	rivalInstalled
 	unreadableEntry
+	vetoed
+	crampedWindow
 )
 
 // NewScreen returns a screen that has shown nothing.
@@ -66,6 +68,7 @@ func (v *Screen) Update(s *Scene, receipt bool) {
 	if err := s.Branch.Unreadable; err != nil {
 		v.warnOnce(unreadableEntry, "one of our entries in this conversation "+err.Error()+", and is ignored. No message is affected.")
 	}
+	v.warnOfSurroundings(s)
 	// A receipt is not worth a line on stderr.
 	if s.Setup.Host.UI && receipt {
 		v.out.Add(info(s.receipt()))

@@ -31,6 +31,8 @@ func (s *Scene) schedule() string {
 		return s.off()
 	case l.PiSummarizes:
 		return "Pi compacts when a run ends above " + display.Tokens(l.Threshold)
+	case s.Plan.Summary.Wait == plan.LeftToNeighbour:
+		return "makes Pi compact above " + display.Tokens(l.Commit)
 	case l.Passes != nil:
 		text = fmt.Sprintf("passes at %s, %s and %s", display.Tokens(l.Passes[0]), display.Tokens(l.Passes[1]), display.Tokens(l.Passes[2]))
 	default:
@@ -39,8 +41,12 @@ func (s *Scene) schedule() string {
 			start = "once " + display.Round(plan.WorthSummary) + " is old enough"
 		}
 		text = fmt.Sprintf("summarizes %s, commits above %s", start, display.Tokens(l.Commit))
-		if l.Commit < l.Threshold {
+		switch l.Shift {
+		case plan.ByPiTrigger:
 			text += " (Pi's trigger)"
+		case plan.ByLargeKeep:
+			text += "; sooner would free too little, as keepRecentTokens is " + display.Tokens(l.Keep)
+		case plan.NoShift:
 		}
 	}
 	if s.Setup.OneSlot() {
@@ -57,6 +63,8 @@ func (s *Scene) summaryAuthor() string {
 		return s.Setup.SummaryModel().String()
 	case checkpoint != nil:
 		return cmp.Or(checkpoint.Model, string(checkpoint.By))
+	case p.Wait == plan.LeftToNeighbour:
+		return "another extension"
 	case s.Plan.Limits.PiSummarizes:
 		return s.Setup.Model.String()
 	default:
@@ -75,6 +83,8 @@ func (s *Scene) summaryState() string {
 		return "asked for; starts at the next turn"
 	case s.Branch.Checkpoint != nil:
 		return s.checkpointState()
+	case p.Wait == plan.LeftToNeighbour:
+		return "written when Pi compacts"
 	case p.Wait == plan.GivenUp:
 		return "given up until the next compaction"
 	case p.Failures > 0:
@@ -96,6 +106,9 @@ func (s *Scene) checkpointState() string {
 	b, state := s.Branch, "ready"
 	if b.Checkpoint.Pass > 0 && !b.Checkpoint.CommitWhenReady {
 		state = passLabel(b.Checkpoint.Pass) + " staged"
+	}
+	if commit := &s.Plan.Commit; commit.Wait == plan.Vetoed {
+		state = "cancelled, offered again at " + display.Tokens(commit.OfferAt)
 	}
 	covered := b.Scaled(b.Outline.Summary + b.Outline.Tokens(0, b.Cut()))
 	return fmt.Sprintf("%s, %s → %s tokens", state, display.Tokens(covered), display.Tokens(tokens.Of(b.Checkpoint.Summary)))

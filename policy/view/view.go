@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"pi-compact-ahead/policy/branch"
+	"pi-compact-ahead/policy/compaction"
 	"pi-compact-ahead/policy/config"
 	"pi-compact-ahead/policy/display"
 	"pi-compact-ahead/policy/plan"
@@ -20,6 +21,7 @@ type Scene struct {
 	Setup  *config.Setup
 	Branch *branch.State
 	Run    run.Status
+	Pi     compaction.Status
 	Record record.Status
 	// Recall says that the model can call the recall tool.
 	Recall bool
@@ -51,6 +53,8 @@ func (s *Scene) off() string {
 		return fmt.Sprintf("off, %s is excluded by %q", s.Setup.Model, settings.ExcludedBy)
 	case plan.PiCompactionOff:
 		return "off, because Pi's compaction.enabled is off"
+	case plan.SummariesDropped:
+		return "off, another extension makes Pi drop prepared summaries"
 	case plan.WindowTooSmall:
 		return stateBelowFloor
 	default:

@@ -15,13 +15,15 @@ import (
 	"pi-compact-ahead/wasm/wire"
 )
 
-func TestHostsAskPiWhenTheLoaderDoes(t *testing.T) {
+func TestHostsTreatEachEventAsTheLoaderDoes(t *testing.T) {
 	source, err := os.ReadFile("../../jsbridge/bridge.ts")
 	require.NoError(t, err)
-	list := string(regexp.MustCompile(`const ASKS_PI\b[^;]*;`).Find(source))
-	require.NotEmpty(t, list, "the loader has no ASKS_PI")
-	for _, event := range protocol.Events {
-		tag := wire.Tag(event)
-		assert.Equal(t, strings.Contains(list, strconv.Quote(tag)), host.AsksPi(event), tag)
+	for name, listed := range map[string]func(protocol.Event) bool{"ASKS_PI": host.AsksPi, "RESTORES_WINDOW": host.RestoresWindow} {
+		list := string(regexp.MustCompile(`const ` + name + `\b[^;]*;`).Find(source))
+		require.NotEmpty(t, list, "the loader has no "+name)
+		for _, event := range protocol.Events {
+			tag := wire.Tag(event)
+			assert.Equal(t, strings.Contains(list, strconv.Quote(tag)), listed(event), "%s in %s", tag, name)
+		}
 	}
 }

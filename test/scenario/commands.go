@@ -46,6 +46,8 @@ var commands = map[string]func(*Pi, arguments){
 	"pi-finishes": (*Pi).piFinishes,
 	"pi-fails":    func(p *Pi, args arguments) { p.failCompaction(args.text, false) },
 	"pi-drops-it": func(p *Pi, _ arguments) { p.compaction = nil },
+	"neighbour":   func(p *Pi, args arguments) { p.neighbour = args.text },
+	"opened":      func(p *Pi, _ arguments) { p.send(protocol.Opened{}) },
 	"escape":      (*Pi).escape,
 	"other-compacts": func(p *Pi, args arguments) {
 		p.appendCompaction(protocol.Entry{Ref: args.word(0), Tokens: summaryTokens})
@@ -75,7 +77,7 @@ func (p *Pi) register(args arguments) {
 func (p *Pi) set(args arguments) {
 	switches := map[string]*bool{
 		"compaction": &p.setup.Pi.Enabled,
-		"drafts":     &p.setup.Host.Drafts, "bills": &p.setup.Host.Bills, "ui": &p.setup.Host.UI,
+		"drafts":     &p.setup.Host.Drafts, "bills": &p.setup.Host.Bills, "lowers-window": &p.setup.Host.LowersWindow, "misses-hints": &p.missesHints, "ui": &p.setup.Host.UI,
 		"caches": &p.provider.caches, "reports-usage": &p.provider.reportsUsage, "heeds-aborts": &p.provider.heedsAborts,
 	}
 	numbers := map[string]*int{

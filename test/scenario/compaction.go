@@ -21,6 +21,15 @@ type compaction struct {
 	// ask is the id of the Compact that began it, if one did.
 	ask  int
 	held bool
+	// lowered says that it comes in the midst of a command, so Pi finishes it by itself.
+	lowered, escaped bool
+}
+
+// checkLoweredWindow is Pi's own check of its threshold. Scenarios say for themselves when the real window fails it.
+func (p *Pi) checkLoweredWindow() {
+	if window := p.link.lowered; window > 0 && !p.missesHints && p.session.estimate() > window-p.setup.Pi.ReserveTokens {
+		p.beginCompaction(protocol.ReasonThreshold, false, 0)
+	}
 }
 
 func (p *Pi) beginCompaction(reason protocol.Reason, focused bool, ask int) {
@@ -34,20 +43,42 @@ func (p *Pi) beginCompaction(reason protocol.Reason, focused bool, ask int) {
 		p.compaction = nil
 		return
 	}
-	p.send(protocol.PiCompacting{Reason: reason, FirstKept: p.compaction.firstKept, Focused: focused})
+	if p.neighbour == "vetoes-first" {
+		p.veto()
+		return
+	}
+	lowered := p.link.lowered > 0
+	p.link.lowered, p.compaction.lowered = 0, lowered
+	p.send(protocol.PiCompacting{Reason: reason, FirstKept: p.compaction.firstKept, Focused: focused, Lowered: lowered})
 	if p.compaction != nil && p.compaction.held {
 		p.print("Pi waits")
 	}
 }
 
-func (p *Pi) released(ours *protocol.Compaction) {
+func (p *Pi) released(answer protocol.Release) {
 	require.True(p.tb, p.compaction != nil && p.compaction.held, "Pi was released without being held")
 	p.compaction.held = false
 	p.now = p.now.Add(time.Duration(p.laterHooksMs) * time.Millisecond)
-	if ours != nil {
-		p.appendOurs(*ours)
+	switch {
+	case p.compaction.escaped:
+	case answer.Cancel:
+		p.endCompaction(protocol.PiCompactionFailed{Aborted: true}, "Compaction cancelled")
+	case p.neighbour == "vetoes":
+		p.veto()
+	case p.neighbour == "summarizes":
+		p.appendCompaction(protocol.Entry{Ref: p.compaction.firstKept, Tokens: summaryTokens, FromExtension: true})
 		p.endCompaction(protocol.BranchChanged{}, "")
+	case answer.Compaction != nil && p.neighbour != "answers-nothing":
+		p.appendOurs(*answer.Compaction)
+		p.endCompaction(protocol.BranchChanged{}, "")
+	case p.compaction.lowered:
+		p.piFinishes(arguments{})
 	}
+}
+
+func (p *Pi) veto() {
+	p.print("another extension cancels")
+	p.endCompaction(protocol.PiCompactionFailed{Aborted: true}, "Compaction cancelled")
 }
 
 func (p *Pi) piFinishes(arguments) {
@@ -58,7 +89,7 @@ func (p *Pi) piFinishes(arguments) {
 
 func (p *Pi) escape(arguments) {
 	require.NotNil(p.tb, p.compaction, "Pi is not compacting")
-	if p.compaction.held {
+	if p.compaction.escaped = true; p.compaction.held {
 		p.send(protocol.WaitAborted{})
 	}
 	require.False(p.tb, p.compaction.held, "Escape did not end the wait")
@@ -67,7 +98,7 @@ func (p *Pi) escape(arguments) {
 
 func (p *Pi) failCompaction(message string, aborted bool) {
 	require.NotNil(p.tb, p.compaction, "Pi is not compacting")
-	p.endCompaction(protocol.PiCompactionFailed{Aborted: aborted}, message)
+	p.endCompaction(protocol.PiCompactionFailed{Aborted: aborted, Escaped: aborted}, message)
 }
 
 func (p *Pi) endCompaction(event protocol.Event, failure string) {
@@ -80,7 +111,7 @@ func (p *Pi) endCompaction(event protocol.Event, failure string) {
 }
 
 func (p *Pi) appendOurs(ours protocol.Compaction) {
-	entry := protocol.Entry{Ref: ours.FirstKept, Tokens: (len(ours.Summary) + 3) / 4, Data: ours.Details}
+	entry := protocol.Entry{Ref: ours.FirstKept, Tokens: (len(ours.Summary) + 3) / 4, Data: ours.Details, FromExtension: true}
 	if ours.Usage != nil {
 		entry.Cost = ours.Usage.Cost.Total
 	}

@@ -21,10 +21,15 @@ func describe(action protocol.Action) (topic, text string) {
 	case protocol.Persist:
 		return describeStored(a.Data)
 	case protocol.Commit:
-		return "", "commit " + describeCompaction(a.Compaction) + when(a.Omit != "", ", omitting "+a.Omit)
+		return "", "draft " + describeCompaction(a.Compaction) + when(a.Omit != "", ", omitting "+a.Omit)
+	case protocol.LowerWindow:
+		return "", fmt.Sprintf("lower the window to %d", a.To)
 	case protocol.Compact:
 		return "", "ask Pi to compact"
 	case protocol.Release:
+		if a.Cancel {
+			return "", "call the compaction off"
+		}
 		if a.Compaction == nil {
 			return "", "step aside"
 		}
@@ -32,6 +37,9 @@ func describe(action protocol.Action) (topic, text string) {
 	case protocol.Trim:
 		if a.Omit != "" {
 			return "", "leave " + a.Omit + " out of requests"
+		}
+		if a.Summary != "" {
+			return "", fmt.Sprintf("trim requests to %s, then %s on", nameOf(a.Summary), a.FirstKept)
 		}
 		if a.Marker == "" {
 			return "", "stop trimming requests"

@@ -36,6 +36,7 @@
 //	turns N TOKENS [FLAG…]      N tool calls, each with its result and the next request
 //	call, result TOKENS         the two halves of one turn
 //	reply TOKENS [FLAG…]        the run's last reply
+//	opened                      the conversation has been on the screen for a moment
 //	settled                     say again that the run is over
 //	summary [OUTCOME] [FLAG…]   end the newest summary request; see (*Pi).summary
 //	wait DURATION
@@ -52,6 +53,8 @@
 //	pi-finishes, pi-fails MESSAGE  end a compaction that Pi summarizes itself
 //	pi-drops-it                    end it without any event
 //	escape                         abort Pi's compaction
+//	neighbour HABIT                from now on another extension vetoes-first (before our hook),
+//	                               vetoes, summarizes, answers-nothing, or is none
 //	other-compacts ID              another extension's draft, keeping from ID
 //	edit ID TOKENS                 a context edit
 //	tree ID                        move the leaf

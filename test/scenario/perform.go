@@ -32,12 +32,15 @@ func (p *Pi) perform(action protocol.Action) protocol.Event {
 		return protocol.BranchChanged{}
 	case protocol.WatchTurns:
 		p.link.watching = action.On
+	case protocol.LowerWindow:
+		p.appendOther()
+		p.link.lowered = action.To
 	case protocol.Commit:
 		p.link.draft = &action
 	case protocol.Compact:
 		p.later(func() { p.beginCompaction(protocol.ReasonManual, p.overtaken, action.ID) })
 	case protocol.Release:
-		p.later(func() { p.released(action.Compaction) })
+		p.later(func() { p.released(action) })
 	case protocol.BuildRecord:
 		options := action.Spec.Options
 		if action.Spec.Survey {

@@ -39,6 +39,10 @@ type Pi struct {
 	overtaken bool
 	// laterHooksMs is how long other extensions' hooks keep Pi, once we have released it.
 	laterHooksMs int
+	// neighbour is what another extension does about each compaction.
+	neighbour string
+	// missesHints makes Pi overlook a lowered window.
+	missesHints bool
 
 	shown  map[string]bool
 	output []string
@@ -64,8 +68,12 @@ type link struct {
 	// slow is what actions have begun, and comes about only after the step.
 	slow []func()
 	// draft is the commit that this turn's end has been answered with.
-	draft  *protocol.Commit
-	closed bool
+	draft *protocol.Commit
+	// lowered is the window that Pi is shown until its next check, or 0.
+	lowered int
+	// piEnabled is Pi's setting as the machine last heard it.
+	piEnabled bool
+	closed    bool
 }
 
 // NewPi returns an empty conversation. The module starts with the first event.
@@ -73,7 +81,7 @@ func NewPi(tb testing.TB, engine host.Engine) *Pi {
 	return &Pi{
 		tb: tb, engine: engine, session: newSession(), now: time.Date(2026, time.January, 5, 10, 0, 0, 0, time.UTC),
 		setup: protocol.Configured{
-			Host:  protocol.Host{Drafts: true, Bills: true, UI: true},
+			Host:  protocol.Host{Drafts: true, LowersWindow: true, Bills: true, UI: true},
 			Model: protocol.ModelRef{Provider: "acme", ID: "large"},
 			Pi:    protocol.PiSettings{Enabled: true, ReserveTokens: 16_384, KeepRecentTokens: 20_000},
 			Tools: []string{recall.ToolName},
@@ -115,6 +123,7 @@ func (p *Pi) configure() {
 	if p.link == nil {
 		p.link, p.session.sent = &link{module: p.engine(p.tb)}, -1
 	}
+	p.link.piEnabled = p.setup.Pi.Enabled
 	p.send(p.setup)
 }
 
@@ -125,6 +134,15 @@ func (p *Pi) send(event protocol.Event) {
 	}
 	if p.link.closed {
 		return
+	}
+	switch event.(type) {
+	case protocol.TurnStarted, protocol.TurnEnded:
+		if p.link.piEnabled != p.setup.Pi.Enabled {
+			p.configure()
+		}
+	}
+	if host.RestoresWindow(event) {
+		p.link.lowered = 0
 	}
 	p.deliver(event, event)
 	slow := p.link.slow

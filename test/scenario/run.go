@@ -16,7 +16,10 @@ const callTokens = 100
 
 func (p *Pi) typePrompt(args arguments) {
 	p.typed = !args.has("swallowed")
-	p.send(protocol.Prompted{Tokens: args.number(0)})
+	if !p.running {
+		p.configure()
+	}
+	p.send(protocol.Prompted{Tokens: args.number(0), StartsRun: !p.running})
 }
 
 func (p *Pi) prompt(args arguments) {
@@ -24,6 +27,7 @@ func (p *Pi) prompt(args arguments) {
 		p.typePrompt(args)
 	}
 	p.typed, p.running = false, true
+	p.checkLoweredWindow()
 	p.configure()
 	p.send(protocol.TurnStarted{})
 	p.session.append(protocol.Entry{ID: p.session.nextID("u"), Kind: protocol.EntryUser, Tokens: args.number(0)})
@@ -100,6 +104,7 @@ func (p *Pi) endTurn(stop string, args arguments) {
 		}
 		p.appendOurs(draft.Compaction)
 	}
+	p.checkLoweredWindow()
 }
 
 // summary ends a request, well unless an outcome is given: blank, refusal,

@@ -39,7 +39,7 @@ func (w *world) compact(c *compaction) (failure string) {
 	case c.aborted || w.intrudes(Veto):
 		failure = cancelled
 	case w.intrudes(Override):
-		w.appendCompaction(c.cut, piSummaryTokens)
+		w.appendCompaction(c.cut, piSummaryTokens).FromExtension = true
 	case handed != nil:
 		w.commit(handed)
 		w.check.recovered(c)
@@ -56,7 +56,7 @@ func (w *world) compact(c *compaction) (failure string) {
 	if failure == "" {
 		w.send(protocol.BranchChanged{})
 	} else {
-		w.send(protocol.PiCompactionFailed{Aborted: failure == cancelled})
+		w.send(protocol.PiCompactionFailed{Aborted: failure == cancelled, Escaped: c.aborted})
 	}
 	return failure
 }
@@ -135,7 +135,7 @@ func (w *world) compactElsewhere() {
 func (w *world) commit(c *protocol.Compaction) {
 	w.check.committing(c)
 	e := w.appendCompaction(w.find(c.FirstKept), estimateText(c.Summary))
-	e.Data, e.usage = c.Details, c.Usage
+	e.Data, e.usage, e.FromExtension = c.Details, c.Usage, true
 	if c.Usage != nil {
 		e.Cost = c.Usage.Cost.Total
 	}

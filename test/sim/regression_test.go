@@ -103,7 +103,7 @@ var regressions = map[string]struct {
 		},
 	},
 	"a stuck conversation is folded although the tries are spent": {
-		shows: []string{"PiCompactionFailed{Aborted:false}", "WaitAborted", "Reason:overflow", "Release summary 3", "By:fold"},
+		shows: []string{"PiCompactionFailed{Aborted:false", "WaitAborted", "Reason:overflow", "Release summary 3", "By:fold"},
 		scenario: Scenario{Model: Model{Window: 200_000}, Steps: []Step{
 			Prompt{Tokens: 16_247},
 			Prompt{Tokens: 39_999},
