@@ -3,7 +3,8 @@ import { readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { CONFIG_DIR_NAME, getAgentDir } from "@earendil-works/pi-coding-agent";
+import { CONFIG_DIR_NAME } from "@earendil-works/pi-coding-agent";
+import { agentDirOf } from "./agent-dir.ts";
 import { cacheLifetimeMs, pricesOf } from "./prices.ts";
 import type { ConfigFile, ConfigFormat, Configured, ModelFound, ModelRef } from "./protocol.ts";
 import { MAX_CONFIG_BYTES } from "./protocol.ts";
@@ -16,7 +17,7 @@ export function readSetup(pi: ExtensionAPI, ctx: ExtensionContext): Configured {
   const places: [string, ConfigFormat, boolean][] = [
     [join(homedir(), ".pi", ".doom", "config.yaml"), "doompi", false],
     [join(process.env.DOOMPI_ROOT || ctx.cwd, ".doom", "config.yaml"), "doompi", true],
-    [join(getAgentDir(), "auto-compact.json"), "own", false],
+    [join(agentDirOf(pi, ctx), "auto-compact.json"), "own", false],
     [join(ctx.cwd, CONFIG_DIR_NAME, "auto-compact.json"), "own", true],
   ];
   return {

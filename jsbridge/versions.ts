@@ -3,6 +3,7 @@ import type { AgentMessage, StreamFn } from "@earendil-works/pi-agent-core";
 import type { Usage } from "@earendil-works/pi-ai";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import * as Pi from "@earendil-works/pi-coding-agent";
+import { agentDirOf } from "./agent-dir.ts";
 
 /** Compaction drafts and `context_with_system` came in 0.87, together with this export. */
 export const hasDrafts = "buildSessionProjection" in Pi;
@@ -28,7 +29,7 @@ export function onRequest(pi: ExtensionAPI, reshape: (messages: AgentMessage[]) 
 export function settingsOf(pi: ExtensionAPI, ctx: ExtensionContext): Pi.SettingsManager {
   return typeof pi.getSettings === "function"
     ? Pi.SettingsManager.inMemory(pi.getSettings())
-    : Pi.SettingsManager.create(ctx.cwd, Pi.getAgentDir(), { projectTrusted: ctx.isProjectTrusted() });
+    : Pi.SettingsManager.create(ctx.cwd, agentDirOf(pi, ctx), { projectTrusted: ctx.isProjectTrusted() });
 }
 
 /** Goes through the registry, which knows the providers that extensions register. It can stream since 0.86. */

@@ -37,6 +37,8 @@ type Summarizer struct {
 	// File is the path of the file that chose it, and Project says that the file is a project's.
 	File    string
 	Project bool
+	// Shared says that other packages use the file too, so a name that is no model's may be a secret of theirs.
+	Shared bool
 }
 
 // Settings is the configuration in force for one model.

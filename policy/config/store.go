@@ -119,6 +119,8 @@ func (s *Store) ModelFound(found protocol.ModelFound) (problems []string) {
 	switch {
 	case wanted == nil || wanted.ref() != found.Model:
 		return nil
+	case !found.Known && wanted.Shared:
+		return []string{wanted.File + ": the model for summaries is not one that Pi knows, so the active model summarizes."}
 	case !found.Known:
 		return []string{fmt.Sprintf("%s: %s is not a model that Pi knows, so the active model summarizes.", wanted.File, found.Model)}
 	case !found.Authorized:

@@ -59,7 +59,7 @@ type reference struct {
 }
 
 var modelReference = kind[reference]{allowed: `"provider/id" or "provider/id:level"`, read: func(f field) (reference, error) {
-	ref := reference{Summarizer: Summarizer{File: f.source.Path, Project: f.source.Project}}
+	ref := reference{Summarizer: Summarizer{File: f.source.Path, Project: f.source.Project, Shared: f.source.shared()}}
 	name := strings.TrimSpace(f.Value)
 	// Other colons belong to the id, as in ollama/qwen3:8b.
 	if i := strings.LastIndexByte(name, ':'); i >= 0 && slices.Contains(thinkingLevels, strings.ToLower(name[i+1:])) {
