@@ -98,7 +98,7 @@ func TestTheLadderGoesOnToPassThreeAcrossRestarts(t *testing.T) {
 		w.say("Commit it.")
 		w.say("Go on.")
 		w.assertClimbed(3)
-		assert.Empty(t, w.Events().Of("compaction_start").Where("reason", "threshold"))
+		assert.Len(t, w.Events().Of("compaction_start"), 1)
 	})
 }
 

@@ -60,7 +60,7 @@ func TestALongRunNeverWaitsAndIsNeverAborted(t *testing.T) {
 	assert.GreaterOrEqual(t, len(w.Origins()), 3)
 	assert.NotContains(t, w.Origins(), "pi")
 	assert.Zero(t, log.Waits())
-	assert.Empty(t, w.Events().Of("compaction_start"))
+	assert.Len(t, w.Events().Of("compaction_start"), len(w.Origins()))
 	assert.Less(t, log.Peak(), 85_000)
 	assert.Len(t, log.Agent(), 41, "a turn for each read, and the answer")
 	assert.Empty(t, w.Warnings(), "the run's abort signal never fires")
