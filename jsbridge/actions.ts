@@ -60,7 +60,7 @@ export class Performer {
     const pi = this.#pi;
     switch (type) {
       case "survey":
-        return { type: "surveyed", body: { coordination: survey(pi, ctx.sessionManager.getBranch(), this.#host) } };
+        return this.summarizer.survey(ctx, body, survey(pi, ctx.sessionManager.getBranch(), this.#host), this.#send);
       case "summarize":
         return void this.summarizer.start(ctx, body, (result) => void this.#send({ type: "summarized", body: result }));
       case "cancel":
@@ -133,7 +133,7 @@ export class Performer {
   /** Leaves Pi as if we were not installed. */
   stop(ctx: ExtensionContext | undefined): void {
     this.window.restore();
-    this.summarizer.cancel();
+    this.summarizer.stop();
     this.#release?.({});
     this.#unwatch?.();
     if (ctx?.hasUI) ctx.ui.setStatus(FOOTER_KEY, undefined);

@@ -64,7 +64,7 @@ function outline(entry: SessionEntry, session: ExtensionContext["sessionManager"
     case "toolResult":
       return { id, kind: message.role, tokens };
     case "assistant":
-      return reply(id, message);
+      return { ...reply(id, message), billed: billed(message.usage, message.timestamp) };
     default:
       if (message.role === "custom" && message.customType === DOOM_MARKER) {
         const ref = text(field(field(message.details, "doomAutocompact"), "snapshotLeafId"));
@@ -79,8 +79,7 @@ export function reply(id: string, unchecked: AssistantMessage): Entry {
   const tokens = whole(estimateTokens(message));
   const calls = message.content.filter((block) => block.type === "toolCall").length;
   const reported = whole(message.usage && calculateContextTokens(message.usage));
-  const stop = text(message.stopReason);
-  return { id, kind: "assistant", tokens, stop, calls, reported, billed: billed(message.usage, message.timestamp) };
+  return { id, kind: "assistant", tokens, stop: text(message.stopReason), calls, reported };
 }
 
 function billed(usage: unknown, at: unknown): Billed | undefined {

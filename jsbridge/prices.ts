@@ -5,7 +5,7 @@ import { field, finite, whole } from "./unchecked.ts";
 
 type Model = ExtensionContext["model"];
 
-export const ratesOf = (source: unknown): Rates => ({
+export const byTokenKind = (source: unknown): Rates => ({
   input: finite(field(source, "input")),
   output: finite(field(source, "output")),
   cacheRead: finite(field(source, "cacheRead")),
@@ -13,8 +13,8 @@ export const ratesOf = (source: unknown): Rates => ({
 });
 
 export const pricesOf = (model: Model): Prices => ({
-  base: ratesOf(model?.cost),
-  tiers: model?.cost?.tiers?.map((tier) => ({ above: whole(tier.inputTokensAbove), rates: ratesOf(tier) })),
+  base: byTokenKind(model?.cost),
+  tiers: model?.cost?.tiers?.map((tier) => ({ above: whole(tier.inputTokensAbove), rates: byTokenKind(tier) })),
 });
 
 export const cacheLifetimeMs = (model: Model): number =>

@@ -12,21 +12,22 @@ export type ConfigFormat = "own" | "doompi";
 export type TranscriptKind = "user" | "skill" | "image" | "assistant" | "thinking" | "toolCall" | "argument" | "toolResult" | "other";
 export type CoordinationContribution = { source?: string; id?: string; label?: string; order?: number; text?: string };
 export type CoordinationSnapshot = { entries?: CoordinationContribution[]; errors?: CoordinationContribution[]; unavailable?: string; planPath?: string; plan?: string };
-export type Surveyed = { coordination: CoordinationSnapshot };
-export type Cost = { input: number; output: number; cacheRead: number; cacheWrite: number; total: number };
-export type Usage = { input: number; output: number; cacheRead: number; cacheWrite: number; totalTokens: number; cost: Cost };
-export type Summarized = { id: number; text?: string; stop?: string; error?: string; timedOut?: boolean; overflow?: boolean; usage?: Usage };
-export type RecordStats = { messages: number; verbatim: number; clipped: number; pins: number; tokens: number };
-export type RecordBuilt = { id: number; stats: RecordStats; coordination: CoordinationSnapshot };
-export type Host = { drafts: boolean; lowersWindow: boolean; bills: boolean; ui: boolean };
 export type ModelRef = { provider: string; id: string };
-export type PiSettings = { enabled: boolean; reserveTokens: number; keepRecentTokens: number };
-export type ConfigFile = { path: string; format: ConfigFormat; project: boolean; size: number; data?: string; error?: string };
 export type Rates = { input: number; output: number; cacheRead: number; cacheWrite: number };
 export type Tier = { above: number; rates: Rates };
 export type Prices = { base: Rates; tiers?: Tier[] };
-export type Configured = { host: Host; model: ModelRef; pi: PiSettings; files: ConfigFile[]; tools: string[]; commands: string[]; packages: string[]; prices: Prices; cacheLifetimeMs?: number };
 export type ModelFound = { model: ModelRef; known: boolean; authorized: boolean; window: number; prices: Prices };
+export type KeptRequest = { leaf: string; model: ModelRef; thinking: string; tokens: number };
+export type Surveyed = { id: number; coordination: CoordinationSnapshot; route?: ModelFound; kept?: KeptRequest };
+export type Cost = { input: number; output: number; cacheRead: number; cacheWrite: number; total: number };
+export type Usage = { input: number; output: number; cacheRead: number; cacheWrite: number; totalTokens: number; cost: Cost };
+export type Summarized = { id: number; text?: string; stop?: string; error?: string; timedOut?: boolean; sent?: number; unprepared?: boolean; overflow?: boolean; usage?: Usage };
+export type RecordStats = { messages: number; verbatim: number; clipped: number; pins: number; tokens: number };
+export type RecordBuilt = { id: number; stats: RecordStats; coordination: CoordinationSnapshot };
+export type Host = { drafts: boolean; lowersWindow: boolean; bills: boolean; ui: boolean };
+export type PiSettings = { enabled: boolean; reserveTokens: number; keepRecentTokens: number };
+export type ConfigFile = { path: string; format: ConfigFormat; project: boolean; size: number; data?: string; error?: string };
+export type Configured = { host: Host; model: ModelRef; pi: PiSettings; files: ConfigFile[]; tools: string[]; commands: string[]; packages: string[]; prices: Prices; cacheLifetimeMs?: number };
 export type CompactReturned = { id: number; error?: string };
 export type PiCompacting = { reason: Reason; firstKept: string; focused: boolean; lowered?: boolean };
 export type PiCompactionFailed = { aborted: boolean; escaped?: boolean };
@@ -58,8 +59,9 @@ export type Event =
   | { type: "settled"; body: Settled }
   | { type: "branchChanged"; body: Record<string, never> }
   | { type: "closing"; body: Record<string, never> };
+export type Survey = { id: number; model: ModelRef };
 export type Slice = { from: number; to: number; of: number };
-export type Summarize = { id: number; first: string; last: string; slice?: Slice; previous?: string; base?: string; instructions?: string; model?: ModelRef; thinking?: string; timeoutMs: number; retry?: boolean };
+export type Summarize = { id: number; first: string; last: string; fromCache?: string; slice?: Slice; previous?: string; base?: string; instructions?: string; model?: ModelRef; thinking?: string; timeoutMs: number; retry?: boolean };
 export type Cancel = { id: number };
 export type RecordOptions = { budgetTokens: number; pins?: string[]; recall: boolean; coordination: CoordinationSnapshot };
 export type RecordSpec = { asOf?: string; firstKept?: string; options: RecordOptions; survey?: boolean };
@@ -81,7 +83,7 @@ export type SetFooter = { text: string };
 export type Preview = { title: string; text: string; record?: RecordSpec };
 export type Persist = { data: unknown };
 export type Action =
-  | { type: "survey"; body: Record<string, never> }
+  | { type: "survey"; body: Survey }
   | { type: "summarize"; body: Summarize }
   | { type: "cancel"; body: Cancel }
   | { type: "buildRecord"; body: BuildRecord }

@@ -1,6 +1,6 @@
 // Every difference between the Pi versions that we support. docs/promises.md has the same list as a table.
 import type { AgentMessage, StreamFn } from "@earendil-works/pi-agent-core";
-import type { Usage } from "@earendil-works/pi-ai";
+import type { ProviderHeaders, Usage } from "@earendil-works/pi-ai";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import * as Pi from "@earendil-works/pi-coding-agent";
 import { agentDirOf } from "./agent-dir.ts";
@@ -33,13 +33,19 @@ export function settingsOf(pi: ExtensionAPI, ctx: ExtensionContext): Pi.Settings
 }
 
 /** Goes through the registry, which knows the providers that extensions register. It can stream since 0.86. */
-export function streamOf({ modelRegistry: registry }: ExtensionContext): StreamFn {
+export function streamOf(
+  { modelRegistry: registry }: ExtensionContext,
+  amend: (model: { provider: string; id: string }, headers?: ProviderHeaders) => ProviderHeaders,
+): StreamFn {
   return async (model, context, options) => {
-    if (typeof registry.streamSimple === "function") return registry.streamSimple(model, context, options);
+    const transformHeaders = (headers?: ProviderHeaders) => amend(model, headers);
+    if (typeof registry.streamSimple === "function")
+      return registry.streamSimple(model, context, { ...options, transformHeaders });
     const auth = await registry.getApiKeyAndHeaders(model);
     const provider = registry.getProvider(model.provider);
     if (!auth.ok || !provider) throw new Error(auth.ok ? `Unknown provider ${model.provider}` : auth.error);
-    const { apiKey, headers, env, baseUrl = model.baseUrl } = auth;
+    const { apiKey, env, baseUrl = model.baseUrl } = auth;
+    const headers = transformHeaders({ ...auth.headers, ...options?.headers });
     return provider.streamSimple({ ...model, baseUrl }, context, { ...options, apiKey, headers, env });
   };
 }

@@ -100,7 +100,7 @@ func (m *Machine) follow(entry protocol.Entry, now int64) {
 
 // apply has the owners carry out a plan. It says whether the user should now hear what a compaction kept.
 func (m *Machine) apply(s *plan.Situation, p *plan.Plan) (receipt bool) {
-	m.applySummary(s, &p.Summary)
+	m.applySummary(s, &p.Summary, &p.Limits)
 	m.applyCommit(s, p)
 	if p.Off == plan.NotRunning {
 		m.record.Close()
@@ -115,7 +115,7 @@ func (m *Machine) apply(s *plan.Situation, p *plan.Plan) (receipt bool) {
 	return receipt
 }
 
-func (m *Machine) applySummary(s *plan.Situation, p *plan.SummaryPlan) {
+func (m *Machine) applySummary(s *plan.Situation, p *plan.SummaryPlan, limits *plan.Limits) {
 	if p.GiveUp {
 		m.summary.GiveUp()
 	}
@@ -135,7 +135,10 @@ func (m *Machine) applySummary(s *plan.Situation, p *plan.SummaryPlan) {
 		m.summary.Start(*p.Start, p.Job.Model)
 	}
 	if p.Send {
-		m.summary.Send(summary.Conditions{Setup: &s.Setup, Window: s.Run.Window, PiWaits: s.Pi.Phase == compaction.Held})
+		m.summary.Send(summary.Conditions{
+			Setup: &s.Setup, Window: s.Run.Window, Now: s.Run.Now,
+			Threshold: limits.Commit, Keep: limits.Keep, PiWaits: s.Pi.Phase == compaction.Held,
+		})
 	}
 }
 

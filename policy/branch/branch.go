@@ -87,6 +87,9 @@ func (s *State) Add(entry protocol.Entry) {
 	case protocol.EntryStored:
 		if data, ok := s.decode(entry); ok {
 			s.Apply(data)
+			if data.Checkpoint != nil && data.Checkpoint.MissedCache {
+				s.Cache.addMiss(data.Checkpoint.Model)
+			}
 			if data.Discarded != nil {
 				s.addDiscarded(entry.At, *data.Discarded)
 			}

@@ -13,6 +13,18 @@ type Cache struct {
 
 	// readsFor counts down the replies for which the last read still says something.
 	readsFor int
+	// misses counts the summaries that missed each model's cache.
+	misses map[string]int
+}
+
+// Misses counts the summaries that were meant to come from a model's cache, and did not.
+func (c Cache) Misses(model string) int { return c.misses[model] }
+
+func (c *Cache) addMiss(model string) {
+	if c.misses == nil {
+		c.misses = map[string]int{}
+	}
+	c.misses[model]++
 }
 
 // ReportsReads says that one of the last few replies was read from the cache.

@@ -213,13 +213,19 @@ func (o *Outline) TurnStart(cut int) int {
 }
 
 // Cover identifies what a cut above 0 covers.
-func (o *Outline) Cover(cut int) stored.Coverage {
+func (o *Outline) Cover(cut int) stored.Coverage { return o.CoverSeen(cut, 0) }
+
+// CoverSeen is Cover for a summary whose writer has read on, as far as the cut seen.
+func (o *Outline) CoverSeen(cut, seen int) stored.Coverage {
 	coverage := stored.Coverage{Base: o.Base, Through: o.nodes[cut-1].id}
+	if seen > cut {
+		coverage.Seen = o.nodes[seen-1].id
+	}
 	for _, n := range slices.Backward(o.nodes) {
 		if n.kind != protocol.EntryEdit {
 			continue
 		}
-		if target := o.Index(n.target); target >= 0 && target < cut {
+		if target := o.Index(n.target); target >= 0 && target < max(cut, seen) {
 			coverage.Edit = n.id
 			break
 		}
@@ -227,10 +233,18 @@ func (o *Outline) Cover(cut int) stored.Coverage {
 	return coverage
 }
 
+// Seen is the cut after what a summary's writer read beyond its coverage, or 0.
+func (o *Outline) Seen(coverage stored.Coverage) int {
+	if coverage.Seen == "" {
+		return 0
+	}
+	return o.Index(coverage.Seen) + 1
+}
+
 // CutOf is the inverse of Cover. It returns 0 if the coverage is void.
 func (o *Outline) CutOf(coverage stored.Coverage) int {
 	cut := o.Index(coverage.Through) + 1
-	if cut == 0 || o.Cover(cut) != coverage {
+	if cut == 0 || o.CoverSeen(cut, o.Seen(coverage)) != coverage {
 		return 0
 	}
 	// On another branch the same message may be followed by its tool results.

@@ -2,14 +2,32 @@ package protocol
 
 import "pi-compact-ahead/policy/coordination"
 
-// Survey asks what other extensions know of the work in hand. The host owes one Surveyed.
-type Survey struct{}
+// Survey asks for what a summary by Model depends on. The host owes one Surveyed.
+type Survey struct {
+	ID    int      `json:"id"`
+	Model ModelRef `json:"model"`
+}
 
 func (Survey) isAction() {}
 
 // Surveyed answers Survey.
 type Surveyed struct {
+	ID int `json:"id"`
+	// Coordination is what other extensions know of the work in hand.
 	Coordination coordination.Snapshot `json:"coordination"`
+	// Route is the model that Pi's own summary would go to, if the surveyed one is virtual.
+	Route *ModelFound  `json:"route,omitempty"`
+	Kept  *KeptRequest `json:"kept,omitempty"`
+}
+
+// KeptRequest is the conversation's last answered request, which the host can send again.
+type KeptRequest struct {
+	// Leaf was the branch's last entry when it was sent.
+	Leaf     string   `json:"leaf"`
+	Model    ModelRef `json:"model"`
+	Thinking string   `json:"thinking"`
+	// Tokens is its size, as the provider counted it.
+	Tokens int `json:"tokens"`
 }
 
 func (Surveyed) isEvent() {}
@@ -19,6 +37,9 @@ type Summarize struct {
 	ID    int    `json:"id"`
 	First string `json:"first"`
 	Last  string `json:"last"`
+	// FromCache is the Leaf of a KeptRequest. The host then sends that request in place
+	// of the entries, with Instructions as one more message of the user's.
+	FromCache string `json:"fromCache,omitempty"`
 	// Slice, when set, asks for a part of one entry that is too large to send whole.
 	Slice *Slice `json:"slice,omitempty"`
 	// Previous is the summary of all that comes before. Without it, Base names the compaction that has it.
@@ -26,9 +47,10 @@ type Summarize struct {
 	Base         string `json:"base,omitempty"`
 	Instructions string `json:"instructions,omitempty"`
 	// Model and Thinking default to the active ones.
-	Model     *ModelRef `json:"model,omitempty"`
-	Thinking  string    `json:"thinking,omitempty"`
-	TimeoutMs int       `json:"timeoutMs"`
+	Model    *ModelRef `json:"model,omitempty"`
+	Thinking string    `json:"thinking,omitempty"`
+	// TimeoutMs limits the whole request. Pi's own settings limit a silence within it.
+	TimeoutMs int `json:"timeoutMs"`
 	// Retry applies Pi's own retry policy, within the timeout.
 	Retry bool `json:"retry,omitempty"`
 }
@@ -56,6 +78,10 @@ type Summarized struct {
 	Stop     string `json:"stop,omitempty"`
 	Error    string `json:"error,omitempty"`
 	TimedOut bool   `json:"timedOut,omitempty"`
+	// Sent is Pi's estimate of the request that its summarizer made.
+	Sent int `json:"sent,omitempty"`
+	// Unprepared says that the request went before any of the conversation's, and so without other extensions' headers.
+	Unprepared bool `json:"unprepared,omitempty"`
 	// Overflow says that the request was too large for the model.
 	Overflow bool   `json:"overflow,omitempty"`
 	Usage    *Usage `json:"usage,omitempty"`

@@ -57,13 +57,15 @@ type Entry struct {
 }
 
 // Coverage identifies the messages that a summary stands for. It holds on any
-// branch where all three ids come out the same.
+// branch where all its ids come out the same.
 type Coverage struct {
 	// Base is the compaction that the summary builds on.
 	Base string `json:"base,omitempty"`
 	// Through is the last message covered.
 	Through string `json:"through"`
-	// Edit is the newest edit of a covered message.
+	// Seen is a later message that the summarizer read too, with all before it.
+	Seen string `json:"seen,omitempty"`
+	// Edit is the newest edit of a message that was covered or seen.
 	Edit string `json:"edit,omitempty"`
 }
 
@@ -74,6 +76,8 @@ type Checkpoint struct {
 	By      Origin `json:"by"`
 	// Model is the one that wrote Summary, if known.
 	Model string `json:"model,omitempty"`
+	// MissedCache says that it was meant to be written from Model's cache, but was charged in full.
+	MissedCache bool `json:"missedCache,omitempty"`
 	// Pass is the ladder's, from 1 to 3.
 	Pass int `json:"pass,omitempty"`
 	// CommitWhenReady says that it waits for no threshold.

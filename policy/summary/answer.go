@@ -2,82 +2,84 @@ package summary
 
 import (
 	"errors"
-	"slices"
 	"strings"
+	"unicode"
 
 	"pi-compact-ahead/policy/tokens"
 )
-
-// AskVerdict is the instruction for the ladder's second pass.
-const AskVerdict = "Before the summary, decide whether this is a good moment to replace the conversation with it: " +
-	"it is when a piece of work has just been finished, and is not while details of recent steps are still needed. " +
-	"Begin your answer with exactly <shouldCompact>true</shouldCompact> or <shouldCompact>false</shouldCompact>, " +
-	"then give the summary in the format above."
 
 // Why a text is not a summary.
 var (
 	ErrBlank    = errors.New("the summary was blank")
 	ErrHeadings = errors.New("the answer lacked the headings of a summary")
+	ErrHollow   = errors.New("the summary had headings, but next to nothing under them")
 	ErrTooLong  = errors.New("the summary was longer than its input")
 )
 
-// Models drop Pi's other sections when they have nothing to put there.
-var requiredHeadings = []string{"goal", "progress", "next steps"}
+const (
+	// Models drop sections that they have nothing for, but keep the goal, the progress and the next steps.
+	minHeadings       = 3
+	minFilledSections = 2
+	// templateTokens is room for the headings, which can outweigh a very small input.
+	templateTokens = 400
+)
 
-// templateTokens is room for the headings, which can outweigh a very small input.
-const templateTokens = 400
-
-// Answer is an accepted summary.
-type Answer struct {
-	Text string
-	// Ready is the model's verdict, if it gave one.
-	Ready bool
-}
-
-// Read checks what the summarizer made of inputTokens, and takes any verdict out of it.
-func Read(text string, inputTokens tokens.Estimate) (Answer, error) {
-	answer := cutVerdicts(text)
-	switch {
-	case answer.Text == "":
-		return Answer{}, ErrBlank
-	case !hasHeadings(answer.Text):
-		return Answer{}, ErrHeadings
-	case tokens.Of(answer.Text) > inputTokens+templateTokens:
-		return Answer{}, ErrTooLong
+// Check says why a text is not a summary of inputTokens. It goes by the text's shape, so any language will do.
+func Check(text string, inputTokens tokens.Estimate) error {
+	switch headings, filled := countSections(text); {
+	case strings.TrimSpace(text) == "":
+		return ErrBlank
+	case headings < minHeadings:
+		return ErrHeadings
+	case filled < minFilledSections:
+		return ErrHollow
+	case tokens.Of(text) > inputTokens+templateTokens:
+		return ErrTooLong
 	}
-	return answer, nil
+	return nil
 }
 
-func hasHeadings(text string) bool {
-	missing := slices.Clone(requiredHeadings)
+// countSections counts the headings, and those that have something to say under them.
+func countSections(text string) (headings, filled int) {
+	const fence = "```"
+	inCode, awaitsText := false, false
 	for line := range strings.Lines(text) {
 		line = strings.TrimSpace(line)
-		if title := strings.TrimLeft(line, "#* "); title != line {
-			title = strings.ToLower(title)
-			missing = slices.DeleteFunc(missing, func(heading string) bool { return strings.HasPrefix(title, heading) })
+		if strings.HasPrefix(line, fence) {
+			// Some models put the whole summary in a fence. Other fences hold code, whose comments look like headings.
+			inCode = !inCode && (headings > 0 || !strings.Contains("markdown md text", line[len(fence):]))
+			continue
+		}
+		if rest, isHeading := cutHeading(line); isHeading && !inCode {
+			headings, awaitsText, line = headings+1, true, rest
+		}
+		if awaitsText && saysSomething(line) {
+			filled, awaitsText = filled+1, false
 		}
 	}
-	return len(missing) == 0
+	return headings, filled
 }
 
-// cutVerdicts removes every verdict tag. Only one that opens the answer counts.
-func cutVerdicts(text string) Answer {
-	const open, closing, longestVerdict = "<shouldCompact>", "</shouldCompact>", 32
-	var answer Answer
-	for first := true; ; first = false {
-		before, rest, found := strings.Cut(text, open)
-		if !found {
-			break
-		}
-		verdict, after, closed := strings.Cut(rest, closing)
-		if !closed || len(verdict) > longestVerdict {
-			verdict, after = "", rest
-		}
-		if first && strings.TrimSpace(before) == "" {
-			answer.Ready = strings.EqualFold(strings.TrimSpace(verdict), "true")
-		}
-		text = before + after
+// cutHeading returns what follows a heading on its line, as in "**Goal:** Ship it" or "## Goal: Ship it".
+func cutHeading(line string) (rest string, found bool) {
+	if bold, ok := strings.CutPrefix(line, "**"); ok {
+		_, rest, found = strings.Cut(bold, "**")
+		return rest, found
 	}
-	answer.Text = strings.TrimSpace(strings.ReplaceAll(text, closing, ""))
-	return answer
+	if colon := strings.IndexAny(line, ":："); colon >= 0 {
+		rest = line[colon:]
+	}
+	return rest, strings.HasPrefix(line, "#")
+}
+
+// saysSomething is false for a bare bullet, and for the template's "(none)" and "[Current work]".
+func saysSomething(line string) bool {
+	line = strings.TrimPrefix(strings.TrimPrefix(strings.TrimLeft(line, "-*+:： "), "[x]"), "[ ]")
+	words := strings.TrimLeft(line, "0123456789.) ")
+	for _, pair := range [][2]string{{"(", ")"}, {"[", "]"}, {"（", "）"}} {
+		if _, after, closed := strings.Cut(words, pair[1]); closed && after == "" && strings.HasPrefix(words, pair[0]) {
+			return false
+		}
+	}
+	return strings.ContainsFunc(words, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) })
 }

@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"pi-compact-ahead/policy/summary"
 )
@@ -13,56 +12,73 @@ import (
 const (
 	good = "## Goal\nShip it.\n\n## Progress\nHalf.\n\n## Next Steps\n1. The rest."
 	yes  = "<shouldCompact>true</shouldCompact>"
+	no   = "<shouldCompact>false</shouldCompact>"
 )
 
-func TestReadAccepts(t *testing.T) {
+func TestCheckAccepts(t *testing.T) {
 	for name, text := range map[string]string{
 		"Pi's format":          good,
 		"a preamble":           "Here is the summary.\n\n" + good,
 		"CRLF":                 strings.ReplaceAll(good, "\n", "\r\n"),
 		"other heading styles": "# GOALS\nx\n**Progress:** y\n  ### Next steps\nz",
+		"text after a colon":   "## Goal: ship it\n## Progress: half\n## Next Steps: the rest",
+		"Chinese":              "## 目标\n发布新版本。\n\n## 进展\n- [x] 完成一半\n\n## 下一步\n1. 完成其余部分",
+		"Arabic":               "## الهدف\nإصدار النسخة\n## التقدم\nالنصف\n## الخطوات التالية\nالباقي",
+		"all in a fence":       "```markdown\n" + good + "\n```",
+		"one empty section":    "## Goal\n[Done] ship it [soon]\n## Progress\n- (none)\n## Next Steps\n1. The rest.",
 	} {
-		answer, err := summary.Read("\n"+text+"\n", 1000)
-		require.NoError(t, err, name)
-		assert.Equal(t, summary.Answer{Text: text}, answer, name)
+		assert.NoError(t, summary.Check(text, 1000), name)
 	}
 }
 
-func TestReadRefuses(t *testing.T) {
+func TestCheckRefuses(t *testing.T) {
+	_, template, _ := strings.Cut(summary.CachePrompt, "Use these headings:")
 	for name, c := range map[string]struct {
 		text string
 		want error
 	}{
-		"white space":           {" \n\t", summary.ErrBlank},
-		"only a verdict":        {yes, summary.ErrBlank},
-		"a refusal":             {"I cannot help with that.", summary.ErrHeadings},
-		"the words in prose":    {"Goal unclear.\nProgress none.\nNext steps none.", summary.ErrHeadings},
-		"a missing end":         {"## Goal\nShip it.\n## Progress\nHa", summary.ErrHeadings},
-		"more than it was sent": {good + strings.Repeat(" and", 1500), summary.ErrTooLong},
+		"white space":              {" \n\t", summary.ErrBlank},
+		"a refusal":                {"I cannot help with that.", summary.ErrHeadings},
+		"a refusal in Chinese":     {"# 抱歉\n我无法协助完成这个请求。", summary.ErrHeadings},
+		"the words in prose":       {"Goal unclear.\nProgress none.\nNext steps none.", summary.ErrHeadings},
+		"a missing end":            {"## Goal\nShip it.\n## Progress\nHa", summary.ErrHeadings},
+		"a script with comments":   {"```sh\n# build\nmake\n# test\nmake test\n# ship\nmake dist\n```", summary.ErrHeadings},
+		"headings alone":           {"## Goal\n\n## Progress\n### Done\n\n## Next Steps", summary.ErrHollow},
+		"bare bullets":             {"## Goal\n-\n## Progress\n- [ ] ...\n- (none)\n## Next Steps\n1.\n---", summary.ErrHollow},
+		"the template itself":      {template, summary.ErrHollow},
+		"a refusal under headings": {"## Goal\nI cannot help with that.\n## Progress\n## Next Steps", summary.ErrHollow},
+		"more than it was sent":    {good + strings.Repeat(" and", 1500), summary.ErrTooLong},
 	} {
-		_, err := summary.Read(c.text, 1000)
-		assert.ErrorIs(t, err, c.want, name)
+		assert.ErrorIs(t, summary.Check(c.text, 1000), c.want, name)
 	}
 }
 
 func TestOnlyAnOpeningTrueIsAVerdictToCompact(t *testing.T) {
-	for text, ready := range map[string]bool{
+	for answer, want := range map[string]bool{
 		yes + "\n" + good: true,
-		"\n <shouldCompact> True </shouldCompact>" + good:      true,
-		"<shouldCompact>false</shouldCompact>" + good:          false,
-		"<shouldCompact>false</shouldCompact>" + yes + good:    false,
+		"\n <shouldCompact> True </shouldCompact>" + good: true,
+		no + good: false,
 		"<shouldCompact>not quite true</shouldCompact>" + good: false,
 		"<shouldCompact>" + good:                               false,
-		good + yes:                                             false,
+		"<shouldCompact>" + good + "</shouldCompact>":          false,
+		good + "\n" + yes:                                      false,
 	} {
-		answer, err := summary.Read(text, 1000)
-		require.NoError(t, err, text)
-		assert.Equal(t, summary.Answer{Text: good, Ready: ready}, answer, text)
+		text, ready := summary.CutVerdict(answer)
+		assert.Equal(t, good, text, answer)
+		assert.Equal(t, want, ready, answer)
 	}
 }
 
-func TestTagsAroundTheSummaryLoseNoneOfIt(t *testing.T) {
-	answer, err := summary.Read("<shouldCompact>"+good+"</shouldCompact>", 1000)
-	require.NoError(t, err)
-	assert.Equal(t, summary.Answer{Text: good}, answer)
+func TestAQuotedVerdictStays(t *testing.T) {
+	quoting := good + " Parse `" + yes + "` as before."
+	for _, verdict := range []string{"", no} {
+		text, ready := summary.CutVerdict(verdict + quoting)
+		assert.Equal(t, quoting, text)
+		assert.False(t, ready)
+	}
+}
+
+func TestManyTagsAreNotCopiedOneByOne(t *testing.T) {
+	answer := good + strings.Repeat(yes+"\n", 36_000)
+	assert.LessOrEqual(t, testing.AllocsPerRun(1, func() { summary.CutVerdict(answer) }), 2.0)
 }

@@ -1,8 +1,6 @@
 package summary
 
 import (
-	"strings"
-
 	"pi-compact-ahead/policy/branch"
 	"pi-compact-ahead/policy/config"
 	"pi-compact-ahead/policy/coordination"
@@ -19,6 +17,8 @@ const (
 	minChunk = 500
 	// generousSummary is more than models usually write.
 	generousSummary = 2500
+	// generousTimeoutMs only ends a request that would stream for ever.
+	generousTimeoutMs = 3600_000
 )
 
 // chunk is the part of a job that one request summarizes.
@@ -27,6 +27,9 @@ type chunk struct {
 	end position
 	// size is what the summarizer reads of the messages, and longest the most that it may write.
 	size, longest tokens.Estimate
+	// window is the summarizer's.
+	window                           tokens.Count
+	fromCache, askedVerdict, piWaits bool
 }
 
 // position is an index in the outline, and how much of that entry has been summarized.
@@ -41,25 +44,50 @@ type Conditions struct {
 	Setup *config.Setup
 	// Window is the active model's.
 	Window tokens.Count
+	// Threshold is the size at which the context is compacted, and Keep is Pi's retained window.
+	Threshold, Keep tokens.Count
+	Now             int64
 	// PiWaits says that Pi is held until the job ends.
 	PiWaits bool
 }
 
-// Send requests as much of the rest of the job as fits the summarizer's window.
+// Send makes the job's next request.
 func (r *Runner) Send(c Conditions) {
-	j, outline, cut := r.job, &r.branch.Outline, r.cut()
-	request := protocol.Summarize{
-		ID: r.out.NextID(), First: outline.ID(j.done.index), Previous: j.summary,
-		Thinking: c.Setup.Settings.Thinking, TimeoutMs: c.Setup.Settings.TimeoutSeconds * 1000,
+	j := r.job
+	request := protocol.Summarize{ID: r.out.NextID(), Thinking: c.Setup.Settings.Thinking, TimeoutMs: timeoutMs(c.Setup)}
+	j.Model, j.Stage = c.Setup.Model, InFlight
+	if writer := j.writer(c.Setup); writer != nil {
+		j.Model, request.Model = writer.Model, &writer.Model
 	}
-	previous := tokens.Of(j.summary)
+	if !r.sendFromCache(request, c) {
+		r.sendChunk(request, c)
+	}
+}
+
+func timeoutMs(setup *config.Setup) int {
+	if setup.Settings.TimeoutSet {
+		return setup.Settings.TimeoutSeconds * 1000
+	}
+	return generousTimeoutMs
+}
+
+// previous is the size of the summary that the job's next chunk builds on.
+func (j *job) previous(outline *branch.Outline) tokens.Estimate {
 	if j.summary == "" {
-		request.Base, previous = outline.Base, outline.Summary
+		return outline.Summary
 	}
-	if c.Setup.Summarizer != nil {
-		request.Model = &c.Setup.Summarizer.Model
+	return tokens.Of(j.summary)
+}
+
+// sendChunk asks Pi's summarizer for as much of the rest of the job as fits its window.
+func (r *Runner) sendChunk(request protocol.Summarize, c Conditions) {
+	j, outline, cut := r.job, &r.branch.Outline, r.cut()
+	request.First, request.Previous = outline.ID(j.done.index), j.summary
+	if j.summary == "" {
+		request.Base = outline.Base
 	}
 
+	previous := j.previous(outline)
 	room, from := r.chunkSize(c, previous), j.done
 	size, to := tokens.Estimate(0), from.index
 	for ; to < cut && from.offset == 0 && size+outline.Input(to, to+1) <= room; to++ {
@@ -77,24 +105,15 @@ func (r *Runner) Send(c Conditions) {
 			end = position{index: to + 1}
 		}
 	}
-	// Tool output reaches the summarizer cut short, so a sound summary of it can outweigh its input.
-	generous := min(outline.Tokens(from.index, to)/2, generousSummary)
-	j.chunk = chunk{id: request.ID, end: end, size: size, longest: previous + max(size, generous)}
-	j.Model, j.Stage = c.Setup.SummaryModel(), InFlight
+	// A sound summary can outweigh its input: tool output reaches the summarizer cut short, and a chunk may be one word.
+	generous := min(outline.Tokens(0, cut)/2, generousSummary)
+	j.chunk = chunk{id: request.ID, end: end, size: size, longest: previous + max(size, generous), window: j.window(c), piWaits: c.PiWaits}
+	j.chunk.askedVerdict = j.AskVerdict && r.isLastChunk(cut)
 
 	// Requests in quick succession invite a rate limit, and while Pi waits there is no later turn to try again at.
 	request.Retry = c.PiWaits && (j.advanced || !r.isLastChunk(cut) || j.By == stored.ByFold)
-	request.Instructions = j.instructions(r.isLastChunk(cut))
+	request.Instructions = j.instructions(c, j.chunk.askedVerdict)
 	r.out.Add(request)
-}
-
-// instructions are all that the summarizer is told besides Pi's own prompt.
-func (j *job) instructions(lastChunk bool) string {
-	text := j.Focus
-	if j.AskVerdict && lastChunk {
-		text += "\n\n" + AskVerdict
-	}
-	return strings.TrimSpace(text + "\n\n" + j.brief)
 }
 
 func (r *Runner) isLastChunk(cut int) bool {
@@ -103,12 +122,9 @@ func (r *Runner) isLastChunk(cut int) bool {
 
 // chunkSize is how much input fits beside a previous summary.
 func (r *Runner) chunkSize(c Conditions, previous tokens.Estimate) tokens.Estimate {
-	window := c.Window
-	if found := c.Setup.Summarizer; found != nil && found.Window > 0 {
-		window = tokens.Counted(found.Window)
-	}
+	window := r.job.window(c)
 	room := window - min(window/4, maxAnswerTokens) - promptTokens - min(window/8, coordination.MaxBriefTokens)
-	size := tokens.Estimate(float64(room)/(max(r.branch.Scale, 1)*branch.ScaleMargin)) - previous
+	size := tokens.Estimate(float64(room)/(max(r.branch.Scale, 1)*branch.ScaleMargin)) - previous - tokens.Of(c.Setup.Settings.Instructions)
 	if largest := r.cycle.tries.largestChunk; largest > 0 {
 		size = min(size, largest)
 	}

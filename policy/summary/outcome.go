@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strings"
 
 	"pi-compact-ahead/policy/config"
 	"pi-compact-ahead/policy/display"
@@ -51,41 +52,64 @@ func (r *Runner) Receive(outcome protocol.Summarized, setup *config.Setup, now i
 	}
 
 	j.cost, j.Stage = j.cost+cost, ReadyToSend
-	answer, err := j.read(outcome, setup.Settings.TimeoutSeconds)
-	if err != nil {
-		return r.fail(err, outcome.Overflow, now)
+	text, ready, err := j.chunk.read(outcome, setup)
+	missedCache := j.chunk.fromCache && r.reuse.answered(j.kept, outcome.Usage, err)
+	switch {
+	case err == nil:
+	// After a timeout, a second request would double the wait that the user has allowed.
+	case j.chunk.fromCache && !outcome.TimedOut:
+		r.fallBack()
+		return Result{}
+	case j.mayLackHeaders(outcome):
+		r.discard(stored.Failed, r.shelve().cost)
+		r.cycle.tries = r.cycle.tries.Postponed(r.branch.Replies)
+		return Result{}
+	default:
+		return r.fail(err, outcome, now)
 	}
-	j.summary, j.done, j.advanced = answer.Text, j.chunk.end, true
+	j.summary, j.done, j.advanced = text, j.chunk.end, true
 	switch cut := r.cut(); {
 	case cut == 0:
 		r.job = nil
 		r.discard(stored.Stale, j.cost)
 	case r.isLastChunk(cut):
-		r.finish(answer.Ready)
+		r.finish(ready, missedCache)
 		return Result{Finished: true}
 	}
 	return Result{}
 }
 
-func (j *job) read(outcome protocol.Summarized, timeoutSeconds int) (Answer, error) {
+// read returns the summary, and the verdict if one was asked for.
+func (c chunk) read(outcome protocol.Summarized, setup *config.Setup) (text string, ready bool, err error) {
 	switch {
 	case outcome.TimedOut:
-		return Answer{}, fmt.Errorf("no answer within %d seconds", timeoutSeconds)
+		return "", false, fmt.Errorf("no answer within %d seconds", timeoutMs(setup)/1000)
 	case outcome.Error != "":
-		return Answer{}, errors.New(display.Line(outcome.Error, 200))
+		return "", false, errors.New(display.Line(outcome.Error, 200))
 	case outcome.Stop != protocol.StopDone:
 		// Pi's summarizer returns the partial text of an aborted request as if it were whole.
-		return Answer{}, fmt.Errorf("the answer was cut off: %s", display.Line(cmp.Or(outcome.Stop, "no stop reason"), 40))
-	default:
-		return Read(outcome.Text, j.chunk.longest)
+		return "", false, fmt.Errorf("the answer was cut off: %s", display.Line(cmp.Or(outcome.Stop, "no stop reason"), 40))
+	case c.cutShort(outcome):
+		return "", false, errCutInput
 	}
+	if text = strings.TrimSpace(outcome.Text); c.askedVerdict {
+		text, ready = CutVerdict(text)
+	}
+	return text, ready, Check(text, c.longest)
 }
 
-func (r *Runner) finish(verdict bool) {
+// mayLackHeaders says that a gateway may have refused the request only because it came first.
+// A summary that someone waits for cannot be put off for that.
+func (j *job) mayLackHeaders(outcome protocol.Summarized) bool {
+	refused := strings.Contains(outcome.Error, "401") || strings.Contains(outcome.Error, "403")
+	return outcome.Unprepared && refused && j.By != stored.ByNow && !j.chunk.piWaits
+}
+
+func (r *Runner) finish(verdict, missedCache bool) {
 	j := r.job
 	checkpoint := stored.Checkpoint{
 		Coverage: j.Coverage, Summary: j.summary, By: j.By, Model: j.Model.String(), Pass: j.Pass,
-		CommitWhenReady: j.CommitWhenReady || (j.AskVerdict && verdict), Cost: j.cost, Unbilled: r.unbilled,
+		CommitWhenReady: j.CommitWhenReady || verdict, MissedCache: missedCache, Cost: j.cost, Unbilled: r.unbilled,
 	}
 	if replaced := r.branch.Checkpoint; replaced != nil {
 		checkpoint.Cost += replaced.Cost
@@ -98,12 +122,13 @@ func (r *Runner) finish(verdict bool) {
 	r.out.Store(stored.Entry{Checkpoint: &checkpoint})
 }
 
-func (r *Runner) fail(cause error, tooLarge bool, now int64) Result {
+func (r *Runner) fail(cause error, outcome protocol.Summarized, now int64) Result {
 	j := r.shelve()
+	tooLarge := j.chunk.tooLarge(outcome)
 	r.discard(stored.Failed, j.cost)
 	r.cycle.tries = r.cycle.tries.Failed(j.Pass, now, r.branch.Replies)
 	if tooLarge {
-		r.cycle.tries.largestChunk = max(j.chunk.size/2, 1)
+		r.cycle.tries.largestChunk = j.chunk.smaller(outcome)
 	}
 	if j.By == stored.ByNow {
 		r.Withdraw()

@@ -32,29 +32,28 @@ func (s Status) Quote(c Context) Quote {
 	covered := float64(max(c.Size-c.Keep, 0)) / float64(max(c.Size, 1))
 	// Pi's summarizer reads only the start of each tool result, and no system prompt.
 	read := float64(b.Outline.TotalInput()+b.Outline.Summary) / float64(max(b.Outline.Total(), 1))
-	return cheaper(c, tokens.Count(float64(c.Size)*covered*read), !s.CacheMisses && cacheServes(c.Setup, b, c.Now))
-}
-
-// cheaper chooses between Pi's summarizer, which would read input, and the cache, which holds the whole context.
-func cheaper(c Context, input tokens.Count, cached bool) Quote {
-	output := int(max(c.Branch.Scaled(c.Branch.Outline.Summary), usualSummary))
-	prices := c.Setup.Prices
-	if c.Setup.SummaryModel() != c.Setup.Model {
-		prices = c.Setup.Summarizer.Prices
+	input, setup := tokens.Count(float64(c.Size)*covered*read), c.Setup
+	if setup.SummaryModel() != setup.Model {
+		return byPi(b, setup.Summarizer.Prices, input)
 	}
-	byPi := prices.Dollars(protocol.Billed{Input: int(input) + promptTokens, Output: output})
-	fromCache := prices.Dollars(protocol.Billed{CacheRead: int(c.Size), Input: promptTokens, Output: output})
-	if cached && fromCache <= byPi {
-		return Quote{Dollars: fromCache, FromCache: true}
+	if cache := (reuse{branch: b, failures: s.CacheFailures}); !cache.cacheServes(setup, setup.Model, c.Now) {
+		return byPi(b, setup.Prices, input)
 	}
-	return Quote{Dollars: byPi}
+	return cheaper(b, setup.Prices, input, c.Size)
 }
 
-// cacheMarginMs is the time that a request may take to reach the cache.
-const cacheMarginMs = 5000
-
-// cacheServes says that the summarizer has the conversation in its cache, and that we may use it.
-func cacheServes(setup *config.Setup, b *branch.State, now int64) bool {
-	return setup.Settings.ReuseCache && setup.SummaryModel() == setup.Model &&
-		b.Cache.ReportsReads() && b.Cache.Warm(now+cacheMarginMs, setup.CacheLifetimeMs)
+// cheaper chooses between Pi's summarizer, which would read input, and the cache, which holds cached.
+func cheaper(b *branch.State, prices protocol.Prices, input, cached tokens.Count) Quote {
+	plain := byPi(b, prices, input)
+	dollars := prices.Dollars(protocol.Billed{CacheRead: int(cached), Input: promptTokens, Output: expectedOutput(b)})
+	if dollars <= plain.Dollars {
+		return Quote{Dollars: dollars, FromCache: true}
+	}
+	return plain
 }
+
+func byPi(b *branch.State, prices protocol.Prices, input tokens.Count) Quote {
+	return Quote{Dollars: prices.Dollars(protocol.Billed{Input: int(input) + promptTokens, Output: expectedOutput(b)})}
+}
+
+func expectedOutput(b *branch.State) int { return int(max(b.Scaled(b.Outline.Summary), usualSummary)) }

@@ -50,8 +50,8 @@ type Status struct {
 	Tries Tries
 	// Refreshed says that a commit has already been put off to bring its checkpoint up to date.
 	Refreshed bool
-	// CacheMisses says that summaries from this model's cache have failed too often to be tried again.
-	CacheMisses bool
+	// CacheFailures counts the attempts in a row to summarize from the cache that gave no summary.
+	CacheFailures int
 }
 
 // Runner owns the summary job. A restart forgets all that it knows.
@@ -61,6 +61,9 @@ type Runner struct {
 
 	job   *job
 	cycle cycle
+	reuse reuse
+	// surveys numbers the surveys, since an answer may outlast its job.
+	surveys int
 	// cancelled holds the jobs whose requests have yet to end, by request id.
 	cancelled map[int]stored.Discarded
 	// unbilled is usage that no checkpoint carries yet, on a Pi that cannot be told of it directly.
@@ -85,18 +88,19 @@ type job struct {
 	advanced bool
 	cost     float64
 	chunk    chunk
-	// brief is the coordination state, as the summarizer is told it.
-	brief string
+	survey
+	// ordered is the Coverage from before an attempt from the cache.
+	ordered stored.Coverage
 }
 
 // NewRunner returns an idle runner.
 func NewRunner(b *branch.State, out *outbox.Box) *Runner {
-	return &Runner{branch: b, out: out, cancelled: map[int]stored.Discarded{}}
+	return &Runner{branch: b, out: out, reuse: reuse{branch: b}, cancelled: map[int]stored.Discarded{}}
 }
 
 // Status returns a copy of the runner's state.
 func (r *Runner) Status() Status {
-	status := Status{Tries: r.cycle.tries, Refreshed: r.cycle.refreshed}
+	status := Status{Tries: r.cycle.tries, Refreshed: r.cycle.refreshed, CacheFailures: r.reuse.failures}
 	if r.job != nil {
 		status.Job = new(r.job.Job)
 	}
@@ -115,7 +119,7 @@ func (r *Runner) Ask(request Request) {
 func (r *Runner) Withdraw() { r.cycle.asked = nil }
 
 // ForgetTries starts afresh, for another summarizer.
-func (r *Runner) ForgetTries() { r.cycle.tries = Tries{} }
+func (r *Runner) ForgetTries() { r.cycle.tries, r.reuse.failures = Tries{}, 0 }
 
 // GiveUp uses up the tries of the job's pass, and of those below it, until the next compaction.
 func (r *Runner) GiveUp() {
@@ -136,23 +140,19 @@ type Order struct {
 // Start begins a job for a model.
 func (r *Runner) Start(order Order, model protocol.ModelRef) {
 	outline := &r.branch.Outline
-	j := &job{Job: Job{Request: order.Request, Coverage: outline.Cover(order.Cut), Model: model}, done: position{index: order.From}}
+	j := &job{Job: Job{Request: order.Request, Model: model}, done: position{index: order.From}}
+	seen := 0 // A summary knows all that the one it builds on has seen.
 	if order.From > 0 {
-		j.summary = r.branch.Checkpoint.Summary
+		j.summary, seen = r.branch.Checkpoint.Summary, outline.Seen(r.branch.Checkpoint.Coverage)
 	}
 	if before := r.cycle.unfinished; before != nil && before.Focus == order.Focus && outline.CutOf(before.Coverage) > 0 &&
 		before.done.index >= order.From && outline.Input(before.done.index, order.Cut) > 0 {
-		j.summary, j.done = before.summary, before.done
+		j.summary, j.done, seen = before.summary, before.done, outline.Seen(before.Coverage)
 	}
+	j.Coverage = outline.CoverSeen(order.Cut, seen)
 	r.job, r.cycle.refreshed = j, r.cycle.refreshed || order.Refresh
-	r.out.Add(protocol.Survey{})
-}
-
-// Surveyed takes in what other extensions know of the work, for the summarizer to read.
-func (r *Runner) Surveyed(event protocol.Surveyed) {
-	if j := r.job; j != nil && j.Stage == Surveying {
-		j.brief, j.Stage = event.Coordination.Brief(), ReadyToSend
-	}
+	r.surveys++
+	r.out.Add(protocol.Survey{ID: r.surveys, Model: model})
 }
 
 // Promote stores the checkpoint in hand as the result of a request that has nothing to add to it.
@@ -164,6 +164,7 @@ func (r *Runner) Promote(request Request) {
 func Promoted(checkpoint *stored.Checkpoint, request Request) *stored.Checkpoint {
 	promoted := *checkpoint
 	promoted.By, promoted.Pass, promoted.CommitWhenReady = request.By, request.Pass, true
+	promoted.MissedCache = false // The branch has counted it.
 	return &promoted
 }
 

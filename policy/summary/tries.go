@@ -1,6 +1,10 @@
 package summary
 
-import "pi-compact-ahead/policy/tokens"
+import (
+	"math"
+
+	"pi-compact-ahead/policy/tokens"
+)
 
 const (
 	// MaxTries is how often a summary may fail between two compactions, for each pass.
@@ -43,5 +47,11 @@ func (t Tries) Failed(pass int, now int64, replies int) Tries {
 	t.failures[pass]++
 	t.notBeforeMs = now + int64(t.failures[pass])*retryAfterMs
 	t.notBeforeReply = replies + t.failures[pass]*retryAfterReplies
+	return t
+}
+
+// Postponed waits for the next reply, and counts no failure.
+func (t Tries) Postponed(replies int) Tries {
+	t.notBeforeMs, t.notBeforeReply = math.MaxInt64, replies+1
 	return t
 }

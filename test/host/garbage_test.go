@@ -12,7 +12,7 @@ import (
 	"pi-compact-ahead/wasm/wire"
 )
 
-const goodSummary = "## Goal\n## Progress\n## Next Steps"
+const goodSummary = "## Goal\nx\n## Progress\n## Next Steps\ny"
 
 // garbage is well-formed events that make no sense together. Their ids come
 // from a small set, so that they often refer to each other.
@@ -96,7 +96,7 @@ func event(t *rapid.T) protocol.Event {
 		protocol.Commanded{Args: oneOf(t, "status", "now", "now focus", "preview", "history", "pin x", "unpin 1", "off", "on")},
 		protocol.PiCompacting{Reason: oneOf(t, protocol.ReasonOverflow, protocol.ReasonThreshold, protocol.ReasonManual), FirstKept: entryID(t)},
 		protocol.Settled{Idle: usually(t)}, protocol.BranchChanged{}, protocol.Prompted{Tokens: size(t)},
-		protocol.WaitAborted{}, protocol.PiCompactionFailed{}, protocol.RecordBuilt{ID: actionID(t)},
+		protocol.Surveyed{ID: actionID(t)}, protocol.WaitAborted{}, protocol.PiCompactionFailed{}, protocol.RecordBuilt{ID: actionID(t)},
 		protocol.CompactReturned{ID: actionID(t), Error: oneOf(t, "", "Nothing to compact", "500")},
 		protocol.ModelFound{Model: protocol.ModelRef{Provider: "acme", ID: "mini"}, Known: true, Authorized: true, Window: size(t)},
 		configured(t), summarized,

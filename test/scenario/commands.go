@@ -19,6 +19,8 @@ import (
 var commands = map[string]func(*Pi, arguments){
 	"model":          (*Pi).selectModel,
 	"registry":       (*Pi).register,
+	"route":          (*Pi).route,
+	"prices":         (*Pi).setPrices,
 	"set":            (*Pi).set,
 	"config":         writes(protocol.ConfigFile{Path: "auto-compact.json", Format: protocol.OwnConfig}),
 	"project-config": writes(protocol.ConfigFile{Path: ".pi/auto-compact.json", Format: protocol.OwnConfig, Project: true}),

@@ -9,7 +9,7 @@ import (
 	"pi-compact-ahead/policy/summary"
 )
 
-const defaultTimeoutMs = 300_000
+const defaultTimeoutMs = 3_600_000
 
 // describe puts an action in words. One with a topic is printed only in the scenarios that show that topic.
 func describe(action protocol.Action) (topic, text string) {
@@ -88,8 +88,10 @@ func describeRequest(a protocol.Summarize) string {
 	if a.Model != nil {
 		text += ", with " + a.Model.String()
 	}
-	focus, asksVerdict := strings.CutSuffix(a.Instructions, summary.AskVerdict)
+	focus, _, _ := strings.Cut(strings.TrimPrefix(a.Instructions, summary.CachePrompt), summary.AskLength)
+	focus, asksVerdict := strings.TrimSpace(focus), strings.Contains(a.Instructions, summary.AskVerdict)
 	return text +
+		when(a.FromCache != "", ", from the cache") +
 		when(a.Previous != "", ", onto "+nameOf(a.Previous)) +
 		when(a.Base != "", ", onto "+a.Base) +
 		when(a.Thinking != "", ", thinking "+a.Thinking) +

@@ -22,6 +22,8 @@
 //
 //	model PROVIDER/ID WINDOW    select a model; a window of 0 is no model
 //	registry PROVIDER/ID WINDOW [unauthorized]
+//	route PROVIDER/ID WINDOW    make the model a virtual one, whose summaries go there
+//	prices INPUT CACHE-READ     in cents for a million tokens
 //	set NAME=VALUE…             see (*Pi).set
 //	config JSON                 write auto-compact.json; also project-config and doom-config
 //	system TOKENS               add a system prompt

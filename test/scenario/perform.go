@@ -18,10 +18,9 @@ import (
 func (p *Pi) perform(action protocol.Action) protocol.Event {
 	switch action := action.(type) {
 	case protocol.Survey:
-		return protocol.Surveyed{Coordination: p.coordination}
+		return p.survey(action)
 	case protocol.Summarize:
-		require.False(p.tb, p.link.open, "a second summary began beside the first")
-		p.link.request, p.link.open = action.ID, true
+		p.beginSummary(action)
 	case protocol.Cancel:
 		p.link.open = false
 		if p.provider.heedsAborts {

@@ -52,6 +52,8 @@ type Pi struct {
 type provider struct {
 	// caches says that all of a request but its newest part is read from the cache.
 	caches bool
+	// route is where the active model sends summaries, if it is virtual.
+	route *protocol.ModelFound
 	// percent is how many tokens it counts for a hundred that Pi estimates.
 	percent      int
 	reportsUsage bool
@@ -65,6 +67,10 @@ type link struct {
 	// request is the newest summary request's id, and open says that it has been neither answered nor cancelled.
 	request int
 	open    bool
+	// kept is the conversation's last request, and resent is the one that the summary request repeats.
+	kept, resent *protocol.KeptRequest
+	// unprepared says that the summary request came before any of the conversation's.
+	unprepared bool
 	// slow is what actions have begun, and comes about only after the step.
 	slow []func()
 	// draft is the commit that this turn's end has been answered with.

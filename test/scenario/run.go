@@ -2,7 +2,6 @@ package scenario
 
 import (
 	"cmp"
-	"fmt"
 	"strconv"
 	"strings"
 
@@ -75,10 +74,13 @@ func (p *Pi) appendReply(tokens int, stop string, calls int) {
 	reply := protocol.Entry{Kind: protocol.EntryAssistant, Tokens: tokens, Stop: stop, Calls: calls}
 	if p.provider.reportsUsage && stop != protocol.StopError && stop != protocol.StopAborted {
 		reply.Reported = (p.session.size() + tokens) * p.provider.percent / 100
-		reply.Billed = p.bill(reply.Reported-tokens, tokens)
 	}
 	if p.link.watching {
 		p.send(protocol.Replied{Reply: reply})
+	}
+	if reply.Reported > 0 {
+		reply.Billed = p.bill(reply.Reported-tokens, tokens)
+		p.keepRequest(reply.Reported - tokens)
 	}
 	reply.ID = p.session.nextID("a")
 	p.session.append(reply)
@@ -105,64 +107,4 @@ func (p *Pi) endTurn(stop string, args arguments) {
 		p.appendOurs(draft.Compaction)
 	}
 	p.checkLoweredWindow()
-}
-
-// summary ends a request, well unless an outcome is given: blank, refusal,
-// length, timeout, overflow or error. Its flags are id=N for an earlier
-// request, tokens=N and verdict=WORD.
-func (p *Pi) summary(args arguments) {
-	require.True(p.tb, p.link.open || args.value("id") != "", "no summary request is open")
-	id := args.numberOr("id", p.link.request)
-	p.link.open = p.link.open && id != p.link.request
-	outcome := protocol.Summarized{
-		ID: id, Text: summaryText(fmt.Sprintf("#%d", id), args.numberOr("tokens", summaryTokens)),
-		Stop: protocol.StopDone, Usage: &protocol.Usage{Cost: protocol.Cost{Total: summaryCost}},
-	}
-	if verdict := args.value("verdict"); verdict != "" {
-		outcome.Text = "<shouldCompact>" + verdict + "</shouldCompact>\n" + outcome.Text
-	}
-	switch {
-	case args.has("blank"):
-		outcome.Text = " \n"
-	case args.has("refusal"):
-		outcome.Text = "I cannot help with that."
-	case args.has("length"):
-		outcome.Stop = "length"
-	case args.has("timeout"):
-		outcome = protocol.Summarized{ID: id, Stop: protocol.StopAborted, TimedOut: true}
-	case args.has("overflow"):
-		outcome = protocol.Summarized{ID: id, Error: "prompt is too long", Overflow: true}
-	case args.has("error"):
-		outcome = protocol.Summarized{ID: id, Error: "500 Internal Server Error"}
-	}
-	if outcome.Usage != nil && p.setup.Host.Bills {
-		p.appendOther()
-	}
-	p.send(outcome)
-}
-
-// summaryText has Pi's headings, and a name by which the output tells summaries apart.
-func summaryText(name string, tokens int) string {
-	text := "## Goal\n" + name + "\n## Progress\n## Next Steps\n"
-	return text + strings.Repeat(".", max(tokens*4-len(text), 1))
-}
-
-// nameOf is a summary's name, or all of a text that summaryText did not write.
-func nameOf(summary string) string {
-	rest, ours := strings.CutPrefix(summary, "## Goal\n")
-	if !ours {
-		return strconv.Quote(summary)
-	}
-	name, _, _ := strings.Cut(rest, "\n")
-	return name
-}
-
-// bill is how the provider counts a request that has just been answered.
-func (p *Pi) bill(input, output int) *protocol.Billed {
-	billed := &protocol.Billed{At: p.now.UnixMilli(), Input: input, Output: output}
-	if p.provider.caches {
-		billed.CacheWrite = min(input, callTokens)
-		billed.Input, billed.CacheRead = 0, input-billed.CacheWrite
-	}
-	return billed
 }

@@ -162,7 +162,7 @@ const usageDigits = 26
 func usageOf(request int) *protocol.Usage {
 	usage := &protocol.Usage{Cost: protocol.Cost{Total: 0.01}}
 	if request < usageDigits {
-		usage.Input = math.Pow(4, float64(request))
+		usage.Output = math.Pow(4, float64(request))
 	}
 	return usage
 }
@@ -176,7 +176,7 @@ func (c *checker) committed(compaction *protocol.Compaction) {
 	var total uint64
 	for _, e := range c.branch {
 		if e.usage != nil {
-			total += uint64(e.usage.Input)
+			total += uint64(e.usage.Output)
 		}
 	}
 	times := func(request int) uint64 { return total >> (2 * request) & 3 }

@@ -1,6 +1,6 @@
 package sim
 
-// The bounds that "When a summary fails" in docs/how-it-works.md gives. They are held
+// The bounds that "When a summary fails" in docs/summaries.md gives. They are held
 // against what the provider and Pi's summarizer did, not against what the machine was told.
 const (
 	triesPerCycle = 3

@@ -204,7 +204,7 @@ func (w *world) perform(cause protocol.Event, action protocol.Action) protocol.E
 	l := w.link
 	switch action := action.(type) {
 	case protocol.Survey:
-		return protocol.Surveyed{}
+		return protocol.Surveyed{ID: action.ID}
 	case protocol.Summarize:
 		w.summarize(action)
 	case protocol.Cancel:

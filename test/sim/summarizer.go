@@ -9,7 +9,7 @@ import (
 
 const (
 	summarizerPrompt = 700
-	headings         = "## Goal\n## Progress\n## Next Steps\n"
+	headings         = "## Goal\nx\n## Progress\n## Next Steps\n"
 	// padding is ten tokens.
 	padding = " and so on, and so forth, and so on more"
 )

@@ -29,6 +29,11 @@ func Tag(value any) string {
 	return strings.ToLower(name[:1]) + name[1:]
 }
 
+// hasTag builds no tag for a name of another length, since every step searches the events.
+func hasTag(value any, tag string) bool {
+	return len(reflect.TypeOf(value).Name()) == len(tag) && Tag(value) == tag
+}
+
 // EncodeInput is a host's side of DecodeInput.
 func EncodeInput(in protocol.Input) ([]byte, error) {
 	return json.Marshal(input[any]{Input: in, Event: tagged[any]{Type: Tag(in.Event), Body: in.Event}})
@@ -75,7 +80,7 @@ func tagAll(actions []protocol.Action) []tagged[any] {
 func untag[T any](value tagged[json.RawMessage], types []T) (T, error) {
 	var none T
 	for _, example := range types {
-		if Tag(example) != value.Type {
+		if !hasTag(example, value.Type) {
 			continue
 		}
 		body := reflect.New(reflect.TypeOf(example))
