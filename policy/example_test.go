@@ -23,7 +23,7 @@ func Example() {
 		for _, action := range machine.Step(protocol.Input{Event: event, Entries: gained, Window: 200_000, Tokens: &tokens}) {
 			switch action := action.(type) {
 			case protocol.Survey:
-				answer = protocol.Surveyed{}
+				answer = protocol.Surveyed{ID: action.ID}
 			case protocol.Summarize:
 				fmt.Printf("%d: request %d summarizes %s to %s\n", tokens, action.ID, action.First, action.Last)
 			case protocol.Persist:
@@ -46,7 +46,7 @@ func Example() {
 	send(protocol.Settled{Idle: true},
 		protocol.Entry{ID: "question", Kind: protocol.EntryUser, Tokens: 70_000},
 		protocol.Entry{ID: "answer", Kind: protocol.EntryAssistant, Tokens: 10_000, Stop: protocol.StopDone})
-	send(protocol.Summarized{ID: 1, Stop: protocol.StopDone, Text: "## Goal\n…\n## Progress\n…\n## Next Steps\n…"})
+	send(protocol.Summarized{ID: 1, Stop: protocol.StopDone, Text: "## Goal\nShip.\n## Progress\nHalf.\n## Next Steps\nTest."})
 	send(protocol.TurnEnded{Stop: protocol.StopDone},
 		protocol.Entry{ID: "follow-up", Kind: protocol.EntryUser, Tokens: 20_000},
 		protocol.Entry{ID: "second answer", Kind: protocol.EntryAssistant, Tokens: 1000, Stop: protocol.StopDone})

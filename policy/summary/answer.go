@@ -2,6 +2,7 @@ package summary
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -47,7 +48,7 @@ func countSections(text string) (headings, filled int) {
 		line = strings.TrimSpace(line)
 		if strings.HasPrefix(line, fence) {
 			// Some models put the whole summary in a fence. Other fences hold code, whose comments look like headings.
-			inCode = !inCode && (headings > 0 || !strings.Contains("markdown md text", line[len(fence):]))
+			inCode = !inCode && (headings > 0 || !slices.Contains([]string{"", "markdown", "md", "text"}, line[len(fence):]))
 			continue
 		}
 		if rest, isHeading := cutHeading(line); isHeading && !inCode {
