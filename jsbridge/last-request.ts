@@ -91,9 +91,15 @@ export class LastRequest {
     const { api, provider, model: id, usage } = reply;
     this.#turn = { begun: true };
     if (headers) this.#headers.set(provider, { model: id, headers });
-    const tokens = whole(usage?.input) + whole(usage?.cacheRead) + whole(usage?.cacheWrite);
+    const cached = whole(usage?.cacheRead) + whole(usage?.cacheWrite);
+    const tokens = whole(usage?.input) + cached;
     if (tokens === 0) return;
-    const about = { model: { provider, id }, thinking: text(field(reply, "thinkingLevel")) ?? thinking, tokens };
+    const about = {
+      model: { provider, id },
+      thinking: text(field(reply, "thinkingLevel")) ?? thinking,
+      tokens,
+      cached,
+    };
     this.kept = leaf && canResend(api, payload) ? { payload, about: { ...about, leaf } } : undefined;
   }
 }

@@ -135,6 +135,14 @@ func (s *State) Cut() int {
 	return s.Outline.Index(s.Checkpoint.Through) + 1
 }
 
+// Seen is the cut after the last message that the checkpoint's writer read, or 0 without one.
+func (s *State) Seen() int {
+	if s.Checkpoint == nil {
+		return 0
+	}
+	return max(s.Cut(), s.Outline.Seen(s.Checkpoint.Coverage))
+}
+
 // Committable says that the checkpoint still holds, and has an entry after it for Pi to keep from.
 func (s *State) Committable() bool {
 	if s.Checkpoint == nil {

@@ -53,7 +53,7 @@ func (d *decision) route() CommitMethod {
 func (d *decision) takesCompaction(turn TurnEnded) bool {
 	return protocol.Completed(turn.Stop) && !turn.Contested && !slices.ContainsFunc(turn.Edited, func(id string) bool {
 		i := d.Branch.Outline.Index(id)
-		return i >= 0 && i < d.Branch.Cut()
+		return i >= 0 && i < d.Branch.Seen()
 	})
 }
 

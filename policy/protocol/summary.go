@@ -26,8 +26,9 @@ type KeptRequest struct {
 	Leaf     string   `json:"leaf"`
 	Model    ModelRef `json:"model"`
 	Thinking string   `json:"thinking"`
-	// Tokens is its size, as the provider counted it.
+	// Tokens is its size, as the provider counted it. Cached is how much of that it read from its cache, or wrote there.
 	Tokens int `json:"tokens"`
+	Cached int `json:"cached"`
 }
 
 func (Surveyed) isEvent() {}

@@ -27,6 +27,9 @@ func (p *Pi) survey(action protocol.Survey) protocol.Surveyed {
 func (p *Pi) keepRequest(tokens int) {
 	leaf := p.session.branch[len(p.session.branch)-1].ID
 	p.link.kept = &protocol.KeptRequest{Leaf: leaf, Model: p.setup.Model, Thinking: "medium", Tokens: tokens}
+	if p.provider.caches {
+		p.link.kept.Cached = tokens
+	}
 }
 
 func (p *Pi) beginSummary(action protocol.Summarize) {

@@ -17,6 +17,9 @@ func (c *checker) committing(compaction *protocol.Compaction) {
 	if why := c.staleness(s); why != "" {
 		c.fail(notStale, "a summary is committed although %s", why)
 	}
+	if s.resent != nil {
+		c.reach("a summary from the cache is committed")
+	}
 	c.requireGiven(s, c.branch[c.start():firstKept.depth])
 	c.requirePairs(firstKept.depth)
 }
@@ -38,7 +41,7 @@ func (c *checker) staleness(s *summary) string {
 		if s.previous == nil && s.base != c.base {
 			return "it does not build on the last compaction"
 		}
-		for _, p := range s.given {
+		for _, p := range slices.Concat(s.given, s.resent.pieces()) {
 			if !c.has(p.message) {
 				return "#" + p.message.ID + " is on another branch"
 			}

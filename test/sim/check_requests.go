@@ -37,6 +37,10 @@ func (c *checker) answered(r *request) {
 		c.failureTold = false
 		return
 	}
+	if r.resent != nil && r.flaw != TimedOut {
+		c.reach("a summary from the cache falls back")
+		return
+	}
 	c.reach("a summary fails: " + string(r.flaw))
 	c.tryFailed()
 	// An overflow is ours to cure, with smaller pieces.

@@ -56,11 +56,13 @@ func (d dice) model() Model {
 		Window: pick(d, 32_000, 64_000, 64_000, 128_000, 128_000, 200_000, 400_000),
 		Drift:  rarely(d, 2, -15, 15, 33),
 		Silent: d.oneIn(6),
+		Caches: d.oneIn(2),
 	}
 }
 
 func (d dice) config() Config {
 	return Config{
+		Timeout:    pick(d, 0, 300),
 		Strategy:   pick(d, "", "", "ladder", "ladder", "settle"),
 		Idle:       d.oneIn(4),
 		Off:        d.oneIn(25),

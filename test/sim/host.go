@@ -2,7 +2,6 @@ package sim
 
 import (
 	"encoding/json"
-	"fmt"
 	"strconv"
 
 	"pi-compact-ahead/policy"
@@ -32,6 +31,7 @@ type link struct {
 	held   bool
 	handed *protocol.Compaction
 
+	kept    *keptRequest
 	request *request
 	// cancelled holds the requests that have yet to be reported, and outcomes all that have been.
 	cancelled []*request
@@ -204,7 +204,7 @@ func (w *world) perform(cause protocol.Event, action protocol.Action) protocol.E
 	l := w.link
 	switch action := action.(type) {
 	case protocol.Survey:
-		return protocol.Surveyed{ID: action.ID}
+		return protocol.Surveyed{ID: action.ID, Kept: l.kept.about()}
 	case protocol.Summarize:
 		w.summarize(action)
 	case protocol.Cancel:
@@ -264,7 +264,7 @@ func (w *world) configured() protocol.Configured {
 	data := l.file
 	event := protocol.Configured{
 		Host:  protocol.Host{Drafts: w.drafts(), Bills: w.bills(), UI: w.ui},
-		Model: protocol.ModelRef{Provider: "sim", ID: fmt.Sprint(w.model.Window, w.model.Drift, w.model.Silent)},
+		Model: w.model.ref(),
 		Pi:    protocol.PiSettings{Enabled: !c.PiOff, ReserveTokens: c.reserve(), KeepRecentTokens: c.keep()},
 	}
 	if data != nil {
@@ -293,6 +293,7 @@ func (c Config) file() []byte {
 	set(c.CompactAt != 0, "compactAt", map[string]int{"tokens": c.CompactAt})
 	set(c.Summarizer != 0, "model", "sim/summarizer"+strconv.Itoa(c.Summarizer))
 	set(c.Carry != 0, "carryTokens", max(c.Carry, 0))
+	set(c.Timeout != 0, "timeoutSeconds", c.Timeout)
 	set(c.NoRecall, "recall", false)
 	set(c.Typo, "stratgy", "ladder")
 	if len(keys) == 0 {

@@ -88,7 +88,7 @@ var regressions = map[string]struct {
 		},
 	},
 	"the record's own size is scaled like the rest": {
-		shows: []string{"Reason:overflow", "Release summary 0", "BudgetTokens:7427 ", "Pi sends 27"},
+		shows: []string{"Reason:overflow", "Release summary 0", "BudgetTokens:7426 ", "Pi sends 27"},
 		scenario: Scenario{
 			Pi:     NoDrafts,
 			Model:  Model{Window: 64_000, Silent: true},

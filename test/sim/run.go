@@ -102,6 +102,7 @@ func (w *world) request() (*entry, Reply) {
 	w.narrate(func() string { return fmt.Sprintf("Pi sends %d tokens into a window of %d", size, w.model.Window) })
 	w.check.agentRequests(reply.record, size)
 
+	sent, sentAt := w.keep(size), w.now
 	var step Reply
 	switch {
 	case w.aborting:
@@ -128,6 +129,9 @@ func (w *world) request() (*entry, Reply) {
 	}
 	if w.link.watching {
 		w.send(protocol.Replied{Reply: reply.Entry})
+	}
+	if reply.Reported > 0 {
+		reply.Billed, w.link.kept = reply.model.bill(sentAt, size), sent
 	}
 	w.check.providerAnswered(reply)
 	return w.append(reply), step

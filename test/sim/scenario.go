@@ -33,6 +33,8 @@ type Model struct {
 	Drift int
 	// Silent says that the provider reports no usage.
 	Silent bool
+	// Caches says that it reports reads from its prompt cache.
+	Caches bool
 }
 
 // Config is the user's settings, ours and Pi's. A zero field is the default.
@@ -46,7 +48,9 @@ type Config struct {
 	// Carry is the record's budget. Below 0 turns the record off.
 	Carry    int
 	NoRecall bool
-	Typo     bool
+	// Timeout is timeoutSeconds.
+	Timeout int
+	Typo    bool
 	// Rival installs an extension that ours replaces.
 	Rival bool
 

@@ -80,7 +80,7 @@ func situations() []string {
 		"Pi waits for our summary", "Escape while Pi is held",
 		"an overflow is recovered from", "we fold what Pi could not summarize",
 		"a summary builds on another", "a message is sliced", "a commit covers an edited message",
-		"a failed summary is tried again",
+		"a failed summary is tried again", "a summary from the cache is committed", "a summary from the cache falls back",
 		"a request is cancelled", "a repeated outcome", "restart during a summary", "restart while Pi is held",
 		"a record follows a compaction", "a record is built again, to the same spec", "a commit carries its usage",
 		"once calm, our compaction follows", "once calm, Pi's compaction follows",

@@ -25,6 +25,8 @@ type summary struct {
 	base     *entry
 	given    []piece
 	flaw     Flaw
+	// resent is the request that it was written from, if it came from the cache.
+	resent *keptRequest
 }
 
 // piece is a message as the summarizer saw it: under an edit, and from step from to step to of some.
@@ -52,6 +54,10 @@ func (w *world) summarize(action protocol.Summarize) {
 		deadline: w.now + int64(action.TimeoutMs),
 	}
 	w.requests++
+	if action.FromCache != "" {
+		w.summarizeFromCache(r, action)
+		return
+	}
 	if action.Previous != "" {
 		r.previous, r.input = w.summaries[action.Previous], estimateText(action.Previous)
 	} else if r.base = w.find(action.Base); r.base != nil {
@@ -118,6 +124,9 @@ func (w *world) endCancelled() {
 func (w *world) outcome(r *request, step Answer) protocol.Summarized {
 	r.flaw = step.Flaw
 	outcome := protocol.Summarized{ID: r.id, Stop: protocol.StopDone, Usage: usageOf(r.number)}
+	if r.resent != nil {
+		outcome.Usage.CacheRead = float64(r.resent.Tokens)
+	}
 	name, tokens := "summary "+strconv.Itoa(r.number), min(step.Tokens, r.input)
 	if step.Flaw == TooLong {
 		tokens = r.input*11/10 + 4000
