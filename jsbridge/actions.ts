@@ -2,6 +2,7 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { AutocompactHost } from "./coordination.ts";
 import { survey } from "./coordination.ts";
+import { IdleTimer } from "./idle.ts";
 import type { Module } from "./module.ts";
 import { messagesIn } from "./normalize.ts";
 import { STORED_TYPE } from "./outline.ts";
@@ -20,6 +21,7 @@ const FOOTER_KEY = "auto-compact";
 /** What an event's actions leave for the handler that sent it. */
 export interface Outcome {
   answered?: boolean;
+  stopWarming?: boolean;
   commit?: Commit;
   suggestions?: Suggestion[];
   wait?: Promise<unknown>;
@@ -31,6 +33,7 @@ export class Performer {
   readonly request = new RequestShape();
   readonly summarizer: Summarizer;
   readonly window: WindowMove;
+  readonly #timer = new IdleTimer();
   readonly #pi: ExtensionAPI;
   readonly #module: Module;
   readonly #send: Send;
@@ -105,6 +108,11 @@ export class Performer {
         this.request.omit = omit;
         return;
       }
+      case "setTimer":
+        return void this.#timer.set(body.afterMs, this.#send);
+      case "stopWarming":
+        outcome.stopWarming = true;
+        return;
       case "findModel":
         return { type: "modelFound", body: findModel(ctx, body.model) };
       case "offerRecall": {
@@ -134,6 +142,7 @@ export class Performer {
   stop(ctx: ExtensionContext | undefined): void {
     this.window.restore();
     this.summarizer.stop();
+    this.#timer.clear();
     this.#release?.({});
     this.#unwatch?.();
     if (ctx?.hasUI) ctx.ui.setStatus(FOOTER_KEY, undefined);

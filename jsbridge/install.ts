@@ -36,6 +36,10 @@ export function install(pi: ExtensionAPI, host?: AutocompactHost): void {
   });
   pi.on("turn_start", (_event, ctx) => tell(ctx, { type: "turnStarted", body: {} }));
   pi.on("agent_settled", async ({ aborted }, ctx) => (await bridge()).settled(aborted === true, ctx));
+  pi.on("cache_warming_decision", async (_event, ctx) => {
+    const { stopWarming } = await (await bridge()).send({ type: "warmingDue", body: {} }, ctx);
+    return stopWarming ? { action: "stop" } : undefined;
+  });
   onRequest(pi, async (messages) => (await bridge()).reshape(messages));
 
   pi.on("session_before_tree", async ({ preparation }, ctx) => {

@@ -58,7 +58,9 @@ export type Event =
   | { type: "turnEnded"; body: TurnEnded }
   | { type: "settled"; body: Settled }
   | { type: "branchChanged"; body: Record<string, never> }
-  | { type: "closing"; body: Record<string, never> };
+  | { type: "closing"; body: Record<string, never> }
+  | { type: "timerFired"; body: Record<string, never> }
+  | { type: "warmingDue"; body: Record<string, never> };
 export type Survey = { id: number; model: ModelRef };
 export type Slice = { from: number; to: number; of: number };
 export type Summarize = { id: number; first: string; last: string; fromCache?: string; slice?: Slice; previous?: string; base?: string; instructions?: string; model?: ModelRef; thinking?: string; timeoutMs: number; retry?: boolean };
@@ -82,6 +84,7 @@ export type Notify = { level: Level; text: string };
 export type SetFooter = { text: string };
 export type Preview = { title: string; text: string; record?: RecordSpec };
 export type Persist = { data: unknown };
+export type SetTimer = { afterMs: number };
 export type Action =
   | { type: "survey"; body: Survey }
   | { type: "summarize"; body: Summarize }
@@ -101,7 +104,9 @@ export type Action =
   | { type: "notify"; body: Notify }
   | { type: "setFooter"; body: SetFooter }
   | { type: "preview"; body: Preview }
-  | { type: "persist"; body: Persist };
+  | { type: "persist"; body: Persist }
+  | { type: "setTimer"; body: SetTimer }
+  | { type: "stopWarming"; body: Record<string, never> };
 export type Input = { now: number; whole?: boolean; entries?: Entry[]; window: number; tokens?: number; event: Event };
 export type ThresholdRequest = { pass: number; contextWindow: number; baselineTokens: number; ratios: number[] };
 export type RecordRecord = { text: string; stats: RecordStats };

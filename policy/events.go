@@ -61,6 +61,11 @@ func (m *Machine) tellOwner(in protocol.Input) (plan.Moment, view.Reply) {
 		return m.obey(event.Args)
 	case protocol.Completing:
 		m.out.Add(protocol.Suggest{Items: command.Complete(event.Prefix, m.branch.Pins)})
+	case protocol.TimerFired:
+		m.idle.Fired()
+		return plan.Woken{}, nil
+	case protocol.WarmingDue:
+		return plan.WarmingDue{}, nil
 	case protocol.Closing:
 		m.run.Close()
 	}

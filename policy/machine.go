@@ -4,8 +4,10 @@ import (
 	"pi-compact-ahead/policy/branch"
 	"pi-compact-ahead/policy/compaction"
 	"pi-compact-ahead/policy/config"
+	"pi-compact-ahead/policy/idle"
 	"pi-compact-ahead/policy/outbox"
 	"pi-compact-ahead/policy/plan"
+	"pi-compact-ahead/policy/price"
 	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/recall"
 	"pi-compact-ahead/policy/record"
@@ -24,6 +26,8 @@ type Machine struct {
 	compaction *compaction.Tracker
 	record     *record.Keeper
 	recall     *recall.Offer
+	meter      price.Meter
+	idle       *idle.Watch
 	screen     *view.Screen
 	out        *outbox.Box
 }
@@ -38,6 +42,7 @@ func New() *Machine {
 		compaction: compaction.NewTracker(b, out),
 		record:     record.NewKeeper(b, out),
 		recall:     recall.NewOffer(b, out),
+		idle:       idle.NewWatch(out),
 		screen:     view.NewScreen(out),
 	}
 }
@@ -50,6 +55,7 @@ func (m *Machine) Step(in protocol.Input) []protocol.Action {
 		Moment: moment, Setup: m.config.Setup(), Branch: m.branch, Run: m.run.Status(),
 		Summary: m.summary.Status(), Pi: m.compaction.Status(), Storing: m.out.Storing(),
 	}
+	situation.Balance = m.meter.Balance(situation.Context(), situation.Summary)
 	decided := plan.Decide(situation)
 	receipt := m.apply(&situation, &decided)
 
@@ -72,6 +78,7 @@ func (m *Machine) observe(in protocol.Input) {
 		left := m.branch.Replace(in.Entries)
 		m.summary.Moved(left, in.Entries)
 		m.compaction.Moved(left.Outline.Base)
+		m.meter.Moved()
 		m.record.Moved(left.Outline.Base)
 	} else {
 		for _, entry := range in.Entries {
@@ -102,6 +109,7 @@ func (m *Machine) follow(entry protocol.Entry, now int64) {
 func (m *Machine) apply(s *plan.Situation, p *plan.Plan) (receipt bool) {
 	m.applySummary(s, &p.Summary, &p.Limits)
 	m.applyCommit(s, p)
+	m.idle.Apply(p.Idle, s.Run.Now)
 	if p.Off == plan.NotRunning {
 		m.record.Close()
 		return false

@@ -16,6 +16,7 @@ type State struct {
 	Outline Outline
 	Ledger  Ledger
 	Cache   Cache
+	Bill    Bill
 	Gauge
 
 	// Checkpoint is the prepared summary, if there is one that still holds.
@@ -96,6 +97,7 @@ func (s *State) Add(entry protocol.Entry) {
 		}
 	default:
 	}
+	s.addToBill(entry)
 }
 
 // Apply takes in a stored entry. Applying it again changes nothing, so the

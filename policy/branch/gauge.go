@@ -65,5 +65,5 @@ func (s *State) CutKeeping(keep tokens.Count) int {
 
 // Weight is the size of the entries between two cuts, in the same measure.
 func (s *State) Weight(from, to int) tokens.Count {
-	return tokens.Count(float64(s.Outline.Tokens(from, to)) * s.density)
+	return s.dense(s.Outline.Tokens(from, to))
 }

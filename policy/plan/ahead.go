@@ -4,6 +4,7 @@ import (
 	"pi-compact-ahead/policy/stored"
 	"pi-compact-ahead/policy/summary"
 	"pi-compact-ahead/policy/threshold"
+	"pi-compact-ahead/policy/tokens"
 )
 
 // ahead summarizes once, one retained window before the threshold, and commits above it.
@@ -29,8 +30,13 @@ func (ahead) limits(s *Situation) Limits {
 }
 
 func (ahead) nextSummary(d *decision) (proposal, SummaryWait) {
+	return d.summaryBefore(d.limits.Commit)
+}
+
+// summaryBefore is the one summary for a compaction that comes at this size, or later.
+func (d *decision) summaryBefore(soonest tokens.Count) (proposal, SummaryWait) {
 	l, size := d.limits, d.Run.Size
-	growth := max(0, l.Commit-size)
+	growth := max(0, soonest-size)
 	// With this cut, what is kept at the threshold is Pi's retained window.
 	next := proposal{Request: summary.Request{By: l.Origin}, keep: max(l.Keep-growth, 0), least: WorthSummary}
 	switch baseline := d.Branch.Baseline; {

@@ -14,6 +14,8 @@ import (
 	"pi-compact-ahead/policy/branch"
 	"pi-compact-ahead/policy/compaction"
 	"pi-compact-ahead/policy/config"
+	"pi-compact-ahead/policy/idle"
+	"pi-compact-ahead/policy/price"
 	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/run"
 	"pi-compact-ahead/policy/stored"
@@ -28,8 +30,14 @@ type Situation struct {
 	Run     run.Status
 	Summary summary.Status
 	Pi      compaction.Status
+	Balance price.Balance
 	// Storing says that an entry of ours is on its way to the branch.
 	Storing bool
+}
+
+// Context is what a summary would be written of now.
+func (s *Situation) Context() summary.Context {
+	return summary.Context{Setup: &s.Setup, Branch: s.Branch, Now: s.Run.Now, Size: s.Run.Size, Keep: s.Setup.Pi.Keep}
 }
 
 // Moment is what has just happened, where that gives a chance to act. It is nil otherwise.
@@ -55,6 +63,10 @@ type (
 	AskedNow struct{ Focus string }
 	// TurnedOff is /auto-compact off.
 	TurnedOff struct{}
+	// Woken comes when the timer has fired.
+	Woken struct{}
+	// WarmingDue comes when Pi is about to warm the cache, or to let it expire.
+	WarmingDue struct{}
 )
 
 func (Opened) isMoment()      {}
@@ -66,6 +78,8 @@ func (Moved) isMoment()       {}
 func (Escaped) isMoment()     {}
 func (AskedNow) isMoment()    {}
 func (TurnedOff) isMoment()   {}
+func (Woken) isMoment()       {}
+func (WarmingDue) isMoment()  {}
 
 // Plan is what to do in this step, and what is being waited for afterwards.
 type Plan struct {
@@ -75,6 +89,7 @@ type Plan struct {
 	Now     NowAnswer
 	Summary SummaryPlan
 	Commit  CommitPlan
+	Idle    idle.Plan
 	// Rearm lets settle compact again.
 	Rearm bool
 	// WatchTurns says that a turn's end may have something to commit.
@@ -111,6 +126,7 @@ func Decide(s Situation) Plan {
 	}
 	d.planSummary()
 	d.planCommit()
+	d.Plan.Idle = d.planIdle()
 
 	d.Plan.Summary.Job, d.Plan.Summary.Asked = d.Summary.Job, d.Summary.Asked
 	d.Plan.Trim = d.trim()

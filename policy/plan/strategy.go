@@ -31,6 +31,8 @@ func strategyFor(name config.Strategy) strategy {
 		return settle{}
 	case config.Ladder:
 		return ladder{}
+	case config.Economy:
+		return economy{}
 	default:
 		return ahead{}
 	}
@@ -71,6 +73,8 @@ type Limits struct {
 	// Passes is where each of several summaries is prepared, if there are several. NextPass counts from 1.
 	Passes   []tokens.Count
 	NextPass int
+	// Economy is set where prices decide.
+	Economy *Economy
 }
 
 // Shift is why a compaction comes elsewhere than at the threshold.

@@ -155,7 +155,7 @@ func (d *decision) orderFor(next proposal) summary.Order {
 // mayStart says whether this is a moment to start a summary.
 func (d *decision) mayStart() bool {
 	switch {
-	case at[TurnStarted](d), at[AskedNow](d) && d.Plan.Now == NowAccepted:
+	case at[TurnStarted](d), d.cacheExpiring(), at[AskedNow](d) && d.Plan.Now == NowAccepted:
 		return true
 	// Without a UI the process usually exits after a run, and the summary would be wasted.
 	case d.settledIdle() && d.Setup.Host.UI:

@@ -27,6 +27,8 @@ var Events = []Event{
 	Settled{},
 	BranchChanged{},
 	Closing{},
+	TimerFired{},
+	WarmingDue{},
 }
 
 // Actions has one value of each action type.
@@ -50,4 +52,6 @@ var Actions = []Action{
 	SetFooter{},
 	Preview{},
 	Persist{},
+	SetTimer{},
+	StopWarming{},
 }

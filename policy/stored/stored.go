@@ -23,12 +23,13 @@ type Origin string
 
 // Our origins, then the others.
 const (
-	ByAhead  Origin = "ahead"
-	ByLadder Origin = "ladder"
-	BySettle Origin = "settle"
-	ByNow    Origin = "now"
-	ByFold   Origin = "fold"
-	ByDoomPi Origin = "doompi"
+	ByAhead   Origin = "ahead"
+	ByLadder  Origin = "ladder"
+	BySettle  Origin = "settle"
+	ByEconomy Origin = "economy"
+	ByNow     Origin = "now"
+	ByFold    Origin = "fold"
+	ByDoomPi  Origin = "doompi"
 
 	ByCommand   Origin = "/compact"
 	ByThreshold Origin = "threshold"

@@ -11,8 +11,8 @@ import (
 const (
 	// maxCacheSetbacks is how many misses and failures end the attempts with a model's cache.
 	maxCacheSetbacks = 2
-	// cacheMarginMs is the time that a request may take to reach the cache.
-	cacheMarginMs = 5000
+	// CacheMarginMs is the time that a request may take to reach the cache.
+	CacheMarginMs = 5000
 	// cachedShare is how much of the kept request must be read from the cache to count as a hit.
 	cachedShare = 0.8
 )
@@ -28,7 +28,7 @@ type reuse struct {
 // cacheServes says that a model has the conversation in its cache, and that we may use it.
 func (u *reuse) cacheServes(setup *config.Setup, model protocol.ModelRef, now int64) bool {
 	cache := &u.branch.Cache
-	return setup.Settings.ReuseCache && cache.ReportsReads() && cache.Warm(now+cacheMarginMs, setup.CacheLifetimeMs) &&
+	return setup.Settings.ReuseCache && cache.ReportsReads() && cache.Warm(now+CacheMarginMs, setup.CacheLifetimeMs) &&
 		u.failures+cache.Misses(model.String()) < maxCacheSetbacks
 }
 

@@ -33,6 +33,8 @@ func (s *Scene) footer() string {
 		return ""
 	case p.Off != plan.On:
 		return "auto-compact off"
+	case s.money() != nil && !s.Run.Reached(s.money().Latest-l.Keep):
+		return s.priceFooter(s.money()) + progress
 	case l.Passes != nil:
 		return passLabel(l.NextPass) + " at " + display.Percent(l.Shown, s.Run.Window, 0) + progress
 	default:

@@ -33,6 +33,8 @@ func (s *Scene) schedule() string {
 		return "Pi compacts when a run ends above " + display.Tokens(l.Threshold)
 	case s.Plan.Summary.Wait == plan.LeftToNeighbour:
 		return "makes Pi compact above " + display.Tokens(l.Commit)
+	case s.money() != nil:
+		return s.priceSchedule(s.money())
 	case l.Passes != nil:
 		text = fmt.Sprintf("passes at %s, %s and %s", display.Tokens(l.Passes[0]), display.Tokens(l.Passes[1]), display.Tokens(l.Passes[2]))
 	default:
@@ -48,6 +50,9 @@ func (s *Scene) schedule() string {
 			text += "; sooner would free too little, as keepRecentTokens is " + display.Tokens(l.Keep)
 		case plan.NoShift:
 		}
+	}
+	if l.Economy != nil && !l.Economy.Priced {
+		text += "\n          as with ahead, since Pi has no prices for this model"
 	}
 	if s.Setup.OneSlot() {
 		text += ", only while idle"

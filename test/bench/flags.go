@@ -26,10 +26,7 @@ changed and no recorded command runs. Then times the extension beside plain Pi.
 
 `
 
-var (
-	usualStrategies = []string{"settle", "ladder", "ahead"}
-	allStrategies   = append(slices.Clip(usualStrategies), "economy")
-)
+var allStrategies = []string{"settle", "ladder", "ahead", "economy"}
 
 // plan is what the command line asks for.
 type plan struct {
@@ -49,7 +46,7 @@ func parseFlags(ctx context.Context, args []string) (plan, error) {
 	model.register(flags)
 	threshold := flags.String("threshold", "", "where settle and ahead compact: a `size` such as 40% or 80K")
 	config := flags.String("config", "", "an auto-compact.json `file` to try")
-	strategies := flags.StringSlice("strategies", usualStrategies, "the `names` to set beside plain Pi")
+	strategies := flags.StringSlice("strategies", allStrategies, "the `names` to set beside plain Pi")
 	flags.BoolVar(&p.setup.Pauses, "pauses", false, "let the recorded time pass, without waiting for it")
 	flags.BoolVar(&p.setup.NoWarming, "no-warming", false, "turn Pi's cache warming off")
 	reread := flags.String("reread", "0", "the `tokens` read again after each compaction, such as 15K")

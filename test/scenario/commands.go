@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/stretchr/testify/require"
 
@@ -21,6 +20,7 @@ var commands = map[string]func(*Pi, arguments){
 	"registry":       (*Pi).register,
 	"route":          (*Pi).route,
 	"prices":         (*Pi).setPrices,
+	"price-step":     (*Pi).priceStep,
 	"set":            (*Pi).set,
 	"config":         writes(protocol.ConfigFile{Path: "auto-compact.json", Format: protocol.OwnConfig}),
 	"project-config": writes(protocol.ConfigFile{Path: ".pi/auto-compact.json", Format: protocol.OwnConfig, Project: true}),
@@ -45,6 +45,7 @@ var commands = map[string]func(*Pi, arguments){
 	"recall":        (*Pi).recall,
 
 	"pi-compacts": func(p *Pi, args arguments) { p.beginCompaction(protocol.Reason(args.word(0)), args.has("focused"), 0) },
+	"pi-warms":    (*Pi).piWarms,
 	"pi-finishes": (*Pi).piFinishes,
 	"pi-fails":    func(p *Pi, args arguments) { p.failCompaction(args.text, false) },
 	"pi-drops-it": func(p *Pi, _ arguments) { p.compaction = nil },
@@ -129,12 +130,6 @@ func (p *Pi) show(args arguments) {
 	for _, topic := range args.words() {
 		p.shown[topic] = true
 	}
-}
-
-func (p *Pi) wait(args arguments) {
-	duration, err := time.ParseDuration(args.text)
-	require.NoError(p.tb, err)
-	p.now = p.now.Add(duration)
 }
 
 func (p *Pi) command(text string) {

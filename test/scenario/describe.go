@@ -71,6 +71,10 @@ func describe(action protocol.Action) (topic, text string) {
 		return "footer", fmt.Sprintf("footer %q", a.Text)
 	case protocol.Announce:
 		return "announce", fmt.Sprintf("announce %s by %s, keeping from %s: %d → %d", a.EntryID, a.By, a.FirstKeptEntryID, a.TokensBefore, a.TokensAfter)
+	case protocol.SetTimer:
+		return "timer", fmt.Sprintf("timer in %d ms", a.AfterMs)
+	case protocol.StopWarming:
+		return "", "stop Pi's warming"
 	case protocol.Survey:
 		return "survey", "survey"
 	case protocol.FindModel:

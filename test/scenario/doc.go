@@ -24,11 +24,12 @@
 //	registry PROVIDER/ID WINDOW [unauthorized]
 //	route PROVIDER/ID WINDOW    make the model a virtual one, whose summaries go there
 //	prices INPUT CACHE-READ     in cents for a million tokens
+//	price-step TOKENS TIMES     all prices are this many times higher above a size
 //	set NAME=VALUE…             see (*Pi).set
 //	config JSON                 write auto-compact.json; also project-config and doom-config
 //	system TOKENS               add a system prompt
 //	past N TOKENS               add N turns that came before the module started
-//	show TOPIC…                 also print: footer, watch, record, receipt, announce, registry, status (past line 1)
+//	show TOPIC…                 also print: footer, watch, record, receipt, announce, registry, timer, status (past line 1)
 //
 // # Running
 //
@@ -41,7 +42,7 @@
 //	opened                      the conversation has been on the screen for a moment
 //	settled                     say again that the run is over
 //	summary [OUTCOME] [FLAG…]   end the newest summary request; see (*Pi).summary
-//	wait DURATION
+//	wait DURATION [asleep]      asleep holds the timer back until the end
 //	status, /auto-compact ARGS, complete PREFIX, recall QUERY
 //
 // A turn's flags are contested, edited=ID and stop=REASON. A reply's are those,
@@ -53,6 +54,7 @@
 //
 //	pi-compacts REASON [focused]   manual, threshold or overflow
 //	pi-finishes, pi-fails MESSAGE  end a compaction that Pi summarizes itself
+//	pi-warms [declines]            Pi decides whether to keep the cache warm
 //	pi-drops-it                    end it without any event
 //	escape                         abort Pi's compaction
 //	neighbour HABIT                from now on another extension vetoes-first (before our hook),

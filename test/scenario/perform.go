@@ -48,6 +48,10 @@ func (p *Pi) perform(action protocol.Action) protocol.Event {
 		built, err := host.Read[record.Record](p.link.module, wire.BeginRecord, options, p.saidBefore(action.Spec.FirstKept))
 		require.NoError(p.tb, err)
 		return protocol.RecordBuilt{ID: action.ID, Stats: built.Stats, Coordination: options.Coordination}
+	case protocol.SetTimer:
+		p.setTimer(action)
+	case protocol.StopWarming:
+		p.link.stopsWarming = true
 	case protocol.FindModel:
 		found := p.registry[action.Model]
 		found.Model = action.Model

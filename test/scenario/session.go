@@ -79,7 +79,7 @@ func (s *session) context() (messages []protocol.Entry, fixed int) {
 	}
 	for _, entry := range s.branch[first:] {
 		switch entry.Kind {
-		case protocol.EntryCompaction, protocol.EntryStored, protocol.EntryOther:
+		case protocol.EntryCompaction, protocol.EntryStored, protocol.EntryWarming, protocol.EntryOther:
 		case protocol.EntrySystem:
 			fixed += entry.Tokens
 		case protocol.EntryEdit:

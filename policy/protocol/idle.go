@@ -1,0 +1,23 @@
+package protocol
+
+// SetTimer replaces the one timer, or clears it if AfterMs is 0. The host owes a TimerFired, but stays alive for none.
+type SetTimer struct {
+	AfterMs int64 `json:"afterMs"`
+}
+
+func (SetTimer) isAction() {}
+
+// TimerFired answers SetTimer. It may come much too late, as after a laptop's sleep.
+type TimerFired struct{}
+
+func (TimerFired) isEvent() {}
+
+// WarmingDue says that Pi is deciding whether to keep the cache warm for one more lifetime.
+type WarmingDue struct{}
+
+func (WarmingDue) isEvent() {}
+
+// StopWarming answers WarmingDue. Without it, the decision stays Pi's.
+type StopWarming struct{}
+
+func (StopWarming) isAction() {}

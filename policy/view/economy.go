@@ -1,0 +1,62 @@
+package view
+
+import (
+	"fmt"
+
+	"pi-compact-ahead/policy/display"
+	"pi-compact-ahead/policy/plan"
+)
+
+// money is the plan's reckoning in dollars, if it goes by one.
+func (s *Scene) money() *plan.Economy {
+	if money := s.Plan.Limits.Economy; money != nil && money.Priced && money.Floor < money.Latest+money.Step {
+		return money
+	}
+	return nil
+}
+
+// priceSchedule goes on from the status's Strategy line.
+func (s *Scene) priceSchedule(money *plan.Economy) string {
+	text := fmt.Sprintf("compacts when it pays, between %s and %s", display.Tokens(money.Floor), display.Tokens(money.Latest))
+	if s.Setup.OneSlot() {
+		text += "\n          summaries are written only while Pi is idle"
+	}
+	if money.Step > 0 {
+		text += "\n          prices rise above " + display.Tokens(money.Step)
+	}
+	text += fmt.Sprintf("\nCost      %s paid for context beyond %s; compacting costs %s\n          %s",
+		display.Dollars(money.Waste), display.Round(money.Base), display.Dollars(money.Price()), s.priceReason(money))
+	if wake := s.Plan.Idle.WakeAt; wake > 0 {
+		text += fmt.Sprintf("\n          summarizes if idle for %s more: a cold cache would add %s",
+			display.Duration(wake-s.Run.Now), display.Dollars(money.ExpiryCost))
+	}
+	return text
+}
+
+func (s *Scene) priceReason(money *plan.Economy) string {
+	switch checkpoint := s.Branch.Checkpoint; {
+	case s.Plan.Commit.Unconditional && checkpoint.By == s.Plan.Limits.Origin:
+		return "compacts next, as the cache was about to expire"
+	case money.Expired:
+		return "compacts next, as the cache has expired"
+	case s.Run.Over(money.Latest):
+		return "compacts whatever it costs, as the context is above " + display.Tokens(money.Latest)
+	case !money.Reached():
+		return "waits until the first has reached the second"
+	case s.Run.Over(money.Floor):
+		return "compacting pays now"
+	default:
+		return "compacting pays, and waits for the context to pass " + display.Tokens(money.Floor)
+	}
+}
+
+// priceFooter shows how near the waste is to the price.
+func (s *Scene) priceFooter(money *plan.Economy) string {
+	if money.Reached() && s.Run.Over(money.Floor) {
+		return "compact next: " + display.Dollars(money.Waste) + " wasted"
+	}
+	if money.Reached() {
+		return "compact at " + display.Round(money.Floor) + ": " + display.Dollars(money.Waste) + " wasted"
+	}
+	return fmt.Sprintf("compact at %s wasted (now $%.2f)", display.Dollars(money.Price()), money.Waste)
+}
