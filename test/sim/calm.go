@@ -12,6 +12,9 @@ const faultsStop = "the faults stop"
 func (w *world) calmDown() {
 	w.narrate(func() string { return faultsStop })
 	w.calm, w.edits, w.foreign, w.trap = true, nil, "", nil
+	if w.neighbour.Answers == Veto {
+		w.neighbour = Neighbour{}
+	}
 	w.config.Off, w.config.PiOff, w.config.Rival = false, false, false
 	if w.model.count(systemTokens+w.config.keep())*10 > w.model.Window*9 {
 		w.config.Keep = 8000 // nobody can compact when what Pi keeps fills the window
@@ -73,7 +76,14 @@ func (w *world) firstLimit() int {
 
 // canLead says whether there is room to compact before Pi does, when each run adds step.
 func (w *world) canLead(step int) bool {
-	if w.config.Strategy == "ladder" {
+	replaces := w.neighbour.Answers == Override && !w.neighbour.First
+	drops := w.check.everDropped || (w.neighbour.Answers == Nothing && !w.neighbour.First)
+	hints := !w.model.Virtual && w.config.reserve() > 0
+	switch {
+	case w.config.Strategy == "settle":
+	case drops && !w.drafts(), replaces && (!hints || w.config.Strategy == "ladder"):
+		return false
+	case w.config.Strategy == "ladder":
 		return true
 	}
 	// Without a UI nothing starts between runs, and with one slot nothing starts during them.

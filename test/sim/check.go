@@ -11,24 +11,31 @@ import (
 
 // The checkers, each with the number of its promise.
 const (
-	undisturbed = "1 undisturbed"
-	nothingLost = "2 nothing lost"
-	pairsWhole  = "2 pairs whole"
-	oneAtATime  = "3 one at a time"
-	oneSlot     = "3 one slot"
-	nothingBad  = "4 nothing bad"
-	notStale    = "4 nothing stale"
-	staleWork   = "4 stale work cancelled"
-	boundedTry  = "4 bounded tries"
-	boundedWait = "4 bounded waits"
-	sameRecord  = "5 same record"
-	safeDraft   = "6 safe draft"
-	recovery    = "6 recovery"
-	saidOnce    = "7 said once"
-	standsAside = "7 stands aside"
-	countedOnce = "usage counted once"
-	contract    = "host contract"
-	progress    = "progress"
+	undisturbed  = "1 undisturbed"
+	nothingLost  = "2 nothing lost"
+	pairsWhole   = "2 pairs whole"
+	oneAtATime   = "3 one at a time"
+	oneSlot      = "3 one slot"
+	nothingBad   = "4 nothing bad"
+	notStale     = "4 nothing stale"
+	staleWork    = "4 stale work cancelled"
+	boundedTry   = "4 bounded tries"
+	boundedWait  = "4 bounded waits"
+	sameRecord   = "5 same record"
+	safeDraft    = "6 safe draft"
+	recovery     = "6 recovery"
+	saidOnce     = "7 said once"
+	standsAside  = "7 stands aside"
+	throughHooks = "8 through the hooks"
+	vetoHolds    = "8 a veto holds"
+	paidOnce     = "8 paid for once"
+	noWait       = "8 no wait"
+	wholeWindow  = "8 whole window"
+	noOverflow   = "8 no false overflow"
+	finishes     = "9 finishes"
+	countedOnce  = "usage counted once"
+	contract     = "host contract"
+	progress     = "progress"
 )
 
 // checker watches the boundary between the machine and the world. It knows what
@@ -44,6 +51,11 @@ type checker struct {
 	retry     *retry
 	announced map[string]bool
 
+	hints  hints
+	lesson lesson
+	// These say that another extension has at some time taken the place of our summary.
+	everDropped, everOverridden bool
+
 	compactions, ownCompactions int
 }
 
@@ -57,6 +69,8 @@ type life struct {
 	midRun bool
 
 	warnings []string
+	// noticeOwed must be among them once Pi has moved on.
+	noticeOwed string
 	// failureTold says that the user knows that summaries are failing, and failureOwed that they must now be told.
 	failureTold, failureOwed bool
 }
@@ -89,6 +103,7 @@ func (c *checker) require(ok bool, name, detail string) {
 
 func (c *checker) started() {
 	c.life, c.cycle = life{born: c.compaction, midRun: c.running}, cycle{}
+	c.hints = hints{}
 }
 
 func (c *checker) restarting() {
@@ -110,13 +125,13 @@ func (c *checker) configuring() {
 // moved starts the count again, since the new branch may be in another cycle.
 func (c *checker) moved() {
 	c.forgive()
-	c.retry = nil
+	c.retry, c.hints = nil, hints{}
 }
 
 func (c *checker) forgive() { c.cycle = cycle{piFailed: c.piFailed, refused: c.refused} }
 
 func (c *checker) compacting() {
-	c.cycle, c.retry = cycle{}, nil
+	c.cycle, c.retry, c.hints = cycle{}, nil, hints{}
 	c.compactions++
 	if c.compaction != nil && c.compaction.ours {
 		c.reach("Pi compacts at our call")
@@ -166,6 +181,9 @@ func (c *checker) action(cause protocol.Event, action protocol.Action) {
 		c.require(turn.Stop == protocol.StopDone || turn.Stop == protocol.StopToolUse, safeDraft, "a draft follows a reply that failed")
 		c.require(!turn.Contested, oneAtATime, "a draft follows another extension's")
 		c.require(c.allowed(), standsAside, "a draft while we are off")
+		c.requireDraftAllowed()
+	case protocol.LowerWindow:
+		c.lowering(cause, action.To)
 	case protocol.Compact:
 		settled, ok := cause.(protocol.Settled)
 		c.require(ok && settled.Idle, undisturbed, "Pi is asked to compact while it is busy")
@@ -190,6 +208,8 @@ func (c *checker) action(cause protocol.Event, action protocol.Action) {
 // handled comes after an event's actions, and after the answers that they got at once.
 func (c *checker) handled(event protocol.Event) {
 	switch event.(type) {
+	case protocol.TurnStarted, protocol.Settled:
+		c.piMovedOn()
 	case protocol.WaitAborted:
 		c.require(!c.link.held, boundedWait, "Pi is still held after Escape")
 	case protocol.Closing:

@@ -2,6 +2,7 @@ package sim
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"reflect"
 	"slices"
@@ -22,6 +23,12 @@ func (c *checker) committing(compaction *protocol.Compaction) {
 	}
 	c.requireGiven(s, c.branch[c.start():firstKept.depth])
 	c.requirePairs(firstKept.depth)
+}
+
+// standingIn comes before a request that has a summary of ours which Pi has not stored.
+func (c *checker) standingIn(trim protocol.Trim) {
+	c.committing(&protocol.Compaction{Summary: trim.Summary, FirstKept: trim.FirstKept})
+	c.reach("a summary stands in for a compaction")
 }
 
 func (c *checker) requireSound(text string) *summary {
@@ -120,6 +127,9 @@ func (c *checker) drafted(stop string) {
 func (c *checker) handedOver(compaction *compaction) {
 	if !compaction.ours {
 		c.compactedOurselves()
+	}
+	if compaction.hinted {
+		c.reach(fmt.Sprintf("Pi takes a hint: drafts %t, between turns %t, before a run %t", c.drafts(), c.looping, !c.looping && len(c.queued) > 0))
 	}
 	c.reach("a hand-over for " + string(compaction.reason))
 }

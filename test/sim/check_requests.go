@@ -29,6 +29,8 @@ func (c *checker) summarizing(action protocol.Summarize) {
 		c.require(!c.streaming || !l.config.Idle, oneSlot, "a request starts beside the agent's")
 	}
 	c.requireTryAllowed()
+	c.requireWanted()
+	c.requireWholeWindow()
 }
 
 // answered comes before the machine hears how a request that it still wants has ended.
@@ -59,14 +61,16 @@ func (c *checker) notified(cause protocol.Event, notice protocol.Notify) {
 		c.warnings = append(c.warnings, summaryFailed)
 		return
 	}
-	if slices.Contains(c.warnings, notice.Text) {
+	kind := noticeKind(notice.Text)
+	if slices.Contains(c.warnings, kind) {
 		c.fail(saidOnce, "%q is repeated", notice.Text)
 	}
-	c.warnings = append(c.warnings, notice.Text)
+	c.warnings = append(c.warnings, kind)
 }
 
 // piRequests comes before Pi sends a summary request of its own.
 func (c *checker) piRequests() {
+	c.requireWholeWindow()
 	if l := c.link; l.request != nil && !c.bornInCompaction() {
 		c.require(c.compaction == nil, oneAtATime, "Pi summarizes beside a request of ours")
 		c.require(!l.config.Idle, oneSlot, "our request has not given way to Pi's")
@@ -76,6 +80,7 @@ func (c *checker) piRequests() {
 // agentRequests comes before each of the agent's requests.
 func (c *checker) agentRequests(sent *record, size int) {
 	c.require(c.link.request == nil || !c.link.config.Idle, oneSlot, "our request has not given way to the agent's")
+	c.requireWholeWindow()
 	c.requirePairs(c.start())
 	c.requireSameRecord(sent)
 	c.requireRecovery(sent, size)

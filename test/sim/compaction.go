@@ -18,7 +18,11 @@ type compaction struct {
 	focused bool
 	// ours says that we called for it.
 	ours bool
-	cut  *entry
+	// hinted says that Pi would not compact, had it seen the real window.
+	hinted bool
+	// holder is the machine that was asked.
+	holder *link
+	cut    *entry
 	// piCould says that Pi's own summarizer can take what lies before the cut.
 	piCould bool
 	aborted bool
@@ -33,15 +37,16 @@ func (w *world) compact(c *compaction) (failure string) {
 		return "Nothing to compact (session too small)"
 	}
 	w.compaction = c
-	handed := w.hold(c)
+	v := w.askExtensions(c)
+	w.check.extensionsAnswered(c, v)
 	c.piCould = w.piCanSummarize(c.cut)
 	switch {
-	case c.aborted || w.intrudes(Veto):
+	case c.aborted || v.ours.Cancel || v.neighbour == Veto:
 		failure = cancelled
-	case w.intrudes(Override):
+	case v.neighbour == Override:
 		w.appendCompaction(c.cut, piSummaryTokens).FromExtension = true
-	case handed != nil:
-		w.commit(handed)
+	case v.ours.Compaction != nil && v.neighbour == "":
+		w.commit(v.ours.Compaction)
 		w.check.recovered(c)
 		w.check.handedOver(c)
 	default:
@@ -56,7 +61,7 @@ func (w *world) compact(c *compaction) (failure string) {
 	if failure == "" {
 		w.send(protocol.BranchChanged{})
 	} else {
-		w.send(protocol.PiCompactionFailed{Aborted: failure == cancelled, Escaped: c.aborted})
+		w.send(protocol.PiCompactionFailed{Aborted: failure == cancelled, Escaped: c.aborted || w.runAborted()})
 	}
 	return failure
 }
@@ -128,7 +133,7 @@ func (m Model) countInput(messages []*entry) (total int) {
 // compactElsewhere is another extension's draft.
 func (w *world) compactElsewhere() {
 	if cut := cmp.Or(w.cut(w.config.keep()), w.cut(1)); cut != nil {
-		w.appendCompaction(cut, piSummaryTokens)
+		w.appendCompaction(cut, piSummaryTokens).FromExtension = true
 	}
 }
 

@@ -15,7 +15,9 @@
 //	session.go     Pi's tree of entries, and its sizes
 //	run.go         Pi's agent loop, and the provider
 //	compaction.go  Pi's own compaction
+//	neighbour.go   other extensions' answers to it
 //	host.go        the loader
+//	window.go      the window that it lowers, and Pi's check against it
 //	summarizer.go  our summary requests
 //	check*.go      the checkers, which share no code with the policy
 package sim

@@ -18,6 +18,7 @@ var scenarios = rapid.Custom(func(t *rapid.T) Scenario {
 		NoUI:      d.oneIn(6),
 		Model:     d.model(),
 		Config:    d.config(),
+		Neighbour: d.neighbour(),
 		Cancelled: pick(d, "", Finishes, FinishesLate),
 	}
 	d.window, d.gentle, d.flaky = scenario.Model.Window, d.oneIn(2), d.oneIn(5)
@@ -53,11 +54,19 @@ func rarely[T any](d dice, n int, choices ...T) (choice T) {
 
 func (d dice) model() Model {
 	return Model{
-		Window: pick(d, 32_000, 64_000, 64_000, 128_000, 128_000, 200_000, 400_000),
-		Drift:  rarely(d, 2, -15, 15, 33),
-		Silent: d.oneIn(6),
-		Caches: d.oneIn(2),
+		Window:  pick(d, 32_000, 64_000, 64_000, 128_000, 128_000, 200_000, 400_000),
+		Drift:   rarely(d, 2, -15, 15, 33),
+		Silent:  d.oneIn(6),
+		Virtual: d.oneIn(6),
+		Caches:  d.oneIn(2),
 	}
+}
+
+func (d dice) neighbour() Neighbour {
+	if !d.oneIn(3) {
+		return Neighbour{}
+	}
+	return Neighbour{Answers: pick(d, Veto, Override, Nothing), First: d.oneIn(3)}
 }
 
 func (d dice) config() Config {
@@ -73,7 +82,7 @@ func (d dice) config() Config {
 		Typo:       d.oneIn(20),
 		Rival:      d.oneIn(40),
 		PiOff:      d.oneIn(30),
-		Reserve:    rarely(d, 8, 4000, 24_000),
+		Reserve:    rarely(d, 8, 4000, 4000, 24_000, 24_000, -1),
 		Keep:       rarely(d, 4, 2000, 8000),
 	}
 }
@@ -120,7 +129,9 @@ var steps = []struct {
 	{2, func(d dice) Step { return Switch{Model: d.model()} }},
 	{2, func(d dice) Step { return Configure{Config: d.config()} }},
 	{2, func(d dice) Step { return Edit{Back: d.IntN(10), Omit: d.oneIn(3)} }},
-	{2, func(d dice) Step { return Foreign{By: pick(d, Draft, LateDraft, Call, Override, Veto)} }},
+	{2, func(d dice) Step { return Foreign{By: pick(d, Draft, LateDraft, Call, Override, Veto, Nothing)} }},
+	{1, func(d dice) Step { return Swallowed{Tokens: d.size()} }},
+	{1, func(dice) Step { return TogglePi{} }},
 	{1, func(dice) Step { return Reopen{} }},
 	{2, func(d dice) Step { return Trap{After: d.IntN(10), Crash: d.oneIn(3)} }},
 }

@@ -28,8 +28,12 @@ type link struct {
 	noRecall bool
 	record   *record
 
-	held   bool
-	handed *protocol.Compaction
+	trim protocol.Trim
+	// lowered is the window that Pi is shown, or 0.
+	lowered int
+
+	held     bool
+	released protocol.Release
 
 	kept    *keptRequest
 	request *request
@@ -59,11 +63,32 @@ type outcome struct {
 func (w *world) send(event protocol.Event) *protocol.Commit {
 	var result outcome
 	_, repeats := event.(protocol.TurnStarted)
-	w.guarded(func() bool { return (result.answered && !repeats) || w.deliver(event, &result) })
+	w.guarded(func() bool {
+		return (result.answered && !repeats) || (w.followPiSwitch(event) && w.deliver(event, &result))
+	})
+	w.finishSelecting()
 	if w.cancelled != FinishesLate {
 		w.endCancelled()
 	}
 	return result.commit
+}
+
+// followPiSwitch tells the machine around turns if Pi's auto-compaction has been switched. It returns false after a trap.
+func (w *world) followPiSwitch(event protocol.Event) bool {
+	switch event.(type) {
+	case protocol.TurnStarted, protocol.TurnEnded:
+		return w.config.PiOff == w.link.config.PiOff || w.deliver(w.configured(), &outcome{})
+	default:
+		return true
+	}
+}
+
+func (w *world) prompted(tokens int) {
+	startsRun := w.idle()
+	if startsRun {
+		w.configure()
+	}
+	w.send(protocol.Prompted{Tokens: tokens, StartsRun: startsRun})
 }
 
 // report sends the outcome of a slow action.
@@ -82,7 +107,7 @@ func (w *world) repeat(back int) {
 }
 
 func (w *world) command(args string) {
-	if !w.running && w.compaction == nil {
+	if w.idle() {
 		w.configure()
 	}
 	w.send(protocol.Commanded{Args: args})
@@ -94,14 +119,14 @@ func (w *world) configure() {
 }
 
 // hold keeps Pi waiting until the machine releases it, or is lost.
-func (w *world) hold(c *compaction) *protocol.Compaction {
-	var holder *link
+func (w *world) hold(c *compaction) protocol.Release {
+	event := protocol.PiCompacting{Reason: c.reason, FirstKept: c.cut.ID, Focused: c.focused, Lowered: w.restoreWindow()}
 	w.guarded(func() bool {
-		holder = w.link
-		holder.held, holder.handed = true, nil
-		return w.deliver(protocol.PiCompacting{Reason: c.reason, FirstKept: c.cut.ID, Focused: c.focused}, &outcome{})
+		c.holder = w.link
+		c.holder.held, c.holder.released = true, protocol.Release{}
+		return w.deliver(event, &outcome{})
 	})
-	for holder.held {
+	for c.holder.held {
 		switch {
 		case w.interrupted(c):
 			w.send(protocol.WaitAborted{})
@@ -112,7 +137,7 @@ func (w *world) hold(c *compaction) *protocol.Compaction {
 	if w.cancelled != FinishesLate {
 		w.endCancelled()
 	}
-	return holder.handed
+	return c.holder.released
 }
 
 // guarded does work, and does it again on a new machine if it says that the old one trapped.
@@ -135,8 +160,11 @@ func (w *world) deliver(event protocol.Event, result *outcome) bool {
 	if w.trapped() {
 		return false
 	}
+	if w.link.lowered > 0 && host.RestoresWindow(event) {
+		w.restoreWindow()
+	}
 	in := protocol.Input{Now: w.now, Window: w.model.Window, Event: event}
-	if host.AsksPi(event) {
+	if w.model.Virtual || host.AsksPi(event) {
 		in.Tokens = w.usage()
 	}
 	in.Whole, in.Entries = w.advance()
@@ -221,7 +249,11 @@ func (w *world) perform(cause protocol.Event, action protocol.Action) protocol.E
 	case protocol.Compact:
 		w.ask = &ask{id: action.ID, link: l}
 	case protocol.Release:
-		l.held, l.handed = false, action.Compaction
+		l.held, l.released = false, action
+	case protocol.LowerWindow:
+		l.lowered, w.selecting = action.To, true
+	case protocol.Trim:
+		l.trim = action
 	case protocol.BuildRecord:
 		return w.buildRecord(action)
 	case protocol.DropRecord:
@@ -263,7 +295,7 @@ func (w *world) configured() protocol.Configured {
 	l.config, l.model = c, w.model
 	data := l.file
 	event := protocol.Configured{
-		Host:  protocol.Host{Drafts: w.drafts(), Bills: w.bills(), UI: w.ui},
+		Host:  protocol.Host{Drafts: w.drafts(), LowersWindow: !w.model.Virtual, Bills: w.bills(), UI: w.ui},
 		Model: w.model.ref(),
 		Pi:    protocol.PiSettings{Enabled: !c.PiOff, ReserveTokens: c.reserve(), KeepRecentTokens: c.keep()},
 	}

@@ -22,6 +22,9 @@ func describe(value any) string {
 	case protocol.Commit:
 		return "Commit " + describe(&value.Compaction)
 	case protocol.Release:
+		if value.Cancel {
+			return "Release, cancelling"
+		}
 		return "Release " + describe(value.Compaction)
 	case *protocol.Compaction:
 		if value == nil {

@@ -31,14 +31,17 @@ func (w *world) requestSize(summaryTokens int, messages []*entry) int {
 
 // run is AgentSession.prompt.
 func (w *world) run(prompt int) {
-	w.send(protocol.Prompted{Tokens: prompt})
-	w.running, w.aborting, w.queued = true, false, []int{prompt}
+	w.prompted(prompt)
+	w.running, w.unannounced, w.aborting, w.queued = true, w.pi != "", false, []int{prompt}
 	if last := w.lastReply(); last != nil {
 		w.checkCompaction(last)
 	}
 	w.configure()
+	w.unannounced = false
 	for {
+		w.looping = true
 		last, retry := w.loop()
+		w.looping = false
 		if w.aborting {
 			break
 		}
@@ -70,6 +73,9 @@ func (w *world) loop() (last *entry, retry bool) {
 			w.recovering = false
 		}
 		w.queued = nil
+		if w.model.Virtual {
+			w.checkThreshold(w.estimate()) // only now does Pi know where the request goes
+		}
 
 		last, step := w.request()
 		if step.Slow && w.next() == (Escape{}) {
@@ -85,8 +91,8 @@ func (w *world) loop() (last *entry, retry bool) {
 		if failed || (last.Calls == 0 && len(w.queued) == 0) {
 			return last, step.Stop == stopRetry
 		}
-		if w.overThreshold(w.estimate()) {
-			w.compact(&compaction{reason: protocol.ReasonThreshold})
+		if !w.model.Virtual {
+			w.checkThreshold(w.estimate())
 		}
 	}
 }
@@ -95,7 +101,12 @@ func (w *world) loop() (last *entry, retry bool) {
 func (w *world) request() (*entry, Reply) {
 	reply := &entry{Entry: protocol.Entry{Kind: protocol.EntryAssistant, Stop: protocol.StopAborted}, model: w.model}
 	size := w.requestSize(w.summaryTokens(), w.context())
-	if w.base != nil && w.link.record != nil {
+	trim := w.link.trim
+	if trim.Summary != "" {
+		w.check.standingIn(trim)
+		size = w.requestSize(estimateText(trim.Summary), w.branch[w.find(trim.FirstKept).depth:])
+	}
+	if (w.base != nil || trim.Summary != "") && w.link.record != nil {
 		reply.record = w.link.record
 		size += w.model.count(reply.record.tokens)
 	}
@@ -121,6 +132,7 @@ func (w *world) request() (*entry, Reply) {
 			reply.Stop = protocol.StopDone
 		}
 		if !reply.model.Silent {
+			reply.sent = size
 			reply.Reported = size + reply.model.count(step.Tokens)
 		}
 	}
@@ -157,14 +169,14 @@ func (w *world) stream() Reply {
 
 // endTurn is the turn_end boundary. Our handler subscribes late, so it sees the other drafts.
 func (w *world) endTurn(stop string) {
-	if !w.drafts() {
-		return
-	}
 	if w.aborting {
 		stop = protocol.StopAborted
 	}
-	edits := w.draftEdits()
-	event := protocol.TurnEnded{Stop: stop, Contested: w.intrudes(Draft)}
+	event := protocol.TurnEnded{Stop: stop}
+	var edits []*entry
+	if w.drafts() {
+		edits, event.Contested = w.draftEdits(), w.intrudes(Draft)
+	}
 	for _, edit := range edits {
 		event.Edited = append(event.Edited, edit.target.ID)
 	}
@@ -200,9 +212,8 @@ func (w *world) settle() {
 	}
 }
 
-func (w *world) overThreshold(tokens int) bool {
-	return !w.config.PiOff && tokens > w.model.Window-w.config.reserve()
-}
+// runAborted is ctx.signal.aborted.
+func (w *world) runAborted() bool { return w.looping && w.aborting }
 
 // checkCompaction is Pi's _checkCompaction. It says whether the request is to be tried again.
 func (w *world) checkCompaction(last *entry) bool {
@@ -213,12 +224,17 @@ func (w *world) checkCompaction(last *entry) bool {
 	if sameModel && (last.overflow || last.Stop == stopLength) {
 		return w.recoverFrom(last)
 	}
-	tokens := last.Reported
-	if !last.measured() || slices.ContainsFunc(w.context(), func(e *entry) bool { return e.Kind == protocol.EntryEdit }) {
-		tokens = w.estimate()
-	}
-	if w.overThreshold(tokens) {
-		w.compact(&compaction{reason: protocol.ReasonThreshold})
+	isEdit := func(e *entry) bool { return e.Kind == protocol.EntryEdit }
+	switch {
+	case sameModel && last.Stop == protocol.StopDone && last.sent > w.window() && !slices.ContainsFunc(w.branch[last.depth:], isEdit):
+		w.check.fail(noOverflow, "Pi takes a request of %d tokens for an overflow of %d", last.sent, w.window())
+	case slices.ContainsFunc(w.context(), isEdit):
+		w.checkThreshold(w.estimate())
+	case last.Stop != protocol.StopError && last.Reported > 0:
+		w.checkThreshold(last.Reported)
+	// Pi does not go by usage from before a compaction.
+	case slices.ContainsFunc(w.sinceCompaction(), (*entry).measured) || !slices.ContainsFunc(w.context(), (*entry).measured):
+		w.checkThreshold(w.estimate())
 	}
 	return false
 }

@@ -12,6 +12,8 @@ type Scenario struct {
 	NoUI   bool
 	Model  Model
 	Config Config
+	// Neighbour is another extension that is there throughout.
+	Neighbour Neighbour
 	// Cancelled is how every request that we cancel ends.
 	Cancelled Ending
 	Steps     []Step
@@ -35,6 +37,16 @@ type Model struct {
 	Silent bool
 	// Caches says that it reports reads from its prompt cache.
 	Caches bool
+	// Virtual says that it is reached through a virtual model, which only the newest Pi has.
+	Virtual bool
+}
+
+// Neighbour is an extension that gives every compaction the same answer.
+type Neighbour struct {
+	// Answers is Veto, Override or Nothing.
+	Answers Means
+	// First says that it is loaded before us.
+	First bool
 }
 
 // Config is the user's settings, ours and Pi's. A zero field is the default.
@@ -54,7 +66,8 @@ type Config struct {
 	// Rival installs an extension that ours replaces.
 	Rival bool
 
-	PiOff         bool
+	PiOff bool
+	// Reserve is none below 0.
 	Reserve, Keep int
 }
 
@@ -75,6 +88,9 @@ type Step interface{ isStep() }
 
 // Prompt starts a run, or steers the one under way.
 type Prompt struct{ Tokens int }
+
+// Swallowed is a prompt that an extension loaded after us handles by itself.
+type Swallowed struct{ Tokens int }
 
 // Reply is the model's next turn. While Pi is idle a short prompt comes first.
 type Reply struct {
@@ -142,6 +158,9 @@ type Switch struct{ Model Model }
 // Configure rewrites the settings.
 type Configure struct{ Config Config }
 
+// TogglePi switches Pi's auto-compaction off, or on again.
+type TogglePi struct{}
+
 // Edit has another extension shorten a message, or omit it, at the end of the next turn.
 type Edit struct {
 	Back int
@@ -161,6 +180,7 @@ const (
 	Call      Means = "call"       // as the run settles, without waiting
 	Override  Means = "override"   // in place of what Pi is handed
 	Veto      Means = "veto"       // by cancelling Pi's
+	Nothing   Means = "nothing"    // by answering with an empty result, so that Pi writes the summary
 )
 
 // Reopen closes the conversation and resumes it.
@@ -173,6 +193,8 @@ type Trap struct {
 }
 
 func (Prompt) isStep()    {}
+func (Swallowed) isStep() {}
+func (TogglePi) isStep()  {}
 func (Reply) isStep()     {}
 func (Escape) isStep()    {}
 func (Compact) isStep()   {}

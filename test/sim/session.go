@@ -19,7 +19,8 @@ type entry struct {
 	target *entry
 	omits  bool
 
-	// model, overflow and record belong to a reply. record is the one in its request.
+	// These belong to a reply. sent is its request's size, if the provider says, and record the one in it.
+	sent     int
 	model    Model
 	overflow bool
 	record   *record

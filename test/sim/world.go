@@ -29,6 +29,7 @@ type world struct {
 	ui        bool
 	model     Model
 	config    Config
+	neighbour Neighbour
 	cancelled Ending
 	now       int64
 
@@ -56,6 +57,12 @@ type process struct {
 	queued   []int
 	running  bool
 	aborting bool
+	// unannounced says that an older Pi is preparing a run, and still calls itself idle.
+	unannounced bool
+	// looping says that the agent is taking turns, and navigating that Pi summarizes a branch that it leaves.
+	looping, navigating bool
+	// selecting says that the loader has asked Pi to select a lowered copy of the model.
+	selecting bool
 	// streaming and summarizing say that one of Pi's own requests is in flight.
 	streaming, summarizing bool
 	// recovering says that Pi has used its one retry after an overflow.
@@ -68,11 +75,12 @@ type process struct {
 // Run plays a scenario, and returns the first [Violation]. It narrates to log, which may be nil.
 func Run(scenario Scenario, tally Tally, log io.Writer) (err error) {
 	w := &world{
-		pi: scenario.Pi, ui: !scenario.NoUI, model: scenario.Model, config: scenario.Config,
+		pi: scenario.Pi, ui: !scenario.NoUI, config: scenario.Config, neighbour: scenario.Neighbour,
 		cancelled: scenario.Cancelled, script: scenario.Steps,
 		summaries: map[string]*summary{}, tally: tally, log: log,
 	}
 	w.check.world = w
+	w.choose(scenario.Model)
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
@@ -97,8 +105,16 @@ func (w *world) live() (exited bool) {
 			panic(cause)
 		}
 	}()
+	if _, promptsAtOnce := w.peek().(Prompt); w.ui && !promptsAtOnce {
+		w.send(protocol.Opened{})
+	}
 	w.converse()
 	return false
+}
+
+func (w *world) choose(model Model) {
+	w.model = model
+	w.model.Virtual = model.Virtual && w.pi == ""
 }
 
 func (w *world) converse() {
@@ -138,15 +154,17 @@ func (w *world) navigate(step Tree) {
 		target = target.parent // its text goes to the editor
 	}
 	if step.Summarize {
+		w.navigating = true
 		w.send(protocol.Prompted{})
 		w.check.piRequests()
+		w.navigating = false
 	}
 	w.moveTo(target)
 	if step.Summarize {
 		w.add(protocol.EntryMessage, 300)
 	}
 	w.check.moved()
-	if w.link != nil {
+	if w.restoreWindow(); w.link != nil {
 		w.link.synced = false
 	}
 	w.send(protocol.BranchChanged{})
@@ -187,8 +205,12 @@ func (w *world) meanwhile() bool {
 	w.take()
 	switch step := step.(type) {
 	case Prompt:
-		w.send(protocol.Prompted{Tokens: step.Tokens})
+		w.prompted(step.Tokens)
 		w.queued = append(w.queued, step.Tokens)
+	case Swallowed:
+		w.prompted(step.Tokens)
+	case TogglePi:
+		w.config.PiOff = !w.config.PiOff
 	case Answer:
 		w.answer(step)
 	case Repeat:
@@ -198,7 +220,7 @@ func (w *world) meanwhile() bool {
 	case Command:
 		w.command(step.Args)
 	case Switch:
-		w.model = step.Model
+		w.choose(step.Model)
 		w.add(protocol.EntryOther, 0)
 		w.configure()
 	case Configure:
@@ -243,20 +265,11 @@ func (w *world) draftEdits() (drafts []*entry) {
 	return drafts
 }
 
-// intrudes says, once, that another extension is to compact by these means.
-func (w *world) intrudes(means Means) bool {
-	if w.foreign != means {
-		return false
-	}
-	w.foreign = ""
-	return true
-}
-
 func (w *world) drafts() bool { return w.pi != NoDrafts }
 func (w *world) bills() bool  { return w.pi == "" }
 
 func (c Config) keep() int    { return cmp.Or(c.Keep, 20_000) }
-func (c Config) reserve() int { return cmp.Or(c.Reserve, 16_384) }
+func (c Config) reserve() int { return max(cmp.Or(c.Reserve, 16_384), 0) }
 
 func (w *world) reach(situation string) { w.tally[situation]++ }
 
