@@ -43,7 +43,10 @@ export function install(pi: ExtensionAPI, host?: AutocompactHost): void {
   onRequest(pi, async (messages) => (await bridge()).reshape(messages));
 
   pi.on("session_before_tree", async ({ preparation }, ctx) => {
-    if (preparation.userWantsSummary) await tell(ctx, { type: "prompted", body: { tokens: 0 } });
+    if (!preparation.userWantsSummary) return;
+    // Pi sizes the branch's summary by the window, which a prompt that another extension swallowed has left lowered.
+    await configure(undefined, ctx);
+    await tell(ctx, { type: "prompted", body: { tokens: 0 } });
   });
   pi.on("session_tree", async (_event, ctx) => (await bridge()).moved(ctx));
   pi.on("session_before_compact", async (event, ctx) => (await bridge()).hold(event, ctx));

@@ -24,7 +24,7 @@ func (m *Machine) tellOwner(in protocol.Input) (plan.Moment, view.Reply) {
 	case protocol.TurnStarted:
 		m.run.TurnStarted()
 		m.compaction.PiMovedOn(false)
-		m.record.TurnStarted()
+		m.record.TurnStarted(!m.config.Setup().Host.LowersWindow)
 		m.recall.TurnStarted()
 		return plan.TurnStarted{}, nil
 	case protocol.Replied:

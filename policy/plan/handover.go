@@ -45,7 +45,9 @@ func (d *decision) checkpointWillDo(ours summary.Request, mustBeOurs bool, piCut
 	switch {
 	case d.checkpoint == nil || !d.wanted(d.checkpoint.By):
 		return false
-	case d.Pi.Lowered, d.standsIn(), d.Pi.By == stored.BySettle && d.checkpointWait() == CommitDue: // Pi is here to commit it.
+	case d.standsIn() && d.Pi.By != stored.ByOverflow && d.sizeAfter(cut) <= d.limits.Trigger: // Requests fit with it.
+		return true
+	case d.Pi.Lowered, d.Pi.By == stored.BySettle && d.checkpointWait() == CommitDue: // Pi is here to commit it.
 		return true
 	case mustBeOurs && cut >= piCut: // No summary could cover more, since Pi keeps the rest too.
 		return true
@@ -61,10 +63,12 @@ func (d *decision) checkpointWillDo(ours summary.Request, mustBeOurs bool, piCut
 // summaryForPi is the summary that we write while Pi waits, rather than leave to it:
 // the strategy's own, or a fold of a history that is too large for Pi to summarize.
 func (d *decision) summaryForPi(piCut int) (summary.Request, bool) {
-	if d.Plan.Off != On || d.Pi.SummaryFailed || piCut == 0 || (d.leftToNeighbour() && !d.Pi.PiFailed) {
+	if d.Plan.Off != On || d.Pi.SummaryFailed || piCut == 0 || (d.Pi.Neighbour == stored.ReplacesSummary && !d.Pi.PiFailed) {
 		return summary.Request{}, false
 	}
-	if request, wanted := d.strategy.summaryForPi(d); wanted && !d.Pi.Vetoed {
+	// Pi cannot be called off after an overflow, so it would wait for our summary and then write its own.
+	dropped := d.Pi.Neighbour == stored.DropsSummary && d.Pi.By == stored.ByOverflow
+	if request, wanted := d.strategy.summaryForPi(d); wanted && !d.Pi.Vetoed && !dropped {
 		return request, true
 	}
 	// Nothing else can bring a stuck conversation back, so each refused prompt earns one more try.

@@ -40,6 +40,8 @@ type Keeper struct {
 	// The note waits for the first request, since any entry after a compaction
 	// hides from Pi that it has just compacted. The receipt waits for Pi's redraw.
 	noteDue, receiptDue bool
+	// awaited is the number of the reply to a virtual model's newest request.
+	awaited int
 }
 
 // terms decide a record's bytes, together with the branch.
@@ -75,16 +77,22 @@ func (k *Keeper) Status() Status {
 
 // Compacted notes that the branch has just gained a compaction.
 func (k *Keeper) Compacted() {
-	k.witnessed, k.receiptOwed, k.noteDue, k.receiptDue = true, true, false, false
+	k.witnessed, k.receiptOwed, k.receiptDue = true, true, false
+	k.noteDue = k.awaited == k.branch.Replies+1
 }
 
 // Moved notes a move in the tree, away from a branch whose last compaction was leftBase.
 func (k *Keeper) Moved(leftBase string) {
 	k.witnessed = k.witnessed && k.branch.Outline.Base == leftBase
+	k.awaited = 0
 }
 
-// TurnStarted notes that a request is about to go out.
-func (k *Keeper) TurnStarted() { k.noteDue, k.receiptDue = true, true }
+// TurnStarted notes that a request is about to go out. For a virtual model, Pi may still compact first.
+func (k *Keeper) TurnStarted(virtual bool) {
+	if k.noteDue, k.receiptDue = true, true; virtual {
+		k.awaited = k.branch.Replies + 1
+	}
+}
 
 // Redrawn notes that a notice would now stay on Pi's screen.
 func (k *Keeper) Redrawn() { k.receiptDue = true }

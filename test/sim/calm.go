@@ -50,6 +50,9 @@ func (w *world) calmDown() {
 		last := w.lastReply()
 		answered := last == nil || last.Stop == protocol.StopDone
 		switch {
+		case !answered && w.stuckLikePlainPi():
+			w.reach("once calm, another extension keeps the conversation stuck")
+			return
 		case !answered:
 		case w.check.ownCompactions > ours:
 			w.reach("once calm, our compaction follows")
@@ -64,6 +67,13 @@ func (w *world) calmDown() {
 	w.check.fail(progress, "%d runs after the faults stopped, the conversation has not recovered", maxRuns)
 }
 
+// stuckLikePlainPi marks a limit: Pi cannot summarize the history, and another extension drops our summary.
+// Old Pi has no other way to take it, and a request that carries it still has the last compaction's record too.
+func (w *world) stuckLikePlainPi() bool {
+	cut := w.cut(w.config.keep())
+	return w.check.everDropped && cut != nil && !w.piCanSummarize(cut) && (!w.drafts() || (w.link.trim.Summary != "" && w.link.record != nil))
+}
+
 func (w *world) trigger() int { return w.model.Window - w.config.reserve() }
 
 // firstLimit is the size at which someone should compact. No window here is large enough for another tier than half.
@@ -76,19 +86,22 @@ func (w *world) firstLimit() int {
 
 // canLead says whether there is room to compact before Pi does, when each run adds step.
 func (w *world) canLead(step int) bool {
-	replaces := w.neighbour.Answers == Override && !w.neighbour.First
+	replaces := w.neighbour.Answers == Override && (!w.neighbour.First || w.check.everOverridden)
 	drops := w.check.everDropped || (w.neighbour.Answers == Nothing && !w.neighbour.First)
 	hints := !w.model.Virtual && w.config.reserve() > 0
 	switch {
 	case w.config.Strategy == "settle":
 	case drops && !w.drafts(), replaces && (!hints || w.config.Strategy == "ladder"):
 		return false
-	case w.config.Strategy == "ladder":
+	case w.config.Strategy == "ladder" && !drops:
 		return true
 	}
 	// Without a UI nothing starts between runs, and with one slot nothing starts during them.
 	if w.config.Idle && !w.ui && w.config.Strategy != "settle" {
 		return false
+	}
+	if w.config.Strategy == "ladder" {
+		return w.model.count(w.trigger()+2*step) < w.model.Window
 	}
 	compacted := w.model.count(systemTokens+piSummaryTokens+w.config.keep()+2*step) + max(w.config.Carry, w.firstLimit()/12)
 	return compacted < w.firstLimit() && w.firstLimit()+3*w.model.count(step) < w.trigger()

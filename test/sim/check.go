@@ -128,7 +128,9 @@ func (c *checker) moved() {
 	c.retry, c.hints = nil, hints{}
 }
 
-func (c *checker) forgive() { c.cycle = cycle{piFailed: c.piFailed, refused: c.refused} }
+func (c *checker) forgive() {
+	c.cycle = cycle{piFailed: c.piFailed, refused: c.refused, ladder: c.ladder && c.link != nil && c.link.request != nil}
+}
 
 func (c *checker) compacting() {
 	c.cycle, c.retry, c.hints = cycle{}, nil, hints{}

@@ -105,7 +105,8 @@ func (c *checker) requireSameRecord(sent *record) {
 		if e.Kind != protocol.EntryAssistant {
 			continue
 		}
-		if e.record == sent {
+		// A limit: a machine that starts after a trap has not heard that a virtual model's turn has begun.
+		if e.record == sent || (e.model.Virtual && e.afterTrap) {
 			return
 		}
 		if e.record == nil || sent == nil || !reflect.DeepEqual(e.record.spec, sent.spec) {
@@ -129,9 +130,20 @@ func (c *checker) handedOver(compaction *compaction) {
 		c.compactedOurselves()
 	}
 	if compaction.hinted {
-		c.reach(fmt.Sprintf("Pi takes a hint: drafts %t, between turns %t, before a run %t", c.drafts(), c.looping, !c.looping && len(c.queued) > 0))
+		c.reach(fmt.Sprintf("Pi takes a hint %s, drafts %t", c.moment(), c.drafts()))
 	}
 	c.reach("a hand-over for " + string(compaction.reason))
+}
+
+func (c *checker) moment() string {
+	switch {
+	case c.looping:
+		return "between turns"
+	case len(c.queued) > 0:
+		return "before a run"
+	default:
+		return "after a run"
+	}
 }
 
 // recovered notes what plain Pi would retry with, if it could have compacted by itself.

@@ -39,10 +39,7 @@ func (c *checker) knows(answer Means) bool {
 
 // piMovedOn comes once the machine has heard of a turn's start or a run's end.
 func (c *checker) piMovedOn() {
-	if c.hints.pending {
-		c.reach("Pi misses a hint")
-		c.hints.pending, c.hints.missed = false, true
-	}
+	c.hints.pending, c.hints.missed = false, c.hints.missed || c.hints.pending
 	if l := &c.lesson; l.witness == c.link && l.after == nil {
 		l.after = c.leaf()
 	}
@@ -85,9 +82,7 @@ func (c *checker) requireDraftAllowed() {
 // extensionsAnswered comes before Pi acts on what the extensions have said.
 func (c *checker) extensionsAnswered(compaction *compaction, v verdict) {
 	handed := v.ours.Compaction != nil
-	if v.neighbour != Veto {
-		c.hints.pending = false
-	}
+	c.hints.pending = false
 	switch {
 	case compaction.aborted:
 	case v.ours.Cancel:
@@ -122,17 +117,22 @@ func (c *checker) replaced(compaction *compaction, answer Means) {
 		c.require(!c.knows(Nothing) || c.neighbour.Answers != Nothing, noWait, "a second wait beside an extension that answers with nothing")
 	}
 	c.everDropped, c.everOverridden = c.everDropped || answer == Nothing, c.everOverridden || answer == Override
-	if !c.knows(answer) {
-		c.lesson = lesson{answer: answer, witness: c.link}
-		if c.neighbour.Answers == answer {
-			c.noticeOwed = neighbourNotices[answer]
-		}
+}
+
+// piEnded comes when Pi's compaction has run its course. One that the user aborts shows nothing of other extensions.
+func (c *checker) piEnded(compaction *compaction, v verdict) {
+	if v.ours.Compaction == nil || v.neighbour == "" || compaction.holder != c.link || c.knows(v.neighbour) {
+		return
+	}
+	c.lesson = lesson{answer: v.neighbour, witness: c.link}
+	if c.neighbour.Answers == v.neighbour {
+		c.noticeOwed = neighbourNotices[v.neighbour]
 	}
 }
 
 // requireWanted holds that no summary is bought for another extension to replace again.
 func (c *checker) requireWanted() {
-	if c.neighbour.Answers == Override && !c.neighbour.First {
+	if c.neighbour == (Neighbour{Answers: Override}) {
 		c.require(!c.knows(Override), paidOnce, "another summary is bought beside an extension that writes its own")
 	}
 }

@@ -57,7 +57,9 @@ func (w *world) compact(c *compaction) (failure string) {
 			w.check.piSummarizerFailed()
 		}
 	}
-	w.compaction = nil
+	if w.compaction = nil; failure != cancelled {
+		w.check.piEnded(c, v)
+	}
 	if failure == "" {
 		w.send(protocol.BranchChanged{})
 	} else {

@@ -14,6 +14,38 @@ var regressions = map[string]struct {
 	// Without it, a scenario that has drifted away from its situation would pass.
 	shows []string
 }{
+	"a draft follows a hint that Pi has missed": {
+		shows: []string{"LowerWindow", "TurnStarted", "Commit summary"},
+		scenario: Scenario{Model: Model{Window: 200_000}, Steps: []Step{
+			Reply{Tokens: 100, Calls: 1, Result: 60_000},
+			Reply{Tokens: 100, Calls: 1, Result: 25_000},
+			Answer{All: true},
+			Configure{Config: Config{Reserve: 4000}}, // the machine hears of this only before the next run
+			Reply{Tokens: 100, Calls: 1, Result: 20_000},
+			Reply{Tokens: 100, Calls: 1, Result: 100},
+		}},
+	},
+	"a swallowed prompt leaves no lowered window for a branch's summary": {
+		shows: []string{"Swallowed", "LowerWindow", "Tree{", "Prompted"},
+		scenario: Scenario{Model: Model{Window: 200_000}, Steps: []Step{
+			Reply{Tokens: 100, Calls: 1, Result: 60_000},
+			Reply{Tokens: 100, Calls: 1, Result: 45_000},
+			Reply{Tokens: 100},
+			Answer{All: true},
+			Swallowed{Tokens: 20},
+			Tree{Back: 5, Summarize: true},
+		}},
+	},
+	"the record keeps its bytes when Pi compacts just before a virtual model's request": {
+		shows: []string{"TurnStarted", "Reason:threshold", "BuildRecord", `"note"`, "Pi sends"},
+		scenario: Scenario{Model: Model{Window: 64_000, Virtual: true}, Config: Config{Strategy: "settle", Carry: 12_000, Keep: 8000}, Steps: []Step{
+			Prompt{Tokens: 20_000},
+			Reply{Tokens: 100},
+			Prompt{Tokens: 30_000},
+			Reply{Tokens: 100, Calls: 1, Result: 4000},
+			Reply{Tokens: 100},
+		}},
+	},
 	"the record leaves a retry room for a system prompt that Pi does not estimate": {
 		shows: []string{"Reason:overflow", "BudgetTokens:400 ", "Pi sends 31"},
 		scenario: Scenario{

@@ -102,6 +102,9 @@ func (w *world) request() (*entry, Reply) {
 	reply := &entry{Entry: protocol.Entry{Kind: protocol.EntryAssistant, Stop: protocol.StopAborted}, model: w.model}
 	size := w.requestSize(w.summaryTokens(), w.context())
 	trim := w.link.trim
+	if kept := w.find(trim.FirstKept); kept == nil || !kept.visible() {
+		trim = protocol.Trim{} // the loader finds its place in a request by the first kept message
+	}
 	if trim.Summary != "" {
 		w.check.standingIn(trim)
 		size = w.requestSize(estimateText(trim.Summary), w.branch[w.find(trim.FirstKept).depth:])
@@ -114,6 +117,8 @@ func (w *world) request() (*entry, Reply) {
 	w.check.agentRequests(reply.record, size)
 
 	sent, sentAt := w.keep(size), w.now
+	reply.afterTrap = w.check.midRun
+
 	var step Reply
 	switch {
 	case w.aborting:

@@ -24,6 +24,8 @@ type entry struct {
 	model    Model
 	overflow bool
 	record   *record
+	// afterTrap says that the machine was lost between the turn's start and its request.
+	afterTrap bool
 
 	// usage is what a compaction adds to Pi's totals for our requests.
 	usage *protocol.Usage

@@ -83,6 +83,12 @@ func situations() []string {
 		"a failed summary is tried again", "a summary from the cache is committed", "a summary from the cache falls back",
 		"a request is cancelled", "a repeated outcome", "restart during a summary", "restart while Pi is held",
 		"a record follows a compaction", "a record is built again, to the same spec", "a commit carries its usage",
+		"our compaction is vetoed", "we cancel a compaction", "a summary stands in for a compaction",
+		"our summary is replaced: override", "our summary is replaced: nothing", "another extension's summary is stored at our moment",
+		"a draft, since the model is virtual", "a draft, since Pi's settings rule a hint out",
+		"a draft, since Pi finds nothing to compact", "a draft, since another extension drops our summaries",
+		"Pi takes a hint between turns, drafts true", "Pi takes a hint between turns, drafts false",
+		"Pi takes a hint after a run, drafts true", "Pi takes a hint after a run, drafts false", "Pi takes a hint before a run, drafts true",
 		"once calm, our compaction follows", "once calm, Pi's compaction follows",
 	}
 	for _, flaw := range []Flaw{Failed, Blank, Refusal, CutOff, TooLong, Overflow, TimedOut} {

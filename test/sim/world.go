@@ -155,6 +155,7 @@ func (w *world) navigate(step Tree) {
 	}
 	if step.Summarize {
 		w.navigating = true
+		w.configure()
 		w.send(protocol.Prompted{})
 		w.check.piRequests()
 		w.navigating = false
