@@ -145,10 +145,19 @@ func (d *decision) trim() protocol.Trim {
 	case d.Setup.Rival == config.DoomPiRival:
 		return protocol.Trim{}
 	case b.Marker != "":
-		return protocol.Trim{Marker: b.Marker, FirstKept: b.Outline.FirstKept(b.Cut())}
+		return protocol.Trim{Marker: b.Marker, FirstKept: d.firstSent()}
 	case d.standsIn():
-		return protocol.Trim{Summary: d.checkpoint.Summary, FirstKept: b.Outline.FirstKept(b.Cut())}
+		return protocol.Trim{Summary: d.checkpoint.Summary, FirstKept: d.firstSent()}
 	default:
 		return protocol.Trim{Omit: b.RedundantMarker()}
 	}
+}
+
+// firstSent is the first message after the checkpoint that requests hold. Pi omits an attempt that overflowed.
+func (d *decision) firstSent() string {
+	outline, cut := &d.Branch.Outline, d.Branch.Cut()
+	for cut < outline.Len()-1 && outline.Tokens(cut, cut+1) == 0 {
+		cut++
+	}
+	return outline.FirstKept(cut)
 }

@@ -14,6 +14,10 @@ var regressions = map[string]struct {
 	// Without it, a scenario that has drifted away from its situation would pass.
 	shows []string
 }{
+	"a summary stands in although Pi has omitted the first message after it": {
+		shows: []string{"Reason:overflow", "Release summary", "PiCompactionFailed", "Trim{Summary:summary"},
+		scenario: Scenario{Model: Model{Window: 64_000}, Neighbour: Neighbour{Answers: Nothing}, Steps: []Step{Prompt{Tokens: 70_000}}},
+	},
 	"a draft follows a hint that Pi has missed": {
 		shows: []string{"LowerWindow", "TurnStarted", "Commit summary"},
 		scenario: Scenario{Model: Model{Window: 200_000}, Steps: []Step{
