@@ -9,6 +9,7 @@ import { STORED_TYPE } from "./outline.ts";
 import type { Action, Commit, Event, RecordSpec, Release, Suggestion } from "./protocol.ts";
 import { RECALL_TOOL } from "./protocol.ts";
 import { RequestShape } from "./request.ts";
+import { edit, overlayOf, summaryText } from "./revision.ts";
 import { findModel } from "./setup.ts";
 import { Summarizer } from "./summarizer.ts";
 import { messagesBefore, recordParts } from "./transcript.ts";
@@ -79,6 +80,7 @@ export class Performer {
         return void this.window.lower(ctx, body.to);
       case "commit":
         outcome.commit = body;
+        body.compaction.summary = summaryText(ctx, body.compaction.summary, body.compaction.base);
         return;
       case "compact":
         // Pi refuses prompts while it compacts, unless the settled run is held open meanwhile.
@@ -113,6 +115,12 @@ export class Performer {
       case "stopWarming":
         outcome.stopWarming = true;
         return;
+      case "overlay":
+        this.request.overlay = overlayOf(ctx, body);
+        return;
+      case "edit":
+        outcome.wait = edit(ctx, body).then((edited) => this.#send({ type: "edited", body: edited }));
+        return;
       case "findModel":
         return { type: "modelFound", body: findModel(ctx, body.model) };
       case "offerRecall": {
@@ -124,8 +132,8 @@ export class Performer {
       case "setFooter":
         return void ctx.ui.setStatus(FOOTER_KEY, body.text || undefined);
       case "preview": {
-        const record = body.record ? this.#buildRecord(ctx, body.record).text : "";
-        outcome.wait = page(ctx, body.title, body.text + record);
+        const record = body.record ? this.#buildRecord(ctx, body.record).text : body.recordInForce && this.request.record;
+        outcome.wait = page(ctx, body.title, summaryText(ctx, body.text, body.base) + (record || ""));
         return;
       }
       case "suggest":

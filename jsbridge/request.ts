@@ -13,9 +13,12 @@ export class RequestShape {
   trim: { summary: AgentMessage; firstKept: AgentMessage } | undefined;
   /** A marker that the compaction's summary repeats. */
   omit: AgentMessage | undefined;
+  /** The user's change to the compaction in force. */
+  overlay: ((messages: AgentMessage[]) => AgentMessage[]) | undefined;
 
-  apply(messages: AgentMessage[]): AgentMessage[] {
+  apply(request: AgentMessage[]): AgentMessage[] {
     const { record, omit } = this;
+    const messages = this.overlay?.(request) ?? request;
     const trimmed = omit ? messages.filter((m) => !(isMarker(m) && same(m, omit))) : this.#trimmed(messages);
     if (!record) return trimmed;
     return trimmed.map((m) => (m.role === "compactionSummary" ? { ...m, summary: m.summary + record } : m));

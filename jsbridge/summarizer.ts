@@ -24,6 +24,7 @@ import type {
 } from "./protocol.ts";
 import { resending, visionHeader } from "./resend.ts";
 import { route } from "./route.ts";
+import { summaryText } from "./revision.ts";
 import { messagesOf, textOf } from "./transcript.ts";
 import { field, finite, messageOf, text, whole } from "./unchecked.ts";
 import { bill, SUMMARY_RESERVE, settingsOf, streamOf } from "./versions.ts";
@@ -146,7 +147,7 @@ export class Summarizer {
     const indexOf = (id: string) => branch.findLastIndex((entry) => entry.id === id);
     const covered = Array.from(messagesOf(branch, indexOf(action.first), indexOf(action.last) + 1), ([, m]) => m);
     const messages = action.slice ? sliceOf(covered, action.slice) : covered;
-    const previous = action.previous ?? text(field(ctx.sessionManager.getEntry(action.base ?? ""), "summary"));
+    const previous = summaryText(ctx, action.previous, action.base) || undefined;
     const thinking = (action.thinking as ThinkingLevel | undefined) ?? this.#pi.getThinkingLevel();
     const retry = action.retry ? settingsOf(this.#pi, ctx).getRetrySettings() : undefined;
     const none = undefined; // the registry adds credentials

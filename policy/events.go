@@ -26,6 +26,7 @@ func (m *Machine) tellOwner(in protocol.Input) (plan.Moment, view.Reply) {
 		m.compaction.PiMovedOn(false)
 		m.record.TurnStarted(!m.config.Setup().Host.LowersWindow)
 		m.recall.TurnStarted()
+		m.revision.Redrawn()
 		return plan.TurnStarted{}, nil
 	case protocol.Replied:
 		m.run.Replied(event.Reply)
@@ -35,6 +36,7 @@ func (m *Machine) tellOwner(in protocol.Input) (plan.Moment, view.Reply) {
 		m.run.Settled(event.Idle)
 		m.compaction.PiMovedOn(event.Aborted || m.branch.LastStop == protocol.StopAborted)
 		m.record.Redrawn()
+		m.revision.Redrawn()
 		return plan.Settled(event), nil
 	case protocol.PiCompacting:
 		m.compaction.Hold(event, in.Now)
@@ -50,7 +52,7 @@ func (m *Machine) tellOwner(in protocol.Input) (plan.Moment, view.Reply) {
 	case protocol.Surveyed:
 		m.summary.Surveyed(event)
 	case protocol.Summarized:
-		result := m.summary.Receive(event, new(m.config.Setup()), in.Now)
+		result := m.summary.Receive(event, new(m.config.Setup()), m.run.Status())
 		if result.Failure != nil && !result.WorthRetryingAtOnce() {
 			m.compaction.SummaryFailed()
 		}
@@ -59,6 +61,8 @@ func (m *Machine) tellOwner(in protocol.Input) (plan.Moment, view.Reply) {
 		m.record.Built(event)
 	case protocol.Commanded:
 		return m.obey(event.Args)
+	case protocol.Edited:
+		return plan.Edited(event), view.EditTaken(event.Text)
 	case protocol.Completing:
 		m.out.Add(protocol.Suggest{Items: command.Complete(event.Prefix, m.branch.Pins)})
 	case protocol.TimerFired:
@@ -108,6 +112,14 @@ func (m *Machine) obey(args string) (plan.Moment, view.Reply) {
 			return plan.TurnedOff{}, view.Switched
 		}
 		return nil, view.Switched
+	case command.Show:
+		return nil, view.Show
+	case command.Undo:
+		return plan.AskedUndo{}, view.Undone
+	case command.Redo:
+		return plan.AskedRedo(c), view.Redone
+	case command.Edit:
+		return plan.AskedEdit{}, view.Editor
 	case command.Pin:
 		return nil, view.Pinned(m.record.Pin(c.Text))
 	case command.Unpin:

@@ -11,6 +11,7 @@ import (
 	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/recall"
 	"pi-compact-ahead/policy/record"
+	"pi-compact-ahead/policy/revision"
 	"pi-compact-ahead/policy/run"
 	"pi-compact-ahead/policy/summary"
 	"pi-compact-ahead/policy/tokens"
@@ -28,6 +29,7 @@ type Machine struct {
 	recall     *recall.Offer
 	meter      price.Meter
 	idle       *idle.Watch
+	revision   *revision.Desk
 	screen     *view.Screen
 	out        *outbox.Box
 }
@@ -43,6 +45,7 @@ func New() *Machine {
 		record:     record.NewKeeper(b, out),
 		recall:     recall.NewOffer(b, out),
 		idle:       idle.NewWatch(out),
+		revision:   revision.NewDesk(b, out),
 		screen:     view.NewScreen(out),
 	}
 }
@@ -80,6 +83,7 @@ func (m *Machine) observe(in protocol.Input) {
 		m.compaction.Moved(left.Outline.Base)
 		m.meter.Moved()
 		m.record.Moved(left.Outline.Base)
+		m.revision.Moved()
 	} else {
 		for _, entry := range in.Entries {
 			m.follow(entry, in.Now)
@@ -89,93 +93,22 @@ func (m *Machine) observe(in protocol.Input) {
 }
 
 func (m *Machine) follow(entry protocol.Entry, now int64) {
+	base := m.branch.Outline.Base
 	m.branch.Add(entry)
-	switch entry.Kind {
-	case protocol.EntryUser:
+	rebased := m.branch.Outline.Base != base
+	switch kind := entry.Kind; {
+	case kind == protocol.EntryUser:
 		m.run.Delivered(entry.Tokens)
-	case protocol.EntryCompaction:
+	case kind == protocol.EntryStored && rebased: // The user has changed a compaction.
+		m.summary.Compacted()
+		m.compaction.Revised()
+	case kind == protocol.EntryCompaction && rebased:
 		m.summary.Compacted()
 		m.compaction.Compacted(entry, now)
 		m.record.Compacted()
-	case protocol.EntryEdit:
+	case kind == protocol.EntryEdit:
 		m.summary.Edited()
-	case protocol.EntryDoomMarker:
+	case kind == protocol.EntryDoomMarker:
 		m.config.FoundRival(config.DoomPiRival)
-	default:
-	}
-}
-
-// apply has the owners carry out a plan. It says whether the user should now hear what a compaction kept.
-func (m *Machine) apply(s *plan.Situation, p *plan.Plan) (receipt bool) {
-	m.applySummary(s, &p.Summary, &p.Limits)
-	m.applyCommit(s, p)
-	m.idle.Apply(p.Idle, s.Run.Now)
-	if p.Off == plan.NotRunning {
-		m.record.Close()
-		return false
-	}
-	receipt = m.record.Update(record.Conditions{
-		Budget: p.Limits.RecordBudget, Window: s.Run.Window, Incoming: s.Run.Incoming, Recall: m.recall.Active(),
-	})
-	m.compaction.WatchTurns(p.WatchTurns)
-	m.recall.Update()
-	m.compaction.Trim(p.Trim)
-	return receipt
-}
-
-func (m *Machine) applySummary(s *plan.Situation, p *plan.SummaryPlan, limits *plan.Limits) {
-	if p.GiveUp {
-		m.summary.GiveUp()
-	}
-	if p.Cancel != "" {
-		m.summary.Cancel(p.Cancel)
-	}
-	if p.Ask != nil {
-		m.summary.Ask(*p.Ask)
-	}
-	if p.Withdraw {
-		m.summary.Withdraw()
-	}
-	if p.Promote != nil {
-		m.summary.Promote(*p.Promote)
-	}
-	if p.Start != nil {
-		m.summary.Start(*p.Start, p.Job.Model)
-	}
-	if p.Send {
-		m.summary.Send(summary.Conditions{
-			Setup: &s.Setup, Window: s.Run.Window, Now: s.Run.Now,
-			Threshold: limits.Commit, Keep: limits.Keep, PiWaits: s.Pi.Phase == compaction.Held,
-		})
-	}
-}
-
-func (m *Machine) applyCommit(s *plan.Situation, p *plan.Plan) {
-	if p.Rearm {
-		m.compaction.Rearm()
-	}
-	if p.Now == plan.NowAccepted {
-		m.compaction.OfferAgain()
-	}
-	switch p.Commit.Method {
-	case plan.LowerWindow:
-		m.compaction.LowerWindow(p.Commit.Window, p.Commit.By, s.Run.Running)
-	case plan.Draft:
-		m.compaction.Draft()
-	case plan.AskPi:
-		if p.Commit.PiSummarizes && s.Setup.Host.UI {
-			m.screen.AskingPi(s.Run)
-		}
-		m.compaction.Ask(s.Run.Now)
-	case plan.HandOver:
-		m.compaction.HandOver(s.Run.Now)
-	case plan.StepAside:
-		m.compaction.StepAside()
-	case plan.CallOff:
-		m.compaction.CallOff()
-	case plan.StandIn:
-		m.compaction.CallOff()
-		m.compaction.StandIn()
-	case plan.NoCommit:
 	}
 }

@@ -13,10 +13,11 @@ import (
 
 // State is what a branch's entries add up to.
 type State struct {
-	Outline Outline
-	Ledger  Ledger
-	Cache   Cache
-	Bill    Bill
+	Outline   Outline
+	Ledger    Ledger
+	Cache     Cache
+	Bill      Bill
+	Revisions Revisions
 	Gauge
 
 	// Checkpoint is the prepared summary, if there is one that still holds.
@@ -30,6 +31,11 @@ type State struct {
 	// NoRecall says that the last request went without the recall tool because of our setting.
 	NoRecall bool
 
+	// LastFailure is why the newest summary failed, until another succeeds.
+	LastFailure string
+
+	// committed holds the checkpoints that have become compactions.
+	committed []Identity
 	// spentMarker is a Marker that has become a compaction.
 	spentMarker string
 
@@ -91,6 +97,9 @@ func (s *State) Add(entry protocol.Entry) {
 			if data.Checkpoint != nil && data.Checkpoint.MissedCache {
 				s.Cache.addMiss(data.Checkpoint.Model)
 			}
+			if data.Revision != nil {
+				s.revise(entry, data.Revision)
+			}
 			if data.Discarded != nil {
 				s.addDiscarded(entry.At, *data.Discarded)
 			}
@@ -106,13 +115,15 @@ func (s *State) Apply(data stored.Entry) {
 	switch {
 	case data.Checkpoint != nil:
 		if s.Outline.CutOf(data.Checkpoint.Coverage) > 0 {
-			s.Checkpoint, s.Marker, s.Interruptions = data.Checkpoint, "", 0
+			s.Checkpoint, s.Marker, s.Interruptions, s.LastFailure = data.Checkpoint, "", 0, ""
 		}
 	case data.Note != nil:
 		if last := s.Ledger.Last(); last != nil && data.Note.Compaction == s.Outline.Base {
 			s.Note = data.Note
 			last.By, last.WaitedMs = data.Note.By, data.Note.WaitedMs
 		}
+	case data.Discarded != nil && data.Discarded.Reason == stored.TakenBack:
+		s.Checkpoint = nil
 	case data.Neighbour != nil:
 		s.Neighbour = *data.Neighbour
 	case data.Pins != nil:
@@ -145,6 +156,18 @@ func (s *State) Seen() int {
 	return max(s.Cut(), s.Outline.Seen(s.Checkpoint.Coverage))
 }
 
+// Identity tells one checkpoint from another without holding its text.
+type Identity struct {
+	stored.Coverage
+	length int
+}
+
+// Identify returns a checkpoint's identity.
+func Identify(c *stored.Checkpoint) Identity { return Identity{c.Coverage, len(c.Summary)} }
+
+// Committed lists the checkpoints that have become compactions on this branch.
+func (s *State) Committed() []Identity { return s.committed }
+
 // Committable says that the checkpoint still holds, and has an entry after it for Pi to keep from.
 func (s *State) Committable() bool {
 	if s.Checkpoint == nil {
@@ -157,7 +180,9 @@ func (s *State) Committable() bool {
 func (s *State) addReply(entry protocol.Entry) {
 	s.Replies++
 	s.LastStop = entry.Stop
-	if entry.Stop == protocol.StopError || entry.Stop == protocol.StopAborted {
+	ignored := s.Revisions.ignoreReply
+	s.Revisions.ignoreReply = false
+	if ignored || entry.Stop == protocol.StopError || entry.Stop == protocol.StopAborted {
 		return
 	}
 	size, estimate := tokens.Counted(entry.Reported), s.Outline.Total()
@@ -177,25 +202,41 @@ func (s *State) addReply(entry protocol.Entry) {
 }
 
 func (s *State) addCompaction(entry protocol.Entry) {
+	var data stored.Entry
+	if len(entry.Data) > 0 {
+		data, _ = s.decode(entry)
+	}
+	if s.storesRevision(data) {
+		s.Revisions.Pending = nil
+		return
+	}
+	s.stack(entry)
 	row := Row{
 		At: entry.At, By: stored.ByOther, Cost: entry.Cost, Reply: s.Replies,
 		Before: tokens.Counted(entry.Before), After: s.Scaled(s.Outline.Total()),
 	}
-	if len(entry.Data) > 0 {
-		if data, ok := s.decode(entry); ok && data.Committed != nil {
-			row.By, row.Cost = data.Committed.By, data.Committed.Cost
-			s.Checkpoint, s.spentMarker = nil, cmp.Or(s.Marker, s.spentMarker)
+	if data.Committed != nil {
+		row.By, row.Cost = data.Committed.By, data.Committed.Cost
+		if s.Checkpoint != nil {
+			s.committed = append(s.committed, Identify(s.Checkpoint))
 		}
+		s.Checkpoint, s.spentMarker = nil, cmp.Or(s.Marker, s.spentMarker)
 	}
 	s.discardCheckpoint(entry.At, stored.Superseded)
 	s.Ledger.compact(row)
-	s.FirstKept, s.CarriedPins, s.Note = entry.Ref, s.Pins, nil
+	s.openCycle(entry.Ref)
+}
+
+// openCycle starts on a context that a compaction, or the user's change to one, has just left.
+func (s *State) openCycle(firstKept string) {
+	s.FirstKept, s.CarriedPins, s.Note = firstKept, s.Pins, nil
 	s.Answered, s.Baseline, s.Interruptions = false, 0, 0
 	s.forgetReadings()
 }
 
 func (s *State) addDiscarded(at int64, discarded stored.Discarded) {
 	s.Ledger.discard(at, discarded)
+	s.LastFailure = cmp.Or(discarded.Cause, s.LastFailure)
 	if discarded.Reason.Interrupted() {
 		s.Interruptions++
 		s.InterruptedAt = s.Outline.Total()

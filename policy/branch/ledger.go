@@ -30,8 +30,9 @@ type Row struct {
 	Number int
 	At     int64
 	Cost   float64
-	// Reason is why a summary was discarded.
+	// Reason is why a summary was discarded, and Cause why it failed.
 	Reason stored.Reason
+	Cause  string
 
 	By       stored.Origin
 	WaitedMs *int64
@@ -63,7 +64,7 @@ func (l *Ledger) compact(row Row) {
 }
 
 func (l *Ledger) discard(at int64, discarded stored.Discarded) {
-	l.append(&Row{At: at, Reason: discarded.Reason, Cost: discarded.Cost})
+	l.append(&Row{At: at, Reason: discarded.Reason, Cause: discarded.Cause, Cost: discarded.Cost})
 }
 
 func (l *Ledger) append(row *Row) {

@@ -20,15 +20,17 @@ const (
 //
 // A cut is an index. It covers the entries before it and keeps the rest.
 type Outline struct {
-	// Base is the last compaction, if any.
-	Base string
+	// Base is the last compaction, or the user's last change to one. Source is where its summary is.
+	Base   string
+	Source Summary
 	// System and Summary are the sizes of the system prompt and of Base's summary.
 	System, Summary tokens.Estimate
 
-	nodes     []node
-	messages  tokens.Estimate // the sum of the nodes' tokens
-	input     tokens.Estimate // the sum of the nodes' input
-	openCalls int             // tool calls of the last reply that have no result yet
+	// all is the whole branch, which an undo can go back into, and nodes is its end.
+	all, nodes []node
+	messages   tokens.Estimate // the sum of the nodes' tokens
+	input      tokens.Estimate // the sum of the nodes' input
+	openCalls  int             // tool calls of the last reply that have no result yet
 }
 
 type node struct {
@@ -63,27 +65,38 @@ func (o *Outline) add(entry protocol.Entry) {
 		o.System += size
 	case n.kind == protocol.EntryEdit:
 		n.target = entry.Ref
-		if i := o.Index(entry.Ref); i >= 0 && o.nodes[i].isMessage() {
-			o.messages += size - o.nodes[i].tokens
-			o.input -= o.nodes[i].input()
-			o.nodes[i].tokens = size
-			o.input += o.nodes[i].input()
-		}
-	case n.kind == protocol.EntryCompaction:
-		o.compact(entry)
+		o.resize(o.place(entry.Ref), size)
 	}
-	o.nodes = append(o.nodes, n)
+	start := len(o.all) - len(o.nodes)
+	o.all = append(o.all, n)
+	o.nodes = o.all[start:]
 }
 
-func (o *Outline) compact(entry protocol.Entry) {
-	cut := o.Index(entry.Ref)
-	if cut < 0 {
-		cut = len(o.nodes) // as Pi does
+// resize gives a message its edited size, also if it has left the context.
+func (o *Outline) resize(place int, size tokens.Estimate) {
+	if place == len(o.all) || !o.all[place].isMessage() {
+		return
 	}
-	o.messages -= o.Tokens(0, cut)
-	o.input -= o.Input(0, cut)
-	o.nodes = slices.Clone(o.nodes[cut:])
-	o.Base, o.System, o.Summary = entry.ID, tokens.Estimated(entry.System), tokens.Estimated(entry.Tokens)
+	before := o.all[place]
+	o.all[place].tokens = size
+	if place >= len(o.all)-len(o.nodes) {
+		o.messages += size - before.tokens
+		o.input += o.all[place].input() - before.input()
+	}
+}
+
+// place finds an entry on the whole branch. Like Pi, it takes one that is missing to come after all others.
+func (o *Outline) place(id string) int {
+	if i := (&Outline{nodes: o.all}).Index(id); i >= 0 {
+		return i
+	}
+	return len(o.all)
+}
+
+// rebase makes the context that of a level.
+func (o *Outline) rebase(base string, level Level) {
+	o.Base, o.Source, o.Summary, o.nodes = base, level.Summary, level.size, o.all[level.start:]
+	o.messages, o.input = o.Tokens(0, len(o.nodes)), o.Input(0, len(o.nodes))
 }
 
 // Len is the cut that covers everything.

@@ -58,6 +58,10 @@ type subcommand struct {
 var subcommands = []subcommand{
 	{"status", "", "Show usage, threshold and summary", always(Status{})},
 	{"now", "[FOCUS]", "Compact in the background, without the wait", parseNow},
+	{"show", "", "Read the summary that the model sees", always(Show{})},
+	{"undo", "", "Take back the last compaction", always(Undo{})},
+	{"redo", "[FOCUS]", "Write the last summary again", parseRedo},
+	{"edit", "", "Correct the summary yourself", always(Edit{})},
 	{"pin", "TEXT", "Carry TEXT through every compaction", parsePin},
 	{"unpin", "N", "Remove pin N", parseUnpin},
 	{"pins", "", "List the pins", always(Pins{})},
@@ -98,11 +102,13 @@ func always(command Command) func(string) (Command, error) {
 	return func(string) (Command, error) { return command, nil }
 }
 
-func parseNow(focus string) (Command, error) {
+func parseNow(focus string) (Command, error) { return Now{Focus: focus}, checkFocus(focus) }
+
+func checkFocus(focus string) error {
 	if length := utf8.RuneCountInString(focus); length > maxFocusChars {
-		return nil, refusal("That focus has %d characters; the limit is %d.", length, maxFocusChars)
+		return refusal("That focus has %d characters; the limit is %d.", length, maxFocusChars)
 	}
-	return Now{Focus: focus}, nil
+	return nil
 }
 
 func parsePin(text string) (Command, error) {

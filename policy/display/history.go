@@ -83,6 +83,9 @@ func table(ledger *branch.Ledger) []string {
 	for _, row := range ledger.Rows {
 		if row.Number == 0 {
 			lines = append(lines, unnumbered(clock(row.At), "discarded ("+Line(string(row.Reason), 20)+")", row.Cost))
+			if row.Cause != "" {
+				lines = append(lines, strings.Repeat(" ", digits+9)+Line(row.Cause, 64))
+			}
 			continue
 		}
 		lines = append(lines, fmt.Sprintf(rowFormat, digits, strconv.Itoa(row.Number), clock(row.At),

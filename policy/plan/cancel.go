@@ -22,6 +22,8 @@ func (d *decision) dropUnwantedWork() {
 		d.Plan.Summary.GiveUp = job != nil && job.By != stored.ByFold
 		d.dropAll(stored.Escaped)
 	case job == nil:
+	case held && job.By == stored.ByRedo:
+		d.dropAll(stored.Superseded)
 	case !d.wanted(job.By) && at[Moved](d):
 		d.cancel(stored.LeftBranch)
 	case !d.wanted(job.By):

@@ -16,6 +16,7 @@ const (
 	SetAside                           // the checkpoint waits for another pass, or for compacting to be on
 	BelowThreshold                     // the checkpoint waits for the context to grow
 	Vetoed                             // another extension has cancelled it, so it waits until OfferAt
+	AfterRevision                      // the user has just undone or changed a compaction
 	BetterSummary                      // it is due, but a newer one is worth waiting for
 	PiIsCompacting                     // a compaction is under way
 	PiFirst                            // the context is past Pi's trigger, so Pi compacts before the next turn
@@ -49,6 +50,7 @@ func (d *decision) planCommit() {
 	// last turn Pi then gives up warming the cache.
 	near := wait == BelowThreshold && (p.Ready || d.Run.Reached(d.limits.Commit-d.limits.Keep))
 	d.Plan.WatchTurns = (d.Setup.Host.Drafts || d.mayLowerWindow()) && (wait == CommitDue || (near && !d.Run.LastTurn))
+	d.Plan.WatchTurns = d.Plan.WatchTurns || d.Branch.Revisions.Pending != nil
 
 	switch route := d.route(); {
 	case d.Pi.Busy:
@@ -57,6 +59,8 @@ func (d *decision) planCommit() {
 		d.commitBy(route)
 	case d.asksPiToSummarize():
 		p.Method, p.Wait, p.PiSummarizes = AskPi, CommitDue, true
+	case wait == AfterRevision:
+		p.Wait = wait
 	case d.heldByVeto():
 		p.Wait, p.OfferAt = Vetoed, d.Pi.VetoedAt+d.limits.Keep
 	case p.Ready && d.Run.Over(d.limits.Trigger):
@@ -77,6 +81,8 @@ var settleWaits = [...]CommitWait{
 // checkpointWait says whether the time has come for the checkpoint, or for a neighbour's summary.
 func (d *decision) checkpointWait() CommitWait {
 	switch checkpoint := d.checkpoint; {
+	case d.Branch.Revisions.Pending != nil, d.revisionWait() && (checkpoint == nil || !checkpoint.By.Asked()):
+		return AfterRevision
 	case d.heldByVeto():
 		return Vetoed
 	case checkpoint == nil && d.leftToNeighbour():
@@ -123,7 +129,7 @@ func (d *decision) urgent() bool {
 // asksPiToSummarize says that a run has ended above the threshold, under a strategy that leaves summaries to Pi.
 func (d *decision) asksPiToSummarize() bool {
 	return d.limits.PiSummarizes && d.Plan.Off == On && d.settledIdle() && !d.Pi.Busy && d.Summary.Job == nil &&
-		d.Run.Over(d.limits.Threshold) && d.Pi.Trigger == compaction.Armed && !d.heldByVeto() &&
+		d.Run.Over(d.limits.Threshold) && d.Pi.Trigger == compaction.Armed && !d.heldByVeto() && !d.revisionWait() &&
 		(d.checkpointWait() != CommitDue || d.route() == NoCommit)
 }
 

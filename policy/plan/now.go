@@ -40,11 +40,15 @@ func (d *decision) answerNow() {
 	case d.orderFor(d.nowProposal(request)).Cut == 0 && (d.checkpoint == nil || asked.Focus != ""):
 		d.Plan.Now = NowNothingOld
 	default:
-		d.cancel(stored.Replaced)
-		d.Plan.Now, d.Plan.Summary.Ask = NowAccepted, &request
-		d.Summary.Asked, d.Summary.Tries = &request, d.Summary.Tries.Renewed()
-		d.Pi.VetoedAt = 0
+		d.Plan.Now, d.Pi.VetoedAt = NowAccepted, 0
+		d.ask(request)
 	}
+}
+
+// ask queues a summary that the user wants, in place of any other.
+func (d *decision) ask(request summary.Request) {
+	d.cancel(stored.Replaced)
+	d.Plan.Summary.Ask, d.Summary.Asked, d.Summary.Tries = &request, &request, d.Summary.Tries.Renewed()
 }
 
 func (d *decision) nowProposal(request summary.Request) proposal {

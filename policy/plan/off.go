@@ -44,7 +44,7 @@ func (d *decision) offReason() OffReason {
 // wanted says whether work of this origin should still go on.
 func (d *decision) wanted(by stored.Origin) bool {
 	switch by {
-	case stored.ByNow, stored.ByDoomPi: // The user chose these, whatever the switches say.
+	case stored.ByNow, stored.ByRedo, stored.ByDoomPi: // The user chose these, whatever the switches say.
 		return d.Setup.Rival == "" && !d.Run.Closed
 	case stored.ByFold:
 		return d.Plan.Off == On

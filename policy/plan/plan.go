@@ -6,6 +6,7 @@
 //	commit.go     when a checkpoint becomes a compaction
 //	route.go      how it then reaches Pi
 //	handover.go   what Pi is told when it compacts by itself
+//	revise.go     what becomes of an undo, a redo or an edit
 //	off.go        why compacting is left to Pi altogether
 //	strategy.go   what a strategy decides, and how to add one
 package plan
@@ -86,16 +87,18 @@ type Plan struct {
 	Off    OffReason
 	Limits Limits
 	// Now answers the moment AskedNow.
-	Now     NowAnswer
-	Summary SummaryPlan
-	Commit  CommitPlan
-	Idle    idle.Plan
+	Now      NowAnswer
+	Summary  SummaryPlan
+	Commit   CommitPlan
+	Idle     idle.Plan
+	Revision RevisionPlan
 	// Rearm lets settle compact again.
 	Rearm bool
 	// WatchTurns says that a turn's end may have something to commit.
 	WatchTurns bool
-	// Trim is how requests must differ from the branch.
-	Trim protocol.Trim
+	// Trim and Overlay are how requests must differ from the branch.
+	Trim    protocol.Trim
+	Overlay protocol.Overlay
 }
 
 // decision is a plan in the making. Its situation is a copy, which each part
@@ -120,6 +123,7 @@ func Decide(s Situation) Plan {
 		d.Plan.Rearm, d.Pi.Trigger = true, compaction.Armed
 	}
 	d.answerNow()
+	d.planRevision()
 	d.dropUnwantedWork()
 	if d.Pi.Phase == compaction.Held {
 		d.answerPi()
@@ -129,7 +133,7 @@ func Decide(s Situation) Plan {
 	d.Plan.Idle = d.planIdle()
 
 	d.Plan.Summary.Job, d.Plan.Summary.Asked = d.Summary.Job, d.Summary.Asked
-	d.Plan.Trim = d.trim()
+	d.Plan.Trim, d.Plan.Overlay = d.trim(), d.overlay()
 	return d.Plan
 }
 

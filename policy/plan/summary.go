@@ -18,6 +18,7 @@ const (
 	SummaryDue      SummaryWait = iota // one starts in this step
 	Writing                            // one is under way
 	SummariesOff                       // see Plan.Off
+	UserRevised                        // the user has just undone or changed a compaction
 	LeftToNeighbour                    // another extension writes the summaries
 	AwaitsConsent                      // the checkpoint in hand was refused, and so would another be
 	SizeUnknown                        // no reply has measured the context since it was compacted
@@ -113,6 +114,8 @@ func (d *decision) wantedSummary() (proposal, SummaryWait) {
 		return d.nowProposal(*d.Summary.Asked), SummaryDue
 	case d.Plan.Off != On:
 		return proposal{}, SummariesOff
+	case d.revisionWait():
+		return proposal{}, UserRevised
 	case d.leftToNeighbour():
 		return proposal{}, LeftToNeighbour
 	case checkpoint != nil && d.Pi.Vetoed:
@@ -141,6 +144,10 @@ func (d *decision) refreshWait(growth tokens.Count) SummaryWait {
 
 // orderFor places a proposal on the branch. Its cut is 0 if it would cover too little.
 func (d *decision) orderFor(next proposal) summary.Order {
+	if next.By == stored.ByRedo {
+		_, cut := d.Branch.BeforeLast()
+		return summary.Order{Request: next.Request, Cut: cut}
+	}
 	order := summary.Order{Request: next.Request, From: d.Branch.Cut(), Cut: d.Branch.CutKeeping(next.keep)}
 	// A focus needs the messages themselves, and the user may ask to keep what the checkpoint covers.
 	if next.Focus != "" || (next.By == stored.ByNow && order.Cut < order.From) {
@@ -155,7 +162,7 @@ func (d *decision) orderFor(next proposal) summary.Order {
 // mayStart says whether this is a moment to start a summary.
 func (d *decision) mayStart() bool {
 	switch {
-	case at[TurnStarted](d), d.cacheExpiring(), at[AskedNow](d) && d.Plan.Now == NowAccepted:
+	case at[TurnStarted](d), d.cacheExpiring(), d.Plan.Summary.Ask != nil:
 		return true
 	// Without a UI the process usually exits after a run, and the summary would be wasted.
 	case d.settledIdle() && d.Setup.Host.UI:
@@ -186,5 +193,5 @@ func (d *decision) oftenInterrupted() bool {
 func (d *decision) start(order summary.Order) {
 	p := &d.Plan.Summary
 	p.Start, p.Wait = &order, SummaryDue
-	d.Summary.Job = &summary.Job{Request: order.Request, Coverage: d.Branch.Outline.Cover(order.Cut), Model: d.Setup.SummaryModel()}
+	d.Summary.Job = &summary.Job{Request: order.Request, Coverage: d.Branch.OutlineFor(order.By).Cover(order.Cut), Model: d.Setup.SummaryModel()}
 }

@@ -11,7 +11,9 @@ func (WatchTurns) isAction() {}
 
 // Compaction is a checkpoint as Pi will store it.
 type Compaction struct {
-	Summary   string          `json:"summary"`
+	Summary string `json:"summary"`
+	// Base, without a Summary, names the compaction that has the text.
+	Base      string          `json:"base,omitempty"`
 	FirstKept string          `json:"firstKept"`
 	Details   json.RawMessage `json:"details"`
 	Usage     *Usage          `json:"usage,omitempty"`

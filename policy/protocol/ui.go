@@ -58,6 +58,9 @@ type Preview struct {
 	Title  string      `json:"title"`
 	Text   string      `json:"text"`
 	Record *RecordSpec `json:"record,omitempty"`
+	// Base, without a Text, names the compaction whose summary to show. RecordInForce adds the record that requests carry.
+	Base          string `json:"base,omitempty"`
+	RecordInForce bool   `json:"recordInForce,omitempty"`
 }
 
 func (Preview) isAction() {}

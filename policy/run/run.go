@@ -47,7 +47,8 @@ func (w *Watcher) Measure(in protocol.Input, b *branch.State, record tokens.Coun
 	switch reported, ok := b.Reported(); {
 	case s.Window == 0:
 		s.Size, s.SizeKnown = 0, false
-	case in.Tokens != nil:
+	// Until a reply has measured it, Pi knows nothing of a change that the user has made to the context.
+	case in.Tokens != nil && (b.Revisions.Pending == nil || b.Answered):
 		s.Size = tokens.Counted(*in.Tokens)
 	case ok:
 		s.Size = reported

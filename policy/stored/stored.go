@@ -21,7 +21,7 @@ var (
 // Origin says who made a checkpoint or a compaction.
 type Origin string
 
-// Our origins, then the others.
+// Our origins, then the user's changes, then the others.
 const (
 	ByAhead   Origin = "ahead"
 	ByLadder  Origin = "ladder"
@@ -30,6 +30,10 @@ const (
 	ByNow     Origin = "now"
 	ByFold    Origin = "fold"
 	ByDoomPi  Origin = "doompi"
+
+	ByUndo Origin = "undo"
+	ByRedo Origin = "redo"
+	ByEdit Origin = "edit"
 
 	ByCommand   Origin = "/compact"
 	ByThreshold Origin = "threshold"
@@ -42,6 +46,12 @@ func (o Origin) Ours() bool {
 	return o != ByCommand && o != ByThreshold && o != ByOverflow && o != ByOther
 }
 
+// Revises says that the user has changed an earlier compaction.
+func (o Origin) Revises() bool { return o == ByUndo || o == ByRedo || o == ByEdit }
+
+// Asked says that the user has asked for the summary.
+func (o Origin) Asked() bool { return o == ByNow || o == ByRedo }
+
 // Entry is the data of one hidden entry. Exactly one field besides V is set,
 // and each but Discarded replaces the one before it on the branch.
 type Entry struct {
@@ -53,6 +63,7 @@ type Entry struct {
 	Recall     *bool       `json:"recall,omitempty"`
 	Discarded  *Discarded  `json:"discarded,omitempty"`
 	Neighbour  *Neighbour  `json:"neighbour,omitempty"`
+	Revision   *Revision   `json:"revision,omitempty"`
 	// Committed appears only in a compaction's details.
 	Committed *Committed `json:"committed,omitempty"`
 }
@@ -120,8 +131,10 @@ type Contribution struct {
 
 // Discarded accounts for a summary that came to nothing.
 type Discarded struct {
-	Reason Reason  `json:"reason"`
-	Cost   float64 `json:"cost,omitempty"`
+	Reason Reason `json:"reason"`
+	// Cause says why it failed.
+	Cause string  `json:"cause,omitempty"`
+	Cost  float64 `json:"cost,omitempty"`
 }
 
 // Reason is why a summary came to nothing.
@@ -132,7 +145,9 @@ const (
 	Failed         Reason = "failed"
 	Superseded     Reason = "superseded" // by another compaction
 	CompactCommand Reason = "/compact"
-	Replaced       Reason = "replaced" // by /auto-compact now
+	Replaced       Reason = "replaced"   // by /auto-compact now
+	Revised        Reason = "revised"    // by an undo, a redo or an edit
+	TakenBack      Reason = "taken back" // by a move in the tree to before its compaction
 	LeftBranch     Reason = "/tree"
 	ContextEdited  Reason = "context edited"
 	Stale          Reason = "stale"
@@ -197,6 +212,8 @@ func (e Entry) complete() bool {
 	case e.Checkpoint != nil:
 		c := e.Checkpoint
 		return c.Through != "" && strings.TrimSpace(c.Summary) != "" && c.By != "" && c.Pass >= 0 && c.Pass <= 3
+	case e.Revision != nil:
+		return e.Revision.complete()
 	case e.Note != nil:
 		return e.Note.Compaction != "" && e.Note.BudgetTokens >= 0
 	default:

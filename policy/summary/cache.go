@@ -38,7 +38,7 @@ func (u *reuse) coverage(j *job, cut int, c Conditions) (stored.Coverage, bool) 
 	kept, thinking := j.kept, c.Setup.Settings.Thinking
 	// The reads that the branch reports may be another model's, so the kept request must show a cache too.
 	if kept == nil || kept.Cached <= 0 || kept.Model != j.Model || (thinking != "" && thinking != kept.Thinking) ||
-		j.By == stored.ByFold || !u.cacheServes(c.Setup, j.Model, c.Now) {
+		j.By == stored.ByFold || j.By == stored.ByRedo || !u.cacheServes(c.Setup, j.Model, c.Now) {
 		return stored.Coverage{}, false
 	}
 	b, size := u.branch, tokens.Counted(kept.Tokens)

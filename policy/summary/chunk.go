@@ -81,10 +81,10 @@ func (j *job) previous(outline *branch.Outline) tokens.Estimate {
 
 // sendChunk asks Pi's summarizer for as much of the rest of the job as fits its window.
 func (r *Runner) sendChunk(request protocol.Summarize, c Conditions) {
-	j, outline, cut := r.job, &r.branch.Outline, r.cut()
+	j, outline, cut := r.job, r.branch.OutlineFor(r.job.By), r.cut()
 	request.First, request.Previous = outline.ID(j.done.index), j.summary
 	if j.summary == "" {
-		request.Base = outline.Base
+		request.Base, request.Previous = outline.Source.Entry, outline.Source.Text
 	}
 
 	previous := j.previous(outline)
@@ -117,7 +117,7 @@ func (r *Runner) sendChunk(request protocol.Summarize, c Conditions) {
 }
 
 func (r *Runner) isLastChunk(cut int) bool {
-	return r.branch.Outline.Input(r.job.chunk.end.index, cut) == 0
+	return r.branch.OutlineFor(r.job.By).Input(r.job.chunk.end.index, cut) == 0
 }
 
 // chunkSize is how much input fits beside a previous summary.

@@ -9,6 +9,7 @@ import (
 	"pi-compact-ahead/policy/config"
 	"pi-compact-ahead/policy/display"
 	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/policy/run"
 	"pi-compact-ahead/policy/stored"
 )
 
@@ -16,6 +17,8 @@ import (
 type Result struct {
 	// Finished says that a checkpoint has been stored.
 	Finished bool
+	// Redone says that it has replaced the summary in force instead.
+	Redone bool
 	// Failure says why the job has ended without one.
 	Failure error
 	// Asked says that the job was the user's request.
@@ -32,7 +35,7 @@ type Result struct {
 func (r Result) WorthRetryingAtOnce() bool { return r.TooLarge && (!r.Fold || !r.LastTry) }
 
 // Receive takes in a request's outcome, even a late or repeated one.
-func (r *Runner) Receive(outcome protocol.Summarized, setup *config.Setup, now int64) Result {
+func (r *Runner) Receive(outcome protocol.Summarized, setup *config.Setup, agent run.Status) Result {
 	discarded, wasCancelled := r.cancelled[outcome.ID]
 	j := r.job
 	if !wasCancelled && (j == nil || j.Stage != InFlight || j.chunk.id != outcome.ID) {
@@ -65,13 +68,17 @@ func (r *Runner) Receive(outcome protocol.Summarized, setup *config.Setup, now i
 		r.cycle.tries = r.cycle.tries.Postponed(r.branch.Replies)
 		return Result{}
 	default:
-		return r.fail(err, outcome, now)
+		return r.fail(err, outcome, agent.Now)
 	}
 	j.summary, j.done, j.advanced = text, j.chunk.end, true
 	switch cut := r.cut(); {
 	case cut == 0:
 		r.job = nil
 		r.discard(stored.Stale, j.cost)
+	case r.isLastChunk(cut) && j.By == stored.ByRedo:
+		r.job, r.cycle = nil, cycle{}
+		r.out.Store(stored.Entry{Revision: &stored.Revision{By: j.By, Summary: j.summary, Cost: j.cost, InRun: agent.Running}})
+		return Result{Finished: true, Redone: true}
 	case r.isLastChunk(cut):
 		r.finish(ready, missedCache)
 		return Result{Finished: true}
@@ -102,7 +109,7 @@ func (c chunk) read(outcome protocol.Summarized, setup *config.Setup) (text stri
 // A summary that someone waits for cannot be put off for that.
 func (j *job) mayLackHeaders(outcome protocol.Summarized) bool {
 	refused := strings.Contains(outcome.Error, "401") || strings.Contains(outcome.Error, "403")
-	return outcome.Unprepared && refused && j.By != stored.ByNow && !j.chunk.piWaits
+	return outcome.Unprepared && refused && !j.By.Asked() && !j.chunk.piWaits
 }
 
 func (r *Runner) finish(verdict, missedCache bool) {
@@ -115,7 +122,7 @@ func (r *Runner) finish(verdict, missedCache bool) {
 		checkpoint.Cost += replaced.Cost
 		checkpoint.Unbilled = checkpoint.Unbilled.Plus(replaced.Unbilled)
 	}
-	if j.By == stored.ByNow {
+	if j.By.Asked() {
 		r.Withdraw()
 	}
 	r.job, r.cycle.unfinished, r.unbilled = nil, nil, nil
@@ -125,17 +132,17 @@ func (r *Runner) finish(verdict, missedCache bool) {
 func (r *Runner) fail(cause error, outcome protocol.Summarized, now int64) Result {
 	j := r.shelve()
 	tooLarge := j.chunk.tooLarge(outcome)
-	r.discard(stored.Failed, j.cost)
+	r.out.Store(stored.Entry{Discarded: &stored.Discarded{Reason: stored.Failed, Cause: cause.Error(), Cost: j.cost}})
 	r.cycle.tries = r.cycle.tries.Failed(j.Pass, now, r.branch.Replies)
 	if tooLarge {
 		r.cycle.tries.largestChunk = j.chunk.smaller(outcome)
 	}
-	if j.By == stored.ByNow {
+	if j.By.Asked() {
 		r.Withdraw()
 	}
 	return Result{
 		Failure: cause, TooLarge: tooLarge, LastTry: r.cycle.tries.UsedUp(j.Pass),
-		Asked: j.By == stored.ByNow, Fold: j.By == stored.ByFold,
+		Asked: j.By.Asked(), Fold: j.By == stored.ByFold,
 	}
 }
 

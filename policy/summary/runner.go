@@ -66,6 +66,8 @@ type Runner struct {
 	surveys int
 	// cancelled holds the jobs whose requests have yet to end, by request id.
 	cancelled map[int]stored.Discarded
+	// committed holds the checkpoints that became compactions on branches that have been left.
+	committed map[branch.Identity]bool
 	// unbilled is usage that no checkpoint carries yet, on a Pi that cannot be told of it directly.
 	unbilled *stored.Usage
 }
@@ -95,7 +97,7 @@ type job struct {
 
 // NewRunner returns an idle runner.
 func NewRunner(b *branch.State, out *outbox.Box) *Runner {
-	return &Runner{branch: b, out: out, reuse: reuse{branch: b}, cancelled: map[int]stored.Discarded{}}
+	return &Runner{branch: b, out: out, reuse: reuse{branch: b}, cancelled: map[int]stored.Discarded{}, committed: map[branch.Identity]bool{}}
 }
 
 // Status returns a copy of the runner's state.
@@ -139,13 +141,14 @@ type Order struct {
 
 // Start begins a job for a model.
 func (r *Runner) Start(order Order, model protocol.ModelRef) {
-	outline := &r.branch.Outline
+	outline := r.branch.OutlineFor(order.By)
 	j := &job{Job: Job{Request: order.Request, Model: model}, done: position{index: order.From}}
 	seen := 0 // A summary knows all that the one it builds on has seen.
 	if order.From > 0 {
 		j.summary, seen = r.branch.Checkpoint.Summary, outline.Seen(r.branch.Checkpoint.Coverage)
 	}
-	if before := r.cycle.unfinished; before != nil && before.Focus == order.Focus && outline.CutOf(before.Coverage) > 0 &&
+	if before := r.cycle.unfinished; before != nil && (before.By == stored.ByRedo) == (order.By == stored.ByRedo) &&
+		before.Focus == order.Focus && outline.CutOf(before.Coverage) > 0 &&
 		before.done.index >= order.From && outline.Input(before.done.index, order.Cut) > 0 {
 		j.summary, j.done, seen = before.summary, before.done, outline.Seen(before.Coverage)
 	}
@@ -182,7 +185,7 @@ func (r *Runner) Cancel(reason stored.Reason) {
 	r.cancelled[j.chunk.id] = stored.Discarded{Reason: reason, Cost: j.cost}
 }
 
-// Compacted opens a new cycle.
+// Compacted opens a new cycle, after a compaction or the user's change to one.
 func (r *Runner) Compacted() {
 	r.Cancel(stored.Superseded)
 	r.cycle = cycle{}
@@ -198,6 +201,7 @@ func (r *Runner) Moved(left *branch.State, entries []protocol.Entry) {
 		r.cycle = cycle{}
 	}
 	r.cancelIfVoid(stored.LeftBranch)
+	r.dropTakenBack(left)
 
 	checkpoint := left.Checkpoint
 	// After a move forward, the branch itself says what became of the checkpoint.
@@ -214,6 +218,17 @@ func (r *Runner) Moved(left *branch.State, entries []protocol.Entry) {
 	}
 }
 
+// dropTakenBack keeps a summary that the user has left behind from being committed again.
+func (r *Runner) dropTakenBack(left *branch.State) {
+	for _, identity := range left.Committed() {
+		r.committed[identity] = true
+	}
+	if checkpoint := r.branch.Checkpoint; checkpoint != nil && r.branch.Marker == "" && r.committed[branch.Identify(checkpoint)] {
+		r.Cancel(stored.LeftBranch) // It may build on that summary.
+		r.discard(stored.TakenBack, checkpoint.Cost)
+	}
+}
+
 // cancelIfVoid needs to check only the job's coverage: its earlier chunks and its checkpoint lie inside that.
 func (r *Runner) cancelIfVoid(reason stored.Reason) {
 	if r.job != nil && r.cut() == 0 {
@@ -221,7 +236,7 @@ func (r *Runner) cancelIfVoid(reason stored.Reason) {
 	}
 }
 
-func (r *Runner) cut() int { return r.branch.Outline.CutOf(r.job.Coverage) }
+func (r *Runner) cut() int { return r.branch.OutlineFor(r.job.By).CutOf(r.job.Coverage) }
 
 // shelve ends the job, and keeps the chunks that have been paid for.
 func (r *Runner) shelve() *job {

@@ -3,6 +3,7 @@ package view
 import (
 	"pi-compact-ahead/policy/display"
 	"pi-compact-ahead/policy/plan"
+	"pi-compact-ahead/policy/stored"
 )
 
 // freshReplies is how long the footer reports a compaction.
@@ -14,6 +15,8 @@ func (s *Scene) footer() string {
 	}
 	p, progress, next := s.Plan, "", false
 	switch last := s.Branch.Ledger.Last(); {
+	case p.Summary.Job != nil && p.Summary.Job.By == stored.ByRedo:
+		progress = " · rewriting the summary"
 	case p.Summary.Job != nil:
 		progress, next = " · summarizing", p.Summary.Job.CommitWhenReady
 	case p.Summary.Asked != nil:
@@ -22,7 +25,9 @@ func (s *Scene) footer() string {
 		return "compaction cancelled by an extension"
 	case p.Commit.Ready:
 		progress, next = " · summary ready", p.Commit.Unconditional
-	case s.Record.Witnessed && s.Branch.Replies-last.Reply < freshReplies:
+	case p.Commit.Wait == plan.AfterRevision && s.Branch.Revisions.Undone:
+		return "compaction undone"
+	case s.Record.Witnessed && !last.By.Revises() && s.Branch.Replies-last.Reply < freshReplies:
 		return "compacted " + display.Round(last.Before) + " → ~" + display.Round(last.After)
 	}
 

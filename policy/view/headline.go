@@ -20,11 +20,12 @@ const (
 // The states that follow "over threshold, " or "below threshold, ".
 var (
 	commitStates = map[plan.CommitWait]string{
-		plan.PiFirst:      "Pi compacts before the next turn",
-		plan.Vetoed:       "cancelled by another extension, waiting for usage to grow",
-		plan.UntilPrompt:  "commits at the next turn",
-		plan.UntilTurnEnd: "commits at the next turn",
-		plan.UntilSettled: "compacts on the next settled run",
+		plan.PiFirst:       "Pi compacts before the next turn",
+		plan.Vetoed:        "cancelled by another extension, waiting for usage to grow",
+		plan.AfterRevision: "held back after your change, waiting for usage to grow",
+		plan.UntilPrompt:   "commits at the next turn",
+		plan.UntilTurnEnd:  "commits at the next turn",
+		plan.UntilSettled:  "compacts on the next settled run",
 	}
 	summaryStates = map[plan.SummaryWait]string{
 		plan.GivenUp:     "summaries given up, left to Pi's native policy",
@@ -66,7 +67,7 @@ func (s *Scene) state(over bool) string {
 	case commit.Wait == plan.PiIsCompacting,
 		summary.Job != nil && (over || summary.Job.CommitWhenReady || commit.Wait == plan.BetterSummary):
 		return stateInFlight
-	case commitStates[commit.Wait] != "":
+	case commitStates[commit.Wait] != "" && (over || commit.Wait != plan.AfterRevision):
 		return side + commitStates[commit.Wait]
 	case !over && summary.Asked == nil && commit.Wait != plan.BetterSummary:
 		return stateArmed

@@ -40,6 +40,9 @@ func (v *Screen) Problems(problems []string) {
 
 // Summarized warns of the first in a row of failed summaries.
 func (v *Screen) Summarized(result summary.Result) {
+	if result.Redone {
+		v.out.Add(info("The summary has been written again, and is used from the next request. To read it: /auto-compact show"))
+	}
 	// The user who asked for a summary is owed an answer.
 	if result.Finished || result.Asked {
 		delete(v.said, summaryFailure)

@@ -13,13 +13,17 @@ import (
 
 // Status answers /auto-compact status.
 func Status(s *Scene) protocol.Action {
-	return info(strings.Join([]string{
+	lines := []string{
 		s.headline(),
 		"Strategy  " + string(s.Setup.Settings.Strategy) + ": " + s.schedule(),
 		"Summary   " + s.summaryState() + " (" + s.summaryAuthor() + ")",
 		"Carried   " + s.carried(),
 		"Last      " + s.lastCompaction(),
-	}, "\n"))
+	}
+	if cause := s.Branch.LastFailure; cause != "" {
+		lines = append(lines, "Failed    "+display.Line(cause, 200))
+	}
+	return info(strings.Join(lines, "\n"))
 }
 
 func (s *Scene) schedule() string {
@@ -90,6 +94,8 @@ func (s *Scene) summaryState() string {
 		return s.checkpointState()
 	case p.Wait == plan.LeftToNeighbour:
 		return "written when Pi compacts"
+	case p.Wait == plan.UserRevised && s.Branch.Revisions.Undone:
+		return "none for " + display.Round(s.Plan.Limits.Keep) + " tokens after your undo"
 	case p.Wait == plan.GivenUp:
 		return "given up until the next compaction"
 	case p.Failures > 0:
@@ -127,6 +133,9 @@ func (s *Scene) lastCompaction() string {
 	when := "just now"
 	if turns := s.Branch.Replies - last.Reply; turns > 0 {
 		when = display.Count(turns, "turn") + " ago"
+	}
+	if last.By.Revises() {
+		return "your " + string(last.By) + " " + when + ", " + display.Tokens(last.Before) + " → " + display.After(last)
 	}
 	text := when + ", " + display.Tokens(last.Before) + " → " + display.After(last)
 	switch {

@@ -51,6 +51,7 @@ var commands = map[string]func(*Pi, arguments){
 	"pi-drops-it": func(p *Pi, _ arguments) { p.compaction = nil },
 	"neighbour":   func(p *Pi, args arguments) { p.neighbour = args.text },
 	"opened":      func(p *Pi, _ arguments) { p.send(protocol.Opened{}) },
+	"save":        (*Pi).save,
 	"escape":      (*Pi).escape,
 	"other-compacts": func(p *Pi, args arguments) {
 		p.appendCompaction(protocol.Entry{Ref: args.word(0), Tokens: summaryTokens})

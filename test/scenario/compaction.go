@@ -111,7 +111,7 @@ func (p *Pi) endCompaction(event protocol.Event, failure string) {
 }
 
 func (p *Pi) appendOurs(ours protocol.Compaction) {
-	entry := protocol.Entry{Ref: ours.FirstKept, Tokens: (len(ours.Summary) + 3) / 4, Data: ours.Details, FromExtension: true}
+	entry := protocol.Entry{Ref: ours.FirstKept, Tokens: p.summarySize(ours.Summary, ours.Base), Data: ours.Details, FromExtension: true}
 	if ours.Usage != nil {
 		entry.Cost = ours.Usage.Cost.Total
 	}

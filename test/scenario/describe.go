@@ -24,6 +24,10 @@ func describe(action protocol.Action) (topic, text string) {
 		return "", "draft " + describeCompaction(a.Compaction) + when(a.Omit != "", ", omitting "+a.Omit)
 	case protocol.LowerWindow:
 		return "", fmt.Sprintf("lower the window to %d", a.To)
+	case protocol.Overlay:
+		return "", describeOverlay(a)
+	case protocol.Edit:
+		return "", fmt.Sprintf("editor %q: %s", a.Title, summaryName(a.Text, a.Base))
 	case protocol.Compact:
 		return "", "ask Pi to compact"
 	case protocol.Release:
@@ -50,7 +54,7 @@ func describe(action protocol.Action) (topic, text string) {
 	case protocol.Notify:
 		return when(strings.HasPrefix(a.Text, "Kept verbatim"), "receipt"), string(a.Level) + "\n" + a.Text
 	case protocol.Preview:
-		text = fmt.Sprintf("preview %q: %s", a.Title, nameOf(a.Text))
+		text = fmt.Sprintf("preview %q: %s", a.Title, summaryName(a.Text, a.Base)) + when(a.RecordInForce, ", and the record in force")
 		if a.Record != nil {
 			text += ", and a " + describeRecord(*a.Record)
 		}
@@ -106,7 +110,7 @@ func describeRequest(a protocol.Summarize) string {
 }
 
 func describeCompaction(c protocol.Compaction) string {
-	text := nameOf(c.Summary)
+	text := summaryName(c.Summary, c.Base)
 	if details, err := stored.Decode(c.Details); err == nil && details.Committed != nil {
 		text += " by " + string(details.Committed.By)
 	}
@@ -119,6 +123,8 @@ func describeStored(data []byte) (topic, text string) {
 		c := entry.Checkpoint
 		return "", fmt.Sprintf("store %s by %s, through %s", nameOf(c.Summary), c.By, c.Through) +
 			when(c.Pass > 0, fmt.Sprintf(", pass %d", c.Pass)) + when(c.CommitWhenReady, ", due") + describeUnbilled(c.Unbilled)
+	case entry.Revision != nil:
+		return "", describeRevision(entry.Revision)
 	case entry.Discarded != nil:
 		return "", fmt.Sprintf("store a discard (%s), $%.2f", entry.Discarded.Reason, entry.Discarded.Cost)
 	case entry.Note != nil:

@@ -42,6 +42,7 @@
 //	opened                      the conversation has been on the screen for a moment
 //	settled                     say again that the run is over
 //	summary [OUTCOME] [FLAG…]   end the newest summary request; see (*Pi).summary
+//	save NAME [FLAG…]           close the editor; see (*Pi).save
 //	wait DURATION [asleep]      asleep holds the timer back until the end
 //	status, /auto-compact ARGS, complete PREFIX, recall QUERY
 //

@@ -34,6 +34,10 @@ func (p *Pi) perform(action protocol.Action) protocol.Event {
 	case protocol.LowerWindow:
 		p.appendOther()
 		p.link.lowered = action.To
+	case protocol.Overlay:
+		p.link.overlay = action
+	case protocol.Edit:
+		p.link.editor = &action
 	case protocol.Commit:
 		p.link.draft = &action
 	case protocol.Compact:

@@ -74,7 +74,9 @@ type link struct {
 	// slow is what actions have begun, and comes about only after the step.
 	slow []func()
 	// draft is the commit that this turn's end has been answered with.
-	draft *protocol.Commit
+	draft   *protocol.Commit
+	overlay protocol.Overlay
+	editor  *protocol.Edit
 	// lowered is the window that Pi is shown until its next check, or 0.
 	lowered int
 	// piEnabled is Pi's setting as the machine last heard it.

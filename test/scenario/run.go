@@ -73,7 +73,7 @@ func (p *Pi) appendReply(tokens int, stop string, calls int) {
 	require.True(p.tb, p.running, "no run is under way")
 	reply := protocol.Entry{Kind: protocol.EntryAssistant, Tokens: tokens, Stop: stop, Calls: calls}
 	if p.provider.reportsUsage && stop != protocol.StopError && stop != protocol.StopAborted {
-		reply.Reported = (p.session.size() + tokens) * p.provider.percent / 100
+		reply.Reported = (p.requestSize() + tokens) * p.provider.percent / 100
 	}
 	if p.link.watching {
 		p.send(protocol.Replied{Reply: reply})

@@ -1,0 +1,100 @@
+package policy
+
+import (
+	"pi-compact-ahead/policy/compaction"
+	"pi-compact-ahead/policy/plan"
+	"pi-compact-ahead/policy/record"
+	"pi-compact-ahead/policy/stored"
+	"pi-compact-ahead/policy/summary"
+)
+
+// apply has the owners carry out a plan. It says whether the user should now hear what a compaction kept.
+func (m *Machine) apply(s *plan.Situation, p *plan.Plan) (receipt bool) {
+	m.applySummary(s, &p.Summary, &p.Limits)
+	m.applyCommit(s, p)
+	m.applyRevision(p)
+	m.idle.Apply(p.Idle, s.Run.Now)
+	if p.Off == plan.NotRunning {
+		m.record.Close()
+		return false
+	}
+	receipt = m.record.Update(record.Conditions{
+		Budget: p.Limits.RecordBudget, Window: s.Run.Window, Incoming: s.Run.Incoming, Recall: m.recall.Active(),
+	})
+	m.compaction.WatchTurns(p.WatchTurns)
+	m.recall.Update()
+	m.compaction.Trim(p.Trim)
+	return receipt
+}
+
+func (m *Machine) applySummary(s *plan.Situation, p *plan.SummaryPlan, limits *plan.Limits) {
+	if p.GiveUp {
+		m.summary.GiveUp()
+	}
+	if p.Cancel != "" {
+		m.summary.Cancel(p.Cancel)
+	}
+	if p.Ask != nil {
+		m.summary.Ask(*p.Ask)
+	}
+	if p.Withdraw {
+		m.summary.Withdraw()
+	}
+	if p.Promote != nil {
+		m.summary.Promote(*p.Promote)
+	}
+	if p.Start != nil {
+		m.summary.Start(*p.Start, p.Job.Model)
+	}
+	if p.Send {
+		m.summary.Send(summary.Conditions{
+			Setup: &s.Setup, Window: s.Run.Window, Now: s.Run.Now,
+			Threshold: limits.Commit, Keep: limits.Keep, PiWaits: s.Pi.Phase == compaction.Held,
+		})
+	}
+}
+
+func (m *Machine) applyCommit(s *plan.Situation, p *plan.Plan) {
+	if p.Rearm {
+		m.compaction.Rearm()
+	}
+	if p.Now == plan.NowAccepted {
+		m.compaction.OfferAgain()
+	}
+	switch p.Commit.Method {
+	case plan.LowerWindow:
+		m.compaction.LowerWindow(p.Commit.Window, p.Commit.By, s.Run.Running)
+	case plan.Draft:
+		m.compaction.Draft()
+	case plan.AskPi:
+		if p.Commit.PiSummarizes && s.Setup.Host.UI {
+			m.screen.AskingPi(s.Run)
+		}
+		m.compaction.Ask(s.Run.Now)
+	case plan.HandOver:
+		m.compaction.HandOver(s.Run.Now)
+	case plan.StepAside:
+		m.compaction.StepAside()
+	case plan.CallOff:
+		m.compaction.CallOff()
+	case plan.StandIn:
+		m.compaction.CallOff()
+		m.compaction.StandIn()
+	case plan.NoCommit:
+	}
+}
+
+func (m *Machine) applyRevision(p *plan.Plan) {
+	switch r := &p.Revision; {
+	case r.Store != nil:
+		m.out.Store(stored.Entry{Revision: r.Store})
+	case r.Checkpoint != nil:
+		m.out.Store(stored.Entry{Checkpoint: r.Checkpoint})
+	case r.Draft:
+		m.revision.Draft()
+	}
+	m.revision.Overlay(p.Overlay)
+	if by := m.revision.Dropped(m.out.Storing()); by != "" {
+		m.screen.RevisionDropped(by)
+	}
+}

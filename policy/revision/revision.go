@@ -1,0 +1,60 @@
+// Package revision carries out the user's changes to the compaction in force: undo,
+// redo and edit. Package plan decides on them, and package branch knows what they mean.
+//
+// Pi will not compact again so soon, so a change is first stored as an entry of
+// ours and laid over each request. At the next turn's end a draft makes it Pi's own.
+package revision
+
+import (
+	"pi-compact-ahead/policy/branch"
+	"pi-compact-ahead/policy/outbox"
+	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/policy/stored"
+)
+
+// Desk owns what the host has been told about a pending change, and what the user has.
+type Desk struct {
+	branch *branch.State
+	out    *outbox.Box
+
+	overlay protocol.Overlay
+	// reported counts the dropped changes that need no notice any more.
+	reported int
+	redrawn  bool
+}
+
+// NewDesk returns a desk whose host changes no request.
+func NewDesk(b *branch.State, out *outbox.Box) *Desk { return &Desk{branch: b, out: out} }
+
+// Overlay has the host lay a change over each request, or stop.
+func (d *Desk) Overlay(overlay protocol.Overlay) {
+	if overlay != d.overlay {
+		d.overlay = overlay
+		d.out.Add(overlay)
+	}
+}
+
+// Draft has Pi store the pending change as a compaction.
+func (d *Desk) Draft() {
+	b, summary := d.branch, d.branch.Outline.Source.ForPi()
+	d.out.Add(protocol.Commit{Compaction: protocol.Compaction{
+		Summary: summary.Text, Base: summary.Entry, FirstKept: b.FirstKept,
+		Details: stored.Entry{Committed: &stored.Committed{By: b.Revisions.Pending.By}}.Encode(),
+	}})
+}
+
+// Moved notes that the branch has been read anew, so that what it has dropped is no news.
+func (d *Desk) Moved() { d.reported = d.branch.Revisions.Drops }
+
+// Redrawn notes that a notice would now stay on Pi's screen.
+func (d *Desk) Redrawn() { d.redrawn = true }
+
+// Dropped returns, once, a change that the user should hear was given up.
+func (d *Desk) Dropped(storing bool) (by stored.Origin) {
+	if r := &d.branch.Revisions; d.redrawn && r.Drops > d.reported {
+		d.reported, by = r.Drops, r.Dropped
+	}
+	// An entry on its way may be the one that drops it.
+	d.redrawn = d.redrawn && storing
+	return by
+}
