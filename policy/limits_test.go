@@ -1,6 +1,7 @@
 package policy_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -33,4 +34,18 @@ func TestAFocusIsLimitedInCharacters(t *testing.T) {
 
 	assert.Contains(t, pi.Do("/auto-compact now "+strings.Repeat("ż", 2001)), "| That focus has 2001 characters; the limit is 2000.")
 	assert.Contains(t, strings.Join(pi.Do("/auto-compact now "+strings.Repeat("ż", 2000)), "\n"), "summarize #1")
+}
+
+func TestUndoGoesBackFifteenCompactions(t *testing.T) {
+	pi := scenario.NewPi(t, host.Native)
+	pi.Do("prompt 100")
+	for i := range 20 {
+		pi.Do("turns 2 1000", fmt.Sprintf("other-compacts a%d", 2*i+2))
+	}
+	pi.Do("reply 100")
+	for compaction := 19; compaction > 4; compaction-- {
+		assert.Contains(t, strings.Join(pi.Do("/auto-compact undo"), "\n"),
+			fmt.Sprintf("put the summary of c%d in requests, and a%d until a40", compaction, 2*compaction))
+	}
+	assert.Contains(t, pi.Do("/auto-compact undo"), "| Only the last 15 compactions can be undone. /tree goes further back.")
 }

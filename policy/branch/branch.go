@@ -156,6 +156,9 @@ func (s *State) Seen() int {
 	return max(s.Cut(), s.Outline.Seen(s.Checkpoint.Coverage))
 }
 
+// rememberedCommits bounds memory in a conversation of any length.
+const rememberedCommits = 40
+
 // Identity tells one checkpoint from another without holding its text.
 type Identity struct {
 	stored.Coverage
@@ -165,7 +168,7 @@ type Identity struct {
 // Identify returns a checkpoint's identity.
 func Identify(c *stored.Checkpoint) Identity { return Identity{c.Coverage, len(c.Summary)} }
 
-// Committed lists the checkpoints that have become compactions on this branch.
+// Committed lists the newest checkpoints that have become compactions on this branch.
 func (s *State) Committed() []Identity { return s.committed }
 
 // Committable says that the checkpoint still holds, and has an entry after it for Pi to keep from.
@@ -218,7 +221,7 @@ func (s *State) addCompaction(entry protocol.Entry) {
 	if data.Committed != nil {
 		row.By, row.Cost = data.Committed.By, data.Committed.Cost
 		if s.Checkpoint != nil {
-			s.committed = append(s.committed, Identify(s.Checkpoint))
+			s.committed = append(s.committed[max(len(s.committed)-rememberedCommits, 0):], Identify(s.Checkpoint))
 		}
 		s.Checkpoint, s.spentMarker = nil, cmp.Or(s.Marker, s.spentMarker)
 	}

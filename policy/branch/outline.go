@@ -26,7 +26,7 @@ type Outline struct {
 	// System and Summary are the sizes of the system prompt and of Base's summary.
 	System, Summary tokens.Estimate
 
-	// all is the whole branch, which an undo can go back into, and nodes is its end.
+	// all goes as far back as an undo can, and nodes is its end.
 	all, nodes []node
 	messages   tokens.Estimate // the sum of the nodes' tokens
 	input      tokens.Estimate // the sum of the nodes' input
@@ -85,7 +85,7 @@ func (o *Outline) resize(place int, size tokens.Estimate) {
 	}
 }
 
-// place finds an entry on the whole branch. Like Pi, it takes one that is missing to come after all others.
+// place finds an entry among all. Like Pi, it takes one that is missing to come after all others.
 func (o *Outline) place(id string) int {
 	if i := (&Outline{nodes: o.all}).Index(id); i >= 0 {
 		return i

@@ -12,6 +12,9 @@ import (
 // nothingLeftOut is the summary after the first compaction has been undone, since Pi's entry needs one.
 const nothingLeftOut = "Nothing was left out: the whole conversation follows."
 
+// UndoDepth is how many compactions can be undone in a row. It keeps memory flat however long a conversation runs.
+const UndoDepth = 15
+
 // Level is a compaction that is in force, or would be after an undo.
 type Level struct {
 	Summary   Summary
@@ -42,6 +45,8 @@ type Revisions struct {
 
 	// levels are oldest first, and piLevels are what Pi knows of them.
 	levels, piLevels []Level
+	// forgotten says that there are compactions below the oldest level.
+	forgotten bool
 	// ignoreReply says that the next reply's usage may be that of the context before a change.
 	ignoreReply bool
 }
@@ -53,6 +58,9 @@ func (r *Revisions) InForce() (Level, bool) {
 	}
 	return r.levels[len(r.levels)-1], true
 }
+
+// TooFarBack says that what came before the compaction in force is no longer known.
+func (r *Revisions) TooFarBack() bool { return r.forgotten && len(r.levels) == 1 }
 
 // BeforeLast is the context as it would be without the compaction in force, and the cut that this compaction made in it.
 func (s *State) BeforeLast() (outline *Outline, cut int) {
@@ -100,7 +108,20 @@ func (s *State) stack(entry protocol.Entry) {
 	}
 	r.levels, r.Undone = append(r.levels, level), false
 	s.Outline.System = tokens.Estimated(entry.System)
-	s.Outline.rebase(entry.ID, level)
+	if len(r.levels) > UndoDepth+1 {
+		s.forgetOldestLevel()
+	}
+	s.Outline.rebase(entry.ID, s.top(r.levels))
+}
+
+func (s *State) forgetOldestLevel() {
+	r := &s.Revisions
+	r.levels, r.forgotten = slices.Delete(r.levels, 0, 1), true
+	start := slices.MinFunc(r.levels, func(a, b Level) int { return a.start - b.start }).start
+	for i := range r.levels {
+		r.levels[i].start -= start
+	}
+	s.Outline.all = s.Outline.all[start:]
 }
 
 func (s *State) dropPending(at int64) {
@@ -120,7 +141,7 @@ func (s *State) revise(entry protocol.Entry, change *stored.Revision) {
 	switch {
 	case change.Dropped && r.Pending != nil:
 		s.dropPending(entry.At)
-	case change.Dropped || !inForce:
+	case change.Dropped || !inForce || (change.By == stored.ByUndo && r.TooFarBack()):
 		return
 	default:
 		if r.Pending == nil {

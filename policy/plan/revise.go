@@ -39,6 +39,7 @@ const (
 	CheckpointEdited
 	Unchanged       // the edit was cancelled, blank, or the same text
 	NothingToRevise // no summary is in force, or prepared
+	TooFarBack      // branch.UndoDepth compactions have been undone in a row
 	RevisionNeedsUI // nobody could use an editor
 	RevisionNeedsPi // this Pi has no drafts, so it could never store the change
 	RevisionOff     // an extension that we replace is in charge
@@ -67,12 +68,12 @@ func (d *decision) planRevision() {
 	p := &d.Plan.Revision
 	switch asked := d.Moment.(type) {
 	case AskedUndo:
-		if p.Answer = d.whyNotRevise(); p.Answer == NoRevision {
+		if p.Answer = d.whyNotGoBack(); p.Answer == NoRevision {
 			before, _ := d.Branch.BeforeLast()
 			d.revise(stored.Revision{By: stored.ByUndo}, before.Total())
 		}
 	case AskedRedo:
-		if p.Answer = d.whyNotRevise(); p.Answer == NoRevision {
+		if p.Answer = d.whyNotGoBack(); p.Answer == NoRevision {
 			d.acceptRedo(asked.Focus)
 		}
 	case AskedEdit:
@@ -99,6 +100,13 @@ func (d *decision) whyNotRevise() RevisionAnswer {
 	default:
 		return NoRevision
 	}
+}
+
+func (d *decision) whyNotGoBack() RevisionAnswer {
+	if d.Branch.Revisions.TooFarBack() {
+		return TooFarBack
+	}
+	return d.whyNotRevise()
 }
 
 // revise accepts a change that leaves a context of this size, if that fits.

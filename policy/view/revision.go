@@ -3,6 +3,7 @@ package view
 import (
 	"fmt"
 
+	"pi-compact-ahead/policy/branch"
 	"pi-compact-ahead/policy/display"
 	"pi-compact-ahead/policy/plan"
 	"pi-compact-ahead/policy/protocol"
@@ -89,6 +90,8 @@ func (s *Scene) whyNotRevised() string {
 		return "Editing needs Pi's terminal interface, or an RPC client."
 	case plan.RevisionNeedsPi:
 		return "Changing a compaction needs Pi 0.87 or later. Update Pi, or go back with /tree."
+	case plan.TooFarBack:
+		return fmt.Sprintf("Only the last %d compactions can be undone. /tree goes further back.", branch.UndoDepth)
 	case plan.RevisionNoModel:
 		return "Select a model first."
 	case plan.RevisionPiBusy:
