@@ -132,7 +132,9 @@ export class Performer {
       case "setFooter":
         return void ctx.ui.setStatus(FOOTER_KEY, body.text || undefined);
       case "preview": {
-        const record = body.record ? this.#buildRecord(ctx, body.record).text : body.recordInForce && this.request.record;
+        const record = body.record
+          ? this.#buildRecord(ctx, body.record).text
+          : body.recordInForce && this.request.record;
         outcome.wait = page(ctx, body.title, summaryText(ctx, body.text, body.base) + (record || ""));
         return;
       }

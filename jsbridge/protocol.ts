@@ -33,6 +33,7 @@ export type PiCompacting = { reason: Reason; firstKept: string; focused: boolean
 export type PiCompactionFailed = { aborted: boolean; escaped?: boolean };
 export type Commanded = { args: string };
 export type Completing = { prefix: string };
+export type Edited = { target: string; original: string; text?: string };
 export type Prompted = { tokens: number; startsRun?: boolean };
 export type Billed = { at: number; input?: number; output?: number; cacheRead?: number; cacheWrite?: number };
 export type Entry = { id: string; kind: EntryKind; tokens?: number; stop?: string; calls?: number; reported?: number; billed?: Billed; ref?: string; system?: number; before?: number; cost?: number; fromExtension?: boolean; at?: number; summary?: string; data?: unknown };
@@ -51,6 +52,7 @@ export type Event =
   | { type: "piCompactionFailed"; body: PiCompactionFailed }
   | { type: "commanded"; body: Commanded }
   | { type: "completing"; body: Completing }
+  | { type: "edited"; body: Edited }
   | { type: "opened"; body: Record<string, never> }
   | { type: "prompted"; body: Prompted }
   | { type: "turnStarted"; body: Record<string, never> }
@@ -72,17 +74,19 @@ export type OfferRecall = { on: boolean };
 export type FindModel = { model: ModelRef };
 export type WatchTurns = { on: boolean };
 export type LowerWindow = { to: number };
-export type Compaction = { summary: string; firstKept: string; details: unknown; usage?: Usage };
+export type Compaction = { summary: string; base?: string; firstKept: string; details: unknown; usage?: Usage };
 export type Commit = { compaction: Compaction; omit?: string };
 export type Compact = { id: number };
 export type Release = { compaction?: Compaction; cancel?: boolean };
 export type Trim = { summary?: string; marker?: string; firstKept?: string; omit?: string };
+export type Overlay = { summary?: string; base?: string; from?: string; until?: string };
+export type Edit = { title: string; text?: string; base?: string; target: string; prepared?: boolean };
 export type Announce = { entryId: string; firstKeptEntryId: string; by: string; tokensBefore: number; tokensAfter: number };
 export type Suggestion = { value: string; label: string; description: string };
 export type Suggest = { items: Suggestion[] };
 export type Notify = { level: Level; text: string };
 export type SetFooter = { text: string };
-export type Preview = { title: string; text: string; record?: RecordSpec };
+export type Preview = { title: string; text: string; record?: RecordSpec; base?: string; recordInForce?: boolean };
 export type Persist = { data: unknown };
 export type SetTimer = { afterMs: number };
 export type Action =
@@ -99,6 +103,8 @@ export type Action =
   | { type: "compact"; body: Compact }
   | { type: "release"; body: Release }
   | { type: "trim"; body: Trim }
+  | { type: "overlay"; body: Overlay }
+  | { type: "edit"; body: Edit }
   | { type: "announce"; body: Announce }
   | { type: "suggest"; body: Suggest }
   | { type: "notify"; body: Notify }

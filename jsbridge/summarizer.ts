@@ -23,10 +23,10 @@ import type {
   Usage,
 } from "./protocol.ts";
 import { resending, visionHeader } from "./resend.ts";
-import { route } from "./route.ts";
 import { summaryText } from "./revision.ts";
+import { route } from "./route.ts";
 import { messagesOf, textOf } from "./transcript.ts";
-import { field, finite, messageOf, text, whole } from "./unchecked.ts";
+import { finite, messageOf, whole } from "./unchecked.ts";
 import { bill, SUMMARY_RESERVE, settingsOf, streamOf } from "./versions.ts";
 
 /** Returns the summary's text, or throws. */

@@ -73,3 +73,14 @@ func (p *Pi) succeed(command Pending) gjson.Result {
 	}
 	return response.Data
 }
+
+// Answer fills in a dialog that an extension has opened. Without a value, it is cancelled.
+func (p *Pi) Answer(dialog Record, value *string) {
+	p.t.Helper()
+	answer := Command{"type": "extension_ui_response", "id": dialog.Get("id").Str, "cancelled": true}
+	if value != nil {
+		delete(answer, "cancelled")
+		answer["value"] = *value
+	}
+	scope.Must(p.t, json.NewEncoder(p.stdin).Encode(answer))
+}

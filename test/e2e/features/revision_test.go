@@ -1,0 +1,123 @@
+package features_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"pi-compact-ahead/test/pi"
+	"pi-compact-ahead/test/provider"
+)
+
+// edit opens the editor, and closes it on what change makes of the text. It returns the answer.
+func (w *world) edit(change func(string) *string) string {
+	w.T.Helper()
+	position := w.Position()
+	pending := w.Begin("/auto-compact edit")
+	editor := w.AwaitMatch(position, "the editor", func(r pi.Record) bool { return r.Get("method").Str == "editor" })
+	w.Answer(editor, change(editor.Get("prefill").Str))
+	pending.Response()
+	notices := w.EventsSince(position).Notices()
+	return notices[len(notices)-1].Text
+}
+
+func TestUndoHoldsFromTheNextRequestAndOutlivesThePackage(t *testing.T) {
+	t.Parallel()
+	w := setup{}.start(t)
+	first := w.work(6000)
+	w.compact()
+	second := w.work(6000)
+	w.compact()
+	w.say("Later.")
+	assertLacks(t, strings.Join(w.request().Verbatim(), " "), provider.Mark(second+"-1"))
+
+	assert.Contains(t, w.command("undo"), "Undone.")
+	w.restart()
+	w.say("After one undo.")
+	assertHolds(t, w.request().Text(), provider.Mark(second+"-1"), "Later.")
+	assertLacks(t, w.request().Text(), provider.Mark(first+"-1"))
+	overlaid := w.request()
+	w.say("Stored by now.")
+	assert.True(t, w.request().Extends(overlaid), "Pi's own context is the same bytes")
+
+	assert.Contains(t, w.command("undo"), "Undone.")
+	w.say("After two.")
+	assert.Contains(t, w.command("undo"), "There is no compaction to undo.")
+	assert.Equal(t, []string{"pi", "pi", "undo", "undo"}, w.Origins())
+	assertHolds(t, w.command("history"), "undo")
+
+	w.Fork(w.EntryWith("After two."))
+	w.say("In a fork, before Pi has stored the second undo.")
+	assertHolds(t, w.request().Text(), provider.Mark(first+"-1"))
+
+	w.Home.Options.Extension = ""
+	w.restart()
+	w.say("Without the package.")
+	assertHolds(t, w.request().Text(), provider.Mark(first+"-1"), provider.Mark(second+"-1"), "Later.")
+	assert.Empty(t, w.Warnings())
+}
+
+func TestUndoDuringARunHoldsFromItsNextRequest(t *testing.T) {
+	t.Parallel()
+	w := setup{}.start(t)
+	first := w.work(6000)
+	w.compact()
+
+	gate := provider.NewGate()
+	w.Server.SetAgent(provider.Held(gate, provider.Worker()))
+	sent := len(w.Server.Log().Agent())
+	run := w.Begin(provider.Task("run", 2, 500))
+	w.Server.AwaitAgent(sent + 1)
+	assert.Contains(t, w.command("undo"), "Undone.")
+	gate.Open()
+	assert.Equal(t, provider.Answer("run"), run.Settled().Text)
+
+	requests := w.Server.Log().Agent()[sent:]
+	assertLacks(t, requests[0].Text(), provider.Mark(first+"-1"))
+	assertHolds(t, requests[1].Text(), provider.Mark(first+"-1"))
+	assert.True(t, requests[2].Extends(requests[1]))
+}
+
+func TestRedoAndEditReplaceTheSummary(t *testing.T) {
+	t.Parallel()
+	w := setup{}.start(t)
+	first := w.work(6000)
+	w.compact()
+	w.say("Later.")
+
+	w.Server.SetSummarizer(provider.Faithful)
+	assert.Contains(t, w.command("redo the parser"), "Writing the summary again")
+	w.AwaitNotice("has been written again")
+	assertHolds(t, w.Server.Log().Summaries().Last().Text(), "the parser")
+	assertHolds(t, w.command("show"), provider.Mark(first+"-1"), "<carried-record")
+
+	entries := len(w.Entries())
+	assert.Equal(t, "The summary is unchanged.", w.edit(func(string) *string { return nil }))
+	assert.Equal(t, "The summary is unchanged.", w.edit(func(string) *string { return new(" \n") }))
+	assert.Len(t, w.Entries(), entries)
+
+	const correction = "The port is 8443, not 80."
+	assert.Contains(t, w.edit(func(text string) *string { return new(text + "\n" + correction) }), "Saved.")
+	w.say("Go on.")
+	assertHolds(t, w.request().Compaction(), provider.Mark(first+"-1"), correction, "<carried-record")
+	assert.Equal(t, []string{"pi", "edit"}, w.Origins())
+
+	w.summarizeNow()
+	assertHolds(t, w.Server.Log().Summaries().Last().Text(), correction)
+	assert.Empty(t, w.Warnings())
+}
+
+func TestAChangeThatPiCompactsOverIsReported(t *testing.T) {
+	t.Parallel()
+	w := setup{}.start(t)
+	w.compact()
+	w.work(2 * keep)
+	w.command("undo")
+	position := w.Position()
+	require.True(t, w.Compact("").Success)
+	w.say("Go on.")
+	w.assertOneWarning(position, "your undo no longer holds")
+	assert.Equal(t, []string{"pi", "pi"}, w.Origins())
+}
