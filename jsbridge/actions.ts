@@ -3,6 +3,7 @@ import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-a
 import type { AutocompactHost } from "./coordination.ts";
 import { survey } from "./coordination.ts";
 import { IdleTimer } from "./idle.ts";
+import { SettingsMenu } from "./menu.ts";
 import type { Module } from "./module.ts";
 import { messagesIn } from "./normalize.ts";
 import { STORED_TYPE } from "./outline.ts";
@@ -10,7 +11,7 @@ import type { Action, Commit, Event, RecordSpec, Release, Suggestion } from "./p
 import { RECALL_TOOL } from "./protocol.ts";
 import { RequestShape } from "./request.ts";
 import { edit, overlayOf, summaryText } from "./revision.ts";
-import { findModel } from "./setup.ts";
+import { findModel, rereadSetup } from "./setup.ts";
 import { Summarizer } from "./summarizer.ts";
 import { messagesBefore, recordParts } from "./transcript.ts";
 import { watchTurns } from "./turns.ts";
@@ -35,6 +36,7 @@ export class Performer {
   readonly summarizer: Summarizer;
   readonly window: WindowMove;
   readonly #timer = new IdleTimer();
+  readonly #menu = new SettingsMenu();
   readonly #pi: ExtensionAPI;
   readonly #module: Module;
   readonly #send: Send;
@@ -123,6 +125,13 @@ export class Performer {
         return;
       case "findModel":
         return { type: "modelFound", body: findModel(ctx, body.model) };
+      case "readConfig":
+        return { type: "configRead", body: rereadSetup(pi, ctx) };
+      case "saveConfig":
+        return { type: "configRead", body: rereadSetup(pi, ctx, body) };
+      case "showSettings":
+        outcome.wait = this.#menu.show(ctx, body, (choice) => void this.#send({ type: "settingChosen", body: choice }));
+        return;
       case "offerRecall": {
         const others = pi.getActiveTools().filter((name) => name !== RECALL_TOOL);
         return void pi.setActiveTools(body.on ? [...others, RECALL_TOOL] : others);

@@ -13,7 +13,7 @@ import type { AutocompactHost } from "./coordination.ts";
 import { Module } from "./module.ts";
 import { BranchCursor } from "./outline.ts";
 import type { Event, RecallAnswer, RecallRequest } from "./protocol.ts";
-import { readSetup } from "./setup.ts";
+import { modelNames, readSetup } from "./setup.ts";
 import { recallParts } from "./transcript.ts";
 import { piCompaction } from "./turns.ts";
 import { notify } from "./ui.ts";
@@ -112,6 +112,10 @@ export class Bridge {
     if (this.#failure) return notify(ctx, "warning", this.#failure);
     if (ctx.isIdle()) this.configure(ctx);
     await this.send({ type: "commanded", body: { args } }, ctx);
+  }
+
+  complete(prefix: string): Promise<Outcome> {
+    return this.send({ type: "completing", body: { prefix, models: quietly(() => modelNames(this.#ctx)) } });
   }
 
   recall(request: RecallRequest, ctx: ExtensionContext): RecallAnswer {

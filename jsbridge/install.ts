@@ -53,14 +53,16 @@ export function install(pi: ExtensionAPI, host?: AutocompactHost): void {
   pi.on("session_compact", (_event, ctx) => tell(ctx, { type: "branchChanged", body: {} }));
   pi.on("session_compact_failed", async ({ aborted }, ctx) => (await bridge()).compactionFailed(aborted, ctx));
 
-  pi.registerCommand("auto-compact", {
+  const command: Parameters<ExtensionAPI["registerCommand"]>[1] = {
     description: "Compaction ahead of time: status, now, pin, preview, history, off",
     handler: async (args, ctx) => (await bridge()).command(args, ctx),
     async getArgumentCompletions(prefix) {
-      const { suggestions } = await (await bridge()).send({ type: "completing", body: { prefix } });
+      const { suggestions } = await (await bridge()).complete(prefix);
       return suggestions?.length ? suggestions : null;
     },
-  });
+  };
+  // Other extensions use the first name too, and Pi then numbers it.
+  for (const name of ["auto-compact", "compact-ahead"]) pi.registerCommand(name, command);
   pi.registerCommand("auto-compact-status", {
     description: "Show context usage and when it will be compacted",
     handler: async (_args, ctx) => (await bridge()).command("status", ctx),

@@ -28,11 +28,13 @@ export type Host = { drafts: boolean; lowersWindow: boolean; bills: boolean; ui:
 export type PiSettings = { enabled: boolean; reserveTokens: number; keepRecentTokens: number };
 export type ConfigFile = { path: string; format: ConfigFormat; project: boolean; size: number; data?: string; error?: string };
 export type Configured = { host: Host; model: ModelRef; pi: PiSettings; files: ConfigFile[]; tools: string[]; commands: string[]; packages: string[]; prices: Prices; cacheLifetimeMs?: number };
+export type ConfigRead = { setup: Configured; globalFile: string; projectFile: string; trusted: boolean; error?: string };
+export type SettingChosen = { key: string; value: string; project: boolean };
 export type CompactReturned = { id: number; error?: string };
 export type PiCompacting = { reason: Reason; firstKept: string; focused: boolean; lowered?: boolean };
 export type PiCompactionFailed = { aborted: boolean; escaped?: boolean };
 export type Commanded = { args: string };
-export type Completing = { prefix: string };
+export type Completing = { prefix: string; models?: string[] };
 export type Edited = { target: string; original: string; text?: string };
 export type Prompted = { tokens: number; startsRun?: boolean };
 export type Billed = { at: number; input?: number; output?: number; cacheRead?: number; cacheWrite?: number };
@@ -46,6 +48,8 @@ export type Event =
   | { type: "recordBuilt"; body: RecordBuilt }
   | { type: "configured"; body: Configured }
   | { type: "modelFound"; body: ModelFound }
+  | { type: "configRead"; body: ConfigRead }
+  | { type: "settingChosen"; body: SettingChosen }
   | { type: "compactReturned"; body: CompactReturned }
   | { type: "piCompacting"; body: PiCompacting }
   | { type: "waitAborted"; body: Record<string, never> }
@@ -72,6 +76,10 @@ export type RecordSpec = { asOf?: string; firstKept?: string; options: RecordOpt
 export type BuildRecord = { id: number; spec: RecordSpec };
 export type OfferRecall = { on: boolean };
 export type FindModel = { model: ModelRef };
+export type SaveConfig = { path: string; data: string };
+export type Suggestion = { value: string; label: string; description: string };
+export type SettingItem = { key: string; value: string; description: string; prompt?: string; choices?: Suggestion[]; typed: string };
+export type ShowSettings = { title: string; items: SettingItem[]; note: string; warn: boolean; project: boolean; listing: string };
 export type WatchTurns = { on: boolean };
 export type LowerWindow = { to: number };
 export type Compaction = { summary: string; base?: string; firstKept: string; details: unknown; usage?: Usage };
@@ -82,7 +90,6 @@ export type Trim = { summary?: string; marker?: string; firstKept?: string; omit
 export type Overlay = { summary?: string; base?: string; from?: string; until?: string };
 export type Edit = { title: string; text?: string; base?: string; target: string; prepared?: boolean };
 export type Announce = { entryId: string; firstKeptEntryId: string; by: string; tokensBefore: number; tokensAfter: number };
-export type Suggestion = { value: string; label: string; description: string };
 export type Suggest = { items: Suggestion[] };
 export type Notify = { level: Level; text: string };
 export type SetFooter = { text: string };
@@ -97,6 +104,9 @@ export type Action =
   | { type: "dropRecord"; body: Record<string, never> }
   | { type: "offerRecall"; body: OfferRecall }
   | { type: "findModel"; body: FindModel }
+  | { type: "readConfig"; body: Record<string, never> }
+  | { type: "saveConfig"; body: SaveConfig }
+  | { type: "showSettings"; body: ShowSettings }
   | { type: "watchTurns"; body: WatchTurns }
   | { type: "lowerWindow"; body: LowerWindow }
   | { type: "commit"; body: Commit }

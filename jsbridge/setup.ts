@@ -6,19 +6,25 @@ import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-a
 import { CONFIG_DIR_NAME } from "@earendil-works/pi-coding-agent";
 import { agentDirOf } from "./agent-dir.ts";
 import { cacheLifetimeMs, pricesOf } from "./prices.ts";
-import type { ConfigFile, ConfigFormat, Configured, ModelFound, ModelRef } from "./protocol.ts";
+import type { ConfigFile, ConfigFormat, ConfigRead, Configured, ModelFound, ModelRef, SaveConfig } from "./protocol.ts";
 import { MAX_CONFIG_BYTES } from "./protocol.ts";
+import { saveFile } from "./save.ts";
 import { field, messageOf, whole } from "./unchecked.ts";
 import { canBill, hasDrafts, settingsOf } from "./versions.ts";
+
+const OWN_FILE = "compact-ahead.json";
 
 export function readSetup(pi: ExtensionAPI, ctx: ExtensionContext): Configured {
   const settings = settingsOf(pi, ctx);
   const { enabled, reserveTokens, keepRecentTokens } = settings.getCompactionSettings(ctx.model);
+  const agentDir = agentDirOf(pi, ctx);
   const places: [string, ConfigFormat, boolean][] = [
     [join(homedir(), ".pi", ".doom", "config.yaml"), "doompi", false],
     [join(process.env.DOOMPI_ROOT || ctx.cwd, ".doom", "config.yaml"), "doompi", true],
-    [join(agentDirOf(pi, ctx), "auto-compact.json"), "own", false],
+    [join(agentDir, "auto-compact.json"), "own", false],
+    [join(agentDir, OWN_FILE), "own", false],
     [join(ctx.cwd, CONFIG_DIR_NAME, "auto-compact.json"), "own", true],
+    [join(ctx.cwd, CONFIG_DIR_NAME, OWN_FILE), "own", true],
   ];
   return {
     host: { drafts: hasDrafts, lowersWindow: ctx.model?.api !== "pi-virtual", bills: canBill(pi), ui: ctx.hasUI },
@@ -36,6 +42,26 @@ export function readSetup(pi: ExtensionAPI, ctx: ExtensionContext): Configured {
       .flatMap((p) => (typeof p === "string" ? [p] : p.extensions?.length === 0 ? [] : [p.source])),
   };
 }
+
+/** Saves a file if there is one to save, and reads them all again. */
+export function rereadSetup(pi: ExtensionAPI, ctx: ExtensionContext, save?: SaveConfig): ConfigRead {
+  let error: string | undefined;
+  try {
+    if (save) saveFile(save.path, save.data);
+  } catch (cause) {
+    error = messageOf(cause);
+  }
+  return {
+    setup: readSetup(pi, ctx),
+    globalFile: join(agentDirOf(pi, ctx), OWN_FILE),
+    projectFile: join(ctx.cwd, CONFIG_DIR_NAME, OWN_FILE),
+    trusted: ctx.isProjectTrusted(),
+    error,
+  };
+}
+
+export const modelNames = (ctx: ExtensionContext | undefined): string[] | undefined =>
+  ctx?.modelRegistry.getAvailable().map(({ provider, id }) => `${provider}/${id}`);
 
 function readConfig(path: string, format: ConfigFormat, project: boolean): ConfigFile[] {
   const file = { path, format, project, size: 0 };

@@ -12,6 +12,7 @@
 //	branch.State        what the conversation's entries add up to
 //	run.Watcher         whether the agent is working, and its context's size
 //	config.Store        the settings for the active model
+//	config.Editor       the change to a setting that is being saved
 //	summary.Runner      the one summary job, its requests and its tries
 //	compaction.Tracker  how far Pi's compaction has come
 //	record.Keeper       the record that follows the summary in each request

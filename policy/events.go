@@ -2,6 +2,7 @@ package policy
 
 import (
 	"pi-compact-ahead/policy/command"
+	"pi-compact-ahead/policy/config"
 	"pi-compact-ahead/policy/plan"
 	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/stored"
@@ -13,7 +14,13 @@ import (
 func (m *Machine) tellOwner(in protocol.Input) (plan.Moment, view.Reply) {
 	switch event := in.Event.(type) {
 	case protocol.Configured:
+		m.compaction.WindowRestored()
 		m.configure(event)
+	case protocol.ConfigRead:
+		m.configure(event.Setup)
+		return nil, m.screen.Settings(m.editor.Continue(event, &m.config))
+	case protocol.SettingChosen:
+		m.editor.Choose(event)
 	case protocol.ModelFound:
 		m.screen.Problems(m.config.ModelFound(event))
 	case protocol.Opened:
@@ -64,7 +71,7 @@ func (m *Machine) tellOwner(in protocol.Input) (plan.Moment, view.Reply) {
 	case protocol.Edited:
 		return plan.Edited(event), view.EditTaken(event.Text)
 	case protocol.Completing:
-		m.out.Add(protocol.Suggest{Items: command.Complete(event.Prefix, m.branch.Pins)})
+		m.out.Add(protocol.Suggest{Items: command.Complete(event.Prefix, m.branch.Pins, event.Models)})
 	case protocol.TimerFired:
 		m.idle.Fired()
 		return plan.Woken{}, nil
@@ -82,7 +89,6 @@ func (m *Machine) tellOwner(in protocol.Input) (plan.Moment, view.Reply) {
 func (m *Machine) configure(event protocol.Configured) {
 	changes := m.config.Configure(event)
 	m.screen.Problems(changes.Problems)
-	m.compaction.WindowRestored()
 	m.recall.Configure(m.config.Setup().Settings.Recall, event.Tools)
 	if changes.Lookup != nil {
 		m.out.Add(protocol.FindModel{Model: *changes.Lookup})
@@ -124,6 +130,9 @@ func (m *Machine) obey(args string) (plan.Moment, view.Reply) {
 		return nil, view.Pinned(m.record.Pin(c.Text))
 	case command.Unpin:
 		return nil, view.Unpinned(m.record.Unpin(c.Number))
+	case command.Settings:
+		m.editor.Begin(config.Request(c))
+		return nil, nil
 	case command.Pins:
 		return nil, view.Pins
 	case command.Preview:

@@ -23,6 +23,7 @@ type Machine struct {
 	branch     *branch.State
 	run        run.Watcher
 	config     config.Store
+	editor     *config.Editor
 	summary    *summary.Runner
 	compaction *compaction.Tracker
 	record     *record.Keeper
@@ -40,6 +41,7 @@ func New() *Machine {
 	out := outbox.New(b)
 	return &Machine{
 		branch: b, out: out,
+		editor:     config.NewEditor(out),
 		summary:    summary.NewRunner(b, out),
 		compaction: compaction.NewTracker(b, out),
 		record:     record.NewKeeper(b, out),

@@ -67,6 +67,9 @@ var subcommands = []subcommand{
 	{"pins", "", "List the pins", always(Pins{})},
 	{"preview", "", "Read the prepared summary and the record", always(Preview{})},
 	{"history", "", "Chart the context and list its compactions", always(History{})},
+	{"set", "KEY VALUE", "Save a setting (--project: for this project)", parseSet},
+	{"settings", "", "Show and change the settings", parseSettings},
+	{"unset", "KEY", "Remove a saved setting", parseUnset},
 	{"on", "", "Turn on for this conversation", always(Switch{On: true})},
 	{"off", "", "Turn off for this conversation", always(Switch{})},
 	{"help", "", "List these commands", always(Help{})},
@@ -82,7 +85,7 @@ func Parse(args string) (Command, error) {
 	switch i := slices.IndexFunc(subcommands, func(sub subcommand) bool { return sub.name == name }); {
 	case i < 0:
 		return nil, refusal("There is no /auto-compact %s.\n%s", display.Line(name, 30), Usage())
-	case subcommands[i].argument == "" && argument != "":
+	case subcommands[i].argument == "" && argument != "" && name != "settings": // It takes --project.
 		return nil, refusal("/auto-compact %s takes no argument.", name)
 	default:
 		return subcommands[i].parse(argument)
@@ -93,7 +96,7 @@ func Parse(args string) (Command, error) {
 func Usage() string {
 	lines := make([]string, 0, len(subcommands))
 	for _, sub := range subcommands {
-		lines = append(lines, fmt.Sprintf("/auto-compact %-12s %s", sub.name+" "+sub.argument, sub.help))
+		lines = append(lines, fmt.Sprintf("/auto-compact %-13s %s", sub.name+" "+sub.argument, sub.help))
 	}
 	return strings.Join(lines, "\n")
 }

@@ -9,7 +9,10 @@ import (
 )
 
 // Complete suggests how the arguments typed so far might go on.
-func Complete(prefix string, pins []string) []protocol.Suggestion {
+func Complete(prefix string, pins, models []string) []protocol.Suggestion {
+	if items := completeSetting(prefix, models); items != nil {
+		return items
+	}
 	name, rest := split(prefix)
 	if name == "unpin" && rest != "" {
 		return completePin(strings.TrimSpace(rest), pins)
@@ -17,7 +20,7 @@ func Complete(prefix string, pins []string) []protocol.Suggestion {
 	items := []protocol.Suggestion{}
 	for _, sub := range subcommands {
 		// A word that is complete needs no menu, which would swallow the Enter meant to send it.
-		if rest != "" || !strings.HasPrefix(sub.name, name) || (sub.name == name && sub.name != "pin") {
+		if rest != "" || !strings.HasPrefix(sub.name, name) || (sub.name == name && sub.name != "pin" && sub.name != "set") {
 			continue
 		}
 		item := protocol.Suggestion{Value: sub.name, Label: sub.name, Description: sub.help}

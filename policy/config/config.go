@@ -22,13 +22,17 @@ type Config struct {
 	top layer
 	// planning is DoomPi's choice for its planning subagents.
 	planning layer
-	// doomPiLadder says that a DoomPi file has an autocompact block.
-	doomPiLadder bool
+	// doomPiLadder is the path of a DoomPi file that has an autocompact block.
+	doomPiLadder string
+	clashes      []clash
 }
 
 // Load merges files, given lowest priority first. It also returns a one-line message for each mistake, up to a
 // limit for each file. Whatever is not mistaken still applies.
-func Load(files []protocol.ConfigFile) (Config, []string) {
+func Load(files []protocol.ConfigFile) (Config, []string) { return load(files, false) }
+
+// load is Load for a Pi in which another extension may have our command's name.
+func load(files []protocol.ConfigFile, namesake bool) (Config, []string) {
 	var (
 		c        Config
 		sources  []*source
@@ -49,14 +53,20 @@ func Load(files []protocol.ConfigFile) (Config, []string) {
 		case src.shared():
 			modes := root.section("modes")
 			if block := modes.section("autocompact"); block.path != "" {
-				c.doomPiLadder = true
+				c.doomPiLadder = file.Path
 				c.top.read(block, inBlock, "")
 			}
 			if modes.Kind == yaml.MappingNode {
 				planning = append(planning, modes.section("planning"))
 			}
 		default:
-			c.top.read(root, inFile, "")
+			found, clashes := findClash(root, namesake)
+			if src.clashes = clashes; clashes {
+				c.clashes = append(c.clashes, found)
+			}
+			if !clashes || !found.ignored {
+				c.top.read(root, inFile, "")
+			}
 		}
 	}
 	// The planning section is another package's, so its mistakes concern us only when we would use it.
@@ -66,7 +76,7 @@ func Load(files []protocol.ConfigFile) (Config, []string) {
 		}
 	}
 
-	var problems []string
+	problems := c.clashNotice(files, namesake)
 	for _, src := range sources {
 		problems = append(problems, src.messages()...)
 	}

@@ -59,17 +59,15 @@ func TestAnEmptyListOfToolsIsNotTheDefault(t *testing.T) {
 	assert.Empty(t, got.StateTools)
 }
 
-func TestCompactAtAloneSetsOneOfItsKeys(t *testing.T) {
-	earlier := own(`{"compactAt": {"percent": 30, "tokens": 90000}}`)
-	for value, want := range map[string]threshold.CompactAt{
-		`"40%"`:   {Percent: 40, Tokens: 90_000},
-		`40 %`:    {Percent: 40, Tokens: 90_000},
-		`150000`:  {Percent: 30, Tokens: 150_000},
-		`"150k"`:  {Percent: 30, Tokens: 150_000},
-		`150,000`: {Percent: 30, Tokens: 150_000},
-	} {
-		assert.Equal(t, want, opus(clean(t, earlier, project(`{"compactAt": `+value+`}`))).CompactAt, value)
-		assert.Equal(t, want, opus(clean(t, earlier, project(`{"overrides": {"model": "*", "compactAt": `+value+`}}`))).CompactAt, value)
+func TestCompactAtAloneIsTheWholeThreshold(t *testing.T) {
+	const window = 200_000
+	earlier := own(`{"compactAt": {"percent": 30, "tokens": 50000, "minTokens": 44000}}`)
+	for text, want := range map[string]int{`"150k"`: 150_000, `150,000`: 150_000, `"40%"`: 80_000, `40 %`: 80_000} {
+		for _, later := range []string{`{"compactAt": ` + text + `}`, `{"overrides": [{"model": "*", "compactAt": ` + text + `}]}`} {
+			got := opus(clean(t, earlier, project(later)))
+			assert.Equal(t, want, threshold.For(window, got.CompactAt).Tokens, later)
+			assert.Equal(t, 44_000, got.MinTokens, later)
+		}
 	}
 }
 

@@ -18,36 +18,61 @@ const (
 	perModel = inFile | inOverride
 )
 
+const percentKey, tokensKey = "compactAt.percent", "compactAt.tokens"
+
 // keys is every key that a file may hold. A row without a kind is an object of the rows named after it. The defaults
 // are in [defaults].
 var keys = []key{
-	row("enabled", inFile|inBlock, boolean, func(d *draft) *bool { return &d.Enabled }),
-	row("exclude", inFile, patterns(`["openai/*"]`), func(d *draft) *[]string { return &d.exclude }),
-	row("strategy", perModel, oneOf(Ahead, Settle, Ladder, Economy), func(d *draft) *Strategy { return &d.Strategy }),
+	row("enabled", inFile|inBlock, boolean, func(d *draft) *bool { return &d.Enabled }).
+		about("Whether this extension compacts. Pi's own compaction goes on either way.", ""),
+	row("exclude", inFile, patterns(`["openai/*"]`), func(d *draft) *[]string { return &d.exclude }).
+		about("Models whose compacting is left to Pi.", "none"),
+	row("strategy", perModel, oneOf(Ahead, Settle, Ladder, Economy), func(d *draft) *Strategy { return &d.Strategy }).
+		about("When to summarize and when to compact.", ""),
 
-	{name: "compactAt", in: perModel, alone: percentOrTokens, allowed: `a percentage with its sign, such as "40%", or at least 1000 tokens, such as "150k"`},
-	row("compactAt.percent", perModel, percent, func(d *draft) *float64 { return &d.CompactAt.Percent }),
-	row("compactAt.tokens", perModel, tokenCount, func(d *draft) *int { return &d.CompactAt.Tokens }),
-	row("compactAt.minTokens", perModel, tokenCount, func(d *draft) *int { return &d.MinTokens }),
+	key{
+		name: "compactAt", in: perModel, alone: percentOrTokens, examples: []string{"40%", "70%", "150k"},
+		allowed: `a percentage with its sign, such as "40%", or at least 1000 tokens, such as "150k"`,
+	}.about("How full the context gets before it is compacted.", "by the window's size"),
+	row(percentKey, perModel, percent, func(d *draft) *float64 { return &d.CompactAt.Percent }).
+		about("The threshold as a share of the window.", "by the window's size"),
+	row(tokensKey, perModel, tokenCount, func(d *draft) *int { return &d.CompactAt.Tokens }).
+		about("A cap on the threshold.", "none"),
+	row("compactAt.minTokens", perModel, tokenCount, func(d *draft) *int { return &d.MinTokens }).
+		about("Under this size, economy does not compact early.", ""),
 
 	{name: "thresholds", in: inFile | inBlock},
-	row("thresholds.pass1", inFile|inBlock, share, func(d *draft) *float64 { return &d.Ratios[0] }),
-	row("thresholds.pass2", inFile|inBlock, share, func(d *draft) *float64 { return &d.Ratios[1] }),
-	row("thresholds.pass3", inFile|inBlock, share, func(d *draft) *float64 { return &d.Ratios[2] }),
+	row("thresholds.pass1", inFile|inBlock, share, func(d *draft) *float64 { return &d.Ratios[0] }).
+		about("Where the ladder's first summary is written.", "0.5"),
+	row("thresholds.pass2", inFile|inBlock, share, func(d *draft) *float64 { return &d.Ratios[1] }).
+		about("Where the ladder's second summary is written.", "0.75"),
+	row("thresholds.pass3", inFile|inBlock, share, func(d *draft) *float64 { return &d.Ratios[2] }).
+		about("Where the ladder's third summary is written.", "0.95"),
 
-	row("summarizer", perModel, modelReference, func(d *draft) *reference { return &d.summarizer }),
+	row("summarizer", perModel, modelReference, func(d *draft) *reference { return &d.summarizer }).
+		about("The model that writes the summaries.", "the active model"),
 	{name: "model", in: inFile | inBlock | inPlanning, sameAs: "summarizer"},
-	row("thinking", perModel|inBlock|inPlanning, oneOf(thinkingLevels...), func(d *draft) *string { return &d.Thinking }),
-	row("background", perModel, oneOf(Overlap, Idle), func(d *draft) *Background { return &d.Background }),
-	row("timeoutSeconds", inFile, seconds, func(d *draft) *int { return &d.TimeoutSeconds }),
-	row("reuseCache", perModel, boolean, func(d *draft) *bool { return &d.ReuseCache }),
-	row("instructions", perModel, prose, func(d *draft) *string { return &d.Instructions }),
+	row("thinking", perModel|inBlock|inPlanning, oneOf(thinkingLevels...), func(d *draft) *string { return &d.Thinking }).
+		about("The thinking level for summaries.", "the active level"),
+	row("background", perModel, oneOf(Overlap, Idle), func(d *draft) *Background { return &d.Background }).
+		about("Summarize while the agent works (overlap), or only when it is idle.", ""),
+	row("timeoutSeconds", inFile, seconds, func(d *draft) *int { return &d.TimeoutSeconds }).
+		about("How long a summary may take.", "an hour, unless the provider falls silent"),
+	row("reuseCache", perModel, boolean, func(d *draft) *bool { return &d.ReuseCache }).
+		about("Summarize from the provider's cache where that costs no more.", ""),
+	row("instructions", perModel, prose, func(d *draft) *string { return &d.Instructions }).
+		about("Standing instructions for every summary.", "none"),
 
-	row("carryTokens", perModel, tokenBudget, func(d *draft) **int { return &d.CarryTokens }),
-	row("answerTools", inFile, patterns(`["ask*"]`), func(d *draft) *[]string { return &d.AnswerTools }),
-	row("stateTools", inFile, patterns(`["todo*"]`), func(d *draft) *[]string { return &d.StateTools }),
-	row("recall", inFile, boolean, func(d *draft) *bool { return &d.Recall }),
-	row("footer", inFile, boolean, func(d *draft) *bool { return &d.Footer }),
+	row("carryTokens", perModel, tokenBudget, func(d *draft) **int { return &d.CarryTokens }).
+		about("Room for your own words and pins after a compaction.", "8% of the threshold, at most 12000"),
+	row("answerTools", inFile, patterns(`["ask*"]`), func(d *draft) *[]string { return &d.AnswerTools }).
+		about("Tools whose results are kept as your own answers.", ""),
+	row("stateTools", inFile, patterns(`["todo*"]`), func(d *draft) *[]string { return &d.StateTools }).
+		about("Tools whose newest result is kept, such as a to-do list.", ""),
+	row("recall", inFile, boolean, func(d *draft) *bool { return &d.Recall }).
+		about("Whether the model can search what was compacted.", ""),
+	row("footer", inFile, boolean, func(d *draft) *bool { return &d.Footer }).
+		about("Whether Pi's footer shows the threshold.", ""),
 
 	{name: "overrides", in: inFile, entries: inOverride},
 	{name: "overrides", in: inBlock, entries: inBlockOverride},
@@ -67,6 +92,11 @@ type key struct {
 	choices []string
 	read    func(field) (any, error)
 	apply   func(*draft, any)
+	get     func(*draft) any
+
+	// help, unset and examples are for commands. Unset describes a default that is no plain value.
+	help, unset string
+	examples    []string
 
 	// sameAs is the key that this is another name for.
 	sameAs string
@@ -81,8 +111,24 @@ func row[T any](name string, in place, of kind[T], target func(*draft) *T) key {
 	k := key{name: name, in: in, allowed: of.allowed, choices: of.choices, read: func(f field) (any, error) { return of.read(f) }}
 	if target != nil {
 		k.apply = func(d *draft, value any) { *target(d) = value.(T) }
+		k.get = func(d *draft) any { return *target(d) }
 	}
 	return k
+}
+
+func (k key) about(help, unset string) key {
+	k.help, k.unset = help, unset
+	return k
+}
+
+// settable says that a command can change the key.
+func (k key) settable() bool { return k.help != "" }
+
+func (k key) valueIn(d *draft) any {
+	if k.get == nil {
+		return nil
+	}
+	return k.get(d)
 }
 
 // keyIn finds the key that a name means in a place.

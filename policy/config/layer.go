@@ -35,7 +35,7 @@ func (l *layer) read(object field, at place, prefix string) {
 		if k, ok := keyIn(at, prefix+m.name); ok && slices.Contains(names, m.name) {
 			m.name = k.name
 			ours = append(ours, m)
-		} else if at != inPlanning && (at != inFile || prefix+m.name != "$schema") {
+		} else if at != inPlanning && (at != inFile || prefix+m.name != "$schema" && (prefix != "" || !object.source.clashes)) {
 			object.reportUnknown(m, names)
 		}
 	}
@@ -59,11 +59,19 @@ func (l *layer) readKey(k key, f field, at place) {
 		}
 	case k.alone != nil && f.Kind == yaml.ScalarNode:
 		if name, err := k.alone(f); f.accepts(err, k.allowed) {
-			k, _ = keyIn(at, name)
-			l.readKey(k, f, at)
+			l.readThreshold(mustKey(name), f)
 		}
 	default:
 		l.read(f, at, k.name+".")
+	}
+}
+
+// readThreshold reads a lone compactAt. It is the whole threshold, so the other half is lifted out of its way.
+func (l *layer) readThreshold(half key, f field) {
+	if value, err := half.read(f); f.accepts(err, half.allowed) {
+		l.set(percentKey, float64(maxPercent), f)
+		l.set(tokensKey, maxTokens, f)
+		l.set(half.name, value, f)
 	}
 }
 
@@ -72,6 +80,10 @@ func (l *layer) set(name string, value any, from field) {
 		*l = layer{}
 	}
 	(*l)[name] = setting{value: value, file: from.source.Path}
+	// The threshold comes from the last file that has a say in it.
+	if name == percentKey || name == tokensKey {
+		(*l)["compactAt"] = setting{file: from.source.Path}
+	}
 }
 
 func readOverrides(entries []field, at place) (overrides []layer) {

@@ -17,6 +17,9 @@ const (
 
 	maxNameLength, maxInstructionsLength = 200, 2000 // in characters
 	maxTokens, maxTimeoutSeconds         = 1_000_000_000, 86_400
+	maxPercent                           = 99
+	// maxTypedBytes bounds the value in a command. The longest list fits.
+	maxTypedBytes = 200_000
 )
 
 func tooDeep(line int) error {

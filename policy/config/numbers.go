@@ -23,7 +23,7 @@ var (
 var (
 	// A percentage under 1 could be a fraction as well, and a full window is never reached.
 	percent = kind[float64]{allowed: "a percentage from 1 to 99, such as 40 for 40%", read: func(f field) (float64, error) {
-		return decimal(strings.TrimSuffix(f.word(), "%"), 1, 99)
+		return decimal(strings.TrimSuffix(f.word(), "%"), 1, maxPercent)
 	}}
 	share = kind[float64]{allowed: "a share from 0.05 to 0.99, such as 0.75 for 75%", read: func(f field) (float64, error) {
 		return decimal(scaled(f.word(), "%", "e-2"), 0.05, 0.99)
@@ -43,10 +43,10 @@ var (
 // percentOrTokens names the key that a lone value of compactAt stands for. A small number could be either.
 func percentOrTokens(f field) (string, error) {
 	if strings.HasSuffix(f.word(), "%") {
-		return "compactAt.percent", nil
+		return percentKey, nil
 	}
 	_, err := whole(inTokens(f.word()), 1000, maxTokens)
-	return "compactAt.tokens", err
+	return tokensKey, err
 }
 
 func inTokens(text string) string { return scaled(scaled(text, "k", "e3"), "m", "e6") }

@@ -22,6 +22,8 @@ type source struct {
 	protocol.ConfigFile
 	problems []string
 	untold   int
+	// typed says that this is a command's value, and clashes that the file's unknown keys are told of elsewhere.
+	typed, clashes bool
 }
 
 // shared says that other packages keep their settings in the file. Those may be secrets, and an alias or a stray
@@ -69,13 +71,20 @@ func (s *source) message(line int, text string) string {
 	if line > 0 {
 		place += fmt.Sprintf(", line %d", line)
 	}
-	// A project's file is anyone's, and the message goes to a terminal.
+	if s.typed {
+		return printable(clip(strings.TrimSuffix(text, " It is ignored."), maxText))
+	}
+	return printable(place + ": " + clip(text, maxText))
+}
+
+// printable is needed because a project's file is anyone's, and the message goes to a terminal.
+func printable(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unprintable(r) {
 			return unicode.ReplacementChar
 		}
 		return r
-	}, place+": "+clip(text, maxText))
+	}, text)
 }
 
 func unprintable(r rune) bool { return !unicode.IsGraphic(r) }
@@ -99,12 +108,19 @@ func join(words []string, conjunction string) string {
 
 // suggest offers the name that key is probably a slip for, if any.
 func suggest(key string, names []string) string {
+	if name := closest(key, names); name != "" {
+		return fmt.Sprintf(" Did you mean %q?", name)
+	}
+	return ""
+}
+
+func closest(key string, names []string) string {
 	key = strings.ToLower(clip(key, maxQuoted))
-	hint, fewest := "", len(key)/3+1
+	best, fewest := "", len(key)/3+1
 	for _, name := range names {
 		if edits := levenshtein.ComputeDistance(key, strings.ToLower(name)); edits < fewest {
-			hint, fewest = fmt.Sprintf(" Did you mean %q?", name), edits
+			best, fewest = name, edits
 		}
 	}
-	return hint
+	return best
 }

@@ -187,10 +187,10 @@ func TestOnlyTheFirstMistakesAreShown(t *testing.T) {
 	for i := range 25 {
 		fmt.Fprintf(&members, `"key%d": 1,`, i)
 	}
-	loaded, problems := config.Load([]protocol.ConfigFile{own("{" + members.String() + `"enabled": false}`)})
+	loaded, problems := config.Load([]protocol.ConfigFile{saved("{" + members.String() + `"enabled": false}`)})
 	assert.False(t, opus(loaded).Enabled)
 	require.Len(t, problems, 11)
-	assert.Equal(t, "auto-compact.json: only the first 10 of 25 mistakes are shown.", problems[10])
+	assert.Equal(t, "compact-ahead.json: only the first 10 of 25 mistakes are shown.", problems[10])
 }
 
 func TestMessagesAreSafeForATerminal(t *testing.T) {

@@ -98,6 +98,12 @@ func defaults() draft {
 
 // For returns the settings for a model.
 func (c Config) For(provider, id string) Settings {
+	d, _ := c.resolve(provider, id)
+	return d.Settings
+}
+
+// resolve also returns the override that applies, if one does.
+func (c Config) resolve(provider, id string) (draft, layer) {
 	var override layer
 	if i := slices.IndexFunc(c.overrides(), func(o layer) bool { return matches(o["model"].value.(string), provider, id) }); i >= 0 {
 		override = c.overrides()[i]
@@ -108,7 +114,7 @@ func (c Config) For(provider, id string) Settings {
 		c.planning.applyTo(&d)
 	}
 
-	d.StrategyChosen = c.doomPiLadder || c.top.has("strategy") || override.has("strategy")
+	d.StrategyChosen = c.doomPiLadder != "" || c.top.has("strategy") || override.has("strategy")
 	d.TimeoutSet = c.top.has("timeoutSeconds")
 	if !d.Enabled {
 		d.DisabledIn = c.top["enabled"].file
@@ -126,13 +132,13 @@ func (c Config) For(provider, id string) Settings {
 	d.Thinking = cmp.Or(d.Thinking, d.summarizer.level)
 	d.FallbackBackground = cmp.Or(d.Background, defaultBackground(provider, provider))
 	d.Background = cmp.Or(d.Background, defaultBackground(provider, cmp.Or(d.summarizer.Provider, provider)))
-	return d.Settings
+	return d, override
 }
 
 // base is what holds before any override.
 func (c Config) base() draft {
 	d := defaults()
-	if c.doomPiLadder {
+	if c.doomPiLadder != "" {
 		d.Strategy = Ladder
 	}
 	c.top.applyTo(&d)

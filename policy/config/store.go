@@ -61,7 +61,9 @@ func (s *Setup) OneSlot() bool {
 type Store struct {
 	files  []protocol.ConfigFile
 	config Config
-	setup  Setup
+	// namesake says that another extension has a command /auto-compact too.
+	namesake bool
+	setup    Setup
 }
 
 // Changes says how a configuration differs from the one before.
@@ -80,9 +82,10 @@ func (s *Store) Setup() Setup { return s.setup }
 func (s *Store) Configure(event protocol.Configured) Changes {
 	var changes Changes
 	// The files come again before every run, and seldom differ.
-	if !reflect.DeepEqual(event.Files, s.files) {
-		s.files = event.Files
-		s.config, changes.Problems = Load(event.Files)
+	namesake := slices.Contains(event.Commands, "auto-compact:2")
+	if !reflect.DeepEqual(event.Files, s.files) || namesake != s.namesake {
+		s.files, s.namesake = event.Files, namesake
+		s.config, changes.Problems = load(event.Files, namesake)
 	}
 	before := s.setup
 	s.setup = Setup{
@@ -107,6 +110,9 @@ func (s *Store) Configure(event protocol.Configured) Changes {
 	}
 	changes.Model = before.Model != event.Model
 	changes.Summarizer = before.Settings.Summarizer.ref() != summarizer.ref()
+	if !changes.Summarizer {
+		s.setup.Summarizer = before.Summarizer // It stays in use until the lookup says otherwise.
+	}
 	return changes
 }
 
@@ -116,9 +122,11 @@ func (s *Store) FoundRival(rival Rival) { s.setup.Rival = rival }
 // ModelFound takes in the answer to a lookup, and returns what the user should know about it.
 func (s *Store) ModelFound(found protocol.ModelFound) (problems []string) {
 	wanted := s.setup.Settings.Summarizer
-	switch {
-	case wanted == nil || wanted.ref() != found.Model:
+	if wanted == nil || wanted.ref() != found.Model {
 		return nil
+	}
+	s.setup.Summarizer = nil
+	switch {
 	case !found.Known && wanted.Shared:
 		return []string{wanted.File + ": the model for summaries is not one that Pi knows, so the active model summarizes."}
 	case !found.Known:

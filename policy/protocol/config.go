@@ -74,3 +74,63 @@ type ModelFound struct {
 }
 
 func (ModelFound) isEvent() {}
+
+// ReadConfig has the configuration read afresh. The host owes one ConfigRead.
+type ReadConfig struct{}
+
+func (ReadConfig) isAction() {}
+
+// SaveConfig replaces a file's bytes, all or nothing, behind any links and with its mode kept. The host owes one ConfigRead.
+type SaveConfig struct {
+	Path string `json:"path"`
+	Data []byte `json:"data"`
+}
+
+func (SaveConfig) isAction() {}
+
+// ConfigRead answers ReadConfig and SaveConfig. Unlike Configured, it leaves a lowered window alone.
+type ConfigRead struct {
+	Setup Configured `json:"setup"`
+	// GlobalFile and ProjectFile are the paths of compact-ahead.json, whether it exists or not.
+	GlobalFile  string `json:"globalFile"`
+	ProjectFile string `json:"projectFile"`
+	Trusted     bool   `json:"trusted"`
+	// Error is why saving failed.
+	Error string `json:"error,omitempty"`
+}
+
+func (ConfigRead) isEvent() {}
+
+// ShowSettings opens the menu of settings, or updates it if it is open. A host without menus shows Listing.
+type ShowSettings struct {
+	Title string        `json:"title"`
+	Items []SettingItem `json:"items"`
+	// Note stands under the items, as a warning if Warn is set.
+	Note string `json:"note"`
+	Warn bool   `json:"warn"`
+	// Project comes back with each SettingChosen.
+	Project bool   `json:"project"`
+	Listing string `json:"listing"`
+}
+
+func (ShowSettings) isAction() {}
+
+// SettingItem is a line of the menu.
+type SettingItem struct {
+	Key         string `json:"key"`
+	Value       string `json:"value"`
+	Description string `json:"description"`
+	// Prompt asks for one of Choices, or else for a text that starts as Typed. Without it, the item cannot be changed.
+	Prompt  string       `json:"prompt,omitempty"`
+	Choices []Suggestion `json:"choices,omitempty"`
+	Typed   string       `json:"typed"`
+}
+
+// SettingChosen is a value that the user picked or typed in the menu. An empty one unsets the key.
+type SettingChosen struct {
+	Key     string `json:"key"`
+	Value   string `json:"value"`
+	Project bool   `json:"project"`
+}
+
+func (SettingChosen) isEvent() {}

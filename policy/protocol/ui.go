@@ -10,6 +10,8 @@ func (Commanded) isEvent() {}
 // Completing asks how the arguments of /auto-compact might go on.
 type Completing struct {
 	Prefix string `json:"prefix"`
+	// Models names those that Pi has credentials for, as provider/id.
+	Models []string `json:"models,omitempty"`
 }
 
 func (Completing) isEvent() {}

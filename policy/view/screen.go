@@ -72,6 +72,7 @@ func (v *Screen) Update(s *Scene, receipt bool) {
 		v.warnOnce(unreadableEntry, "one of our entries in this conversation "+err.Error()+", and is ignored. No message is affected.")
 	}
 	v.warnOfSurroundings(s)
+	v.warnOfIdleSettings(s)
 	// A receipt is not worth a line on stderr.
 	if s.Setup.Host.UI && receipt {
 		v.out.Add(info(s.receipt()))

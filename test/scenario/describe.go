@@ -81,6 +81,12 @@ func describe(action protocol.Action) (topic, text string) {
 		return "", "stop Pi's warming"
 	case protocol.Survey:
 		return "survey", "survey"
+	case protocol.ReadConfig:
+		return "files", "read the files"
+	case protocol.SaveConfig:
+		return "", "save " + a.Path + "\n" + strings.TrimSpace(string(a.Data))
+	case protocol.ShowSettings:
+		return "", "settings\n" + a.Listing
 	case protocol.FindModel:
 		return "registry", "find " + a.Model.String()
 	default:

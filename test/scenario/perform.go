@@ -60,6 +60,11 @@ func (p *Pi) perform(action protocol.Action) protocol.Event {
 		found := p.registry[action.Model]
 		found.Model = action.Model
 		return found
+	case protocol.ReadConfig:
+		return p.configRead()
+	case protocol.SaveConfig:
+		p.saveConfig(action)
+		return p.configRead()
 	case protocol.OfferRecall:
 		p.setup.Tools = slices.DeleteFunc(p.setup.Tools, func(tool string) bool { return tool == recall.ToolName })
 		if action.On {

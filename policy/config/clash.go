@@ -1,0 +1,102 @@
+package config
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"pi-compact-ahead/policy/protocol"
+)
+
+// Several other extensions use our first file's name. The second is ours alone.
+const commonFileName, ownFileName = "auto-compact.json", "compact-ahead.json"
+
+// commonKeys might mean something else to another extension, so they do not show whose a file is.
+var commonKeys = []string{"enabled", "summarizer", "thinking", "instructions", "footer"}
+
+// clash is an auto-compact.json that another extension seems to use.
+type clash struct {
+	path        string
+	foreignKeys []string
+	// ignored says that nothing in the file is surely ours.
+	ignored bool
+}
+
+// findClash judges a file by its keys. One stray key is taken for a slip, unless a namesake of our command is installed.
+func findClash(root field, namesake bool) (clash, bool) {
+	if !strings.HasSuffix(root.source.Path, commonFileName) {
+		return clash{}, false
+	}
+	root.source = &source{ConfigFile: root.source.ConfigFile} // Mistakes are reported when the file is read in earnest.
+	found, names := clash{path: root.source.Path, ignored: true}, namesIn(inFile, "")
+	for _, m := range root.members("") {
+		// Keys such as _comment and $schema belong to nobody. Guessing at slips is slow, so it has an end.
+		enough := len(found.foreignKeys) > maxProblemsPerFile && !slices.Contains(names, m.name)
+		if enough || m.name == "" || !unicode.IsLetter(rune(m.name[0])) || slices.Contains(found.foreignKeys, m.name) {
+			continue
+		}
+		var read layer
+		k, known := keyIn(inFile, closest(m.name, names))
+		if known {
+			read.readKey(k, m.value, inFile)
+		}
+		switch {
+		case !slices.Contains(names, m.name) && len(read) == 0:
+			found.foreignKeys = append(found.foreignKeys, m.name)
+		case slices.Contains(names, m.name) && len(read) > 0 && !slices.Contains(commonKeys, k.name):
+			found.ignored = false
+		}
+	}
+	return found, len(found.foreignKeys) > 1 || namesake && len(found.foreignKeys) > 0
+}
+
+// clashNotice names all clashes at once, and the way out. Whoever has taken that way is not told again.
+func (c Config) clashNotice(files []protocol.ConfigFile, namesake bool) []string {
+	var sentences []string
+	if namesake && !slices.ContainsFunc(files, func(f protocol.ConfigFile) bool { return strings.HasSuffix(f.Path, ownFileName) }) {
+		sentences = append(sentences, "another extension also has /auto-compact, so type /compact-ahead wherever this one says /auto-compact.")
+		for _, file := range files {
+			if strings.HasSuffix(file.Path, commonFileName) && !c.clashesIn(file.Path) {
+				sentences = append(sentences, file.Path+" is used here, even if it was meant for the other.")
+			}
+		}
+	}
+	for _, found := range c.clashes {
+		_, movedOut := fileAt(files, strings.TrimSuffix(found.path, commonFileName)+ownFileName)
+		switch {
+		case !found.ignored:
+			sentences = append(sentences, fmt.Sprintf("%s also has keys that may be another extension's (%s). They are ignored, and the rest is used.", found.path, found.examples()))
+		case !movedOut:
+			sentences = append(sentences, fmt.Sprintf("%s seems to be another extension's (it has %s), so all of it is ignored.", found.path, found.examples()))
+		}
+	}
+	if sentences == nil {
+		return nil
+	}
+	return []string{printable(strings.Join(sentences, " ") + " Keep this extension's settings in " + ownFileName + ", as /compact-ahead settings does.")}
+}
+
+func (c Config) clashesIn(path string) bool {
+	return slices.ContainsFunc(c.clashes, func(found clash) bool { return found.path == path })
+}
+
+func (c clash) examples() string {
+	const most = 3
+	var quoted []string
+	for _, name := range c.foreignKeys[:min(most, len(c.foreignKeys))] {
+		quoted = append(quoted, strconv.Quote(clip(name, maxQuoted)))
+	}
+	if len(c.foreignKeys) > most {
+		quoted = append(quoted, "…")
+	}
+	return strings.Join(quoted, ", ")
+}
+
+func fileAt(files []protocol.ConfigFile, path string) (protocol.ConfigFile, bool) {
+	if i := slices.IndexFunc(files, func(f protocol.ConfigFile) bool { return f.Path == path }); i >= 0 {
+		return files[i], true
+	}
+	return protocol.ConfigFile{Path: path, Format: protocol.OwnConfig}, false
+}

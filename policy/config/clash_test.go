@@ -1,0 +1,56 @@
+package config_test
+
+import (
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"pi-compact-ahead/policy/config"
+	"pi-compact-ahead/policy/protocol"
+)
+
+func TestWhoseFileItIs(t *testing.T) {
+	const theirs = `{"enabled": false, "triggerPercent": 80, "keepTurns": 4, "strategy": "keep-recent"}`
+	for _, c := range []struct {
+		name, text         string
+		namesake, movedOut bool
+		obeyed             bool
+		notice             string
+	}{
+		{name: "theirs", text: theirs, notice: `(it has "triggerPercent", "keepTurns"), so all of it is ignored`},
+		{name: "theirs, with their command", text: theirs, namesake: true, notice: "type /compact-ahead"},
+		{name: "theirs, beside ours", text: theirs, namesake: true, movedOut: true},
+		{name: "a key like ours", text: `{"enabled": false, "threshold": 80}`, namesake: true, notice: "all of it is ignored"},
+		{name: "only common keys", text: `{"enabled": false}`, namesake: true, obeyed: true, notice: "auto-compact.json is used here"},
+		{name: "both's", text: `{"enabled": false, "carryTokens": 0, "a": 1, "b": 2}`, obeyed: true, notice: "the rest is used"},
+		{name: "a slip", text: `{"enabled": false, "stratgy": "ladder"}`, obeyed: true, notice: `Did you mean "strategy"?`},
+		{name: "one stray key", text: `{"enabled": false, "colour": "red"}`, obeyed: true, notice: `unknown key "colour"`},
+		{name: "a comment", text: `{"$schema": "x", "enabled": false, "_note": "x"}`, obeyed: true, notice: `unknown key "_note"`},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			event := protocol.Configured{Files: []protocol.ConfigFile{own(c.text)}}
+			if c.namesake {
+				event.Commands = []string{"auto-compact:1", "compact-ahead", "auto-compact:2"}
+			}
+			if c.movedOut {
+				event.Files = append(event.Files, saved("{}"))
+			}
+			var store config.Store
+			problems := store.Configure(event).Problems
+			assert.Equal(t, c.obeyed, !store.Setup().Settings.Enabled)
+			if c.notice == "" {
+				assert.Empty(t, problems)
+				return
+			}
+			require.Len(t, problems, 1)
+			assert.Contains(t, problems[0], c.notice)
+		})
+	}
+}
+
+func TestUnsetLeavesAnotherExtensionsFileAlone(t *testing.T) {
+	_, outcome := edit("unset enabled", own(`{"enabled": false, "carryTokens": 0, "a": 1, "b": 2}`))
+	assert.Empty(t, outcome.File)
+	assert.Equal(t, "auto-compact.json", outcome.Now.File)
+}
