@@ -39,7 +39,7 @@ func (k key) describe() Key {
 // Row is a setting as it applies to the active model.
 type Row struct {
 	Key
-	// Value is for reading. Typed is what would set it again, or empty if no file sets it.
+	// Value is for reading. Typed is the text to start an edit from, or empty if no file sets it.
 	Value, Typed string
 	// File is empty for a default. Override is the pattern of the override in File that sets it, if one does.
 	File, Override string
@@ -87,6 +87,8 @@ func (s *Store) row(k key) Row {
 		row.Value = "a model that Pi cannot use"
 	case text == "" || strings.ContainsFunc(text, unprintable):
 		row.Value, row.Typed = cmp.Or(text, `""`), string(hujson.String(text))
+	case k.alone != nil && strings.Contains(text, "at most"): // No lone value says both halves, so the cap stands in.
+		row.Value, row.Typed = text, show(d.CompactAt.Tokens)
 	default:
 		row.Value, row.Typed = text, text
 	}
