@@ -1,0 +1,29 @@
+package plan_test
+
+import (
+	"testing"
+
+	"pi-compact-ahead/policy/plan"
+	"pi-compact-ahead/policy/stored"
+)
+
+func TestWhyASummaryIsAborted(t *testing.T) {
+	writing := all(size(85), job(stored.ByAhead, 80))
+	rows[stored.Reason]{
+		{"not for a turn", facts{writing, turnStarts}, ""},
+		{"the conversation is left", facts{writing, closed}, stored.Closed},
+		{"/auto-compact off", facts{size(85), job(stored.ByNow, 60), at(plan.TurnedOff{})}, stored.TurnedOff},
+		{"an extension that we replace appears", facts{writing, rival}, stored.TurnedOff},
+		{"Pi's compaction is switched off", facts{writing, piOff}, stored.TurnedOff},
+		{"which leaves the user's own request alone", facts{size(85), job(stored.ByNow, 60), piOff}, ""},
+		{"a move to where we were off", facts{writing, switchedOff, at(plan.Moved{})}, stored.LeftBranch},
+		{"/compact", facts{writing, piWaits(stored.ByCommand)}, stored.CompactCommand},
+		{"Escape while Pi waits", facts{writing, piWaits(stored.ByThreshold), at(plan.Escaped{})}, stored.Escaped},
+		{"/auto-compact now", facts{writing, now}, stored.Replaced},
+		{"a prompt needs the only slot", facts{writing, oneSlot, prompted}, stored.GaveWay},
+		{"a turn does", facts{writing, oneSlot, turnStarts}, stored.GaveWay},
+		{"a run has it between two chunks", facts{writing, betweenChunks, oneSlot}, stored.GaveWay},
+		{"but not while Pi waits for them", facts{writing, betweenChunks, oneSlot, piWaits(stored.ByThreshold)}, ""},
+		{"an older checkpoint saves Pi a wait", facts{size(185), checkpoint(80), job(stored.ByAhead, 160), turnEnds}, stored.Superseded},
+	}.check(t, func(p plan.Plan) stored.Reason { return p.Summary.Cancel })
+}

@@ -1,0 +1,60 @@
+package plan_test
+
+import (
+	"testing"
+
+	"pi-compact-ahead/policy/config"
+	"pi-compact-ahead/policy/plan"
+	"pi-compact-ahead/policy/price"
+	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/policy/stored"
+	"pi-compact-ahead/policy/tokens"
+)
+
+// economy is on a 1M window, where the tier is 400K and a compaction costs a dollar.
+func economy(s *plan.Situation) {
+	s.Setup.Settings.Strategy, s.Run.Window, s.Setup.CacheLifetimeMs = config.Economy, 1_000_000, 300_000
+	s.Setup.Prices.Base = protocol.Rates{Input: 4, Output: 20, CacheRead: 0.2, CacheWrite: 5}
+	s.Balance = price.Balance{Base: 40_000, Summary: 0.2, Rewrite: 0.8}
+}
+
+func wasted(dollars float64) fact { return func(s *plan.Situation) { s.Balance.Waste = dollars } }
+
+func cacheRead(secondsAgo int64) fact {
+	return adds(protocol.Entry{Kind: protocol.EntryOther, Billed: &protocol.Billed{At: clock - secondsAgo*1000, CacheRead: 1}})
+}
+
+func TestWhereEconomyCommits(t *testing.T) {
+	unpriced := func(s *plan.Situation) { s.Setup.Prices = protocol.Prices{} }
+	dearerAbove200K := func(s *plan.Situation) {
+		s.Setup.Prices.Tiers = []protocol.Tier{{Above: 200_000, Rates: protocol.Rates{Input: 8}}}
+	}
+	rows[tokens.Count]{
+		{"at the tier, while little is wasted", facts{economy, size(150), wasted(0.9)}, 400_000},
+		{"at the floor, once the price is", facts{economy, size(150), wasted(1)}, 80_000},
+		{"at the tier, without prices", facts{economy, size(150), wasted(1), unpriced}, 400_000},
+		{"before a step in prices", facts{economy, size(150), dearerAbove200K}, 190_000},
+		{"at the floor, with a summary and a cold cache", facts{economy, size(150), checkpoint(130), cacheRead(400)}, 80_000},
+		{"but not with a warm one", facts{economy, size(150), checkpoint(130), cacheRead(100)}, 400_000},
+	}.check(t, func(p plan.Plan) tokens.Count { return p.Limits.Commit })
+}
+
+func TestWhenEconomySummarizes(t *testing.T) {
+	resting := all(economy, size(150), idle)
+	rows[plan.SummaryWait]{
+		{"not while little is wasted", facts{economy, size(150), wasted(0.6), turnStarts}, plan.TooEarly},
+		{"once most of the price is", facts{economy, size(150), wasted(0.8), turnStarts}, plan.SummaryDue},
+		{"as the cache is about to expire", facts{resting, cacheRead(280), at(plan.Woken{})}, plan.SummaryDue},
+		{"or Pi is about to warm it", facts{resting, cacheRead(270), at(plan.WarmingDue{})}, plan.SummaryDue},
+		{"not for a timer that is early", facts{resting, cacheRead(200), at(plan.Woken{})}, plan.TooEarly},
+		{"or late", facts{resting, cacheRead(310), at(plan.Woken{})}, plan.TooEarly},
+	}.check(t, summaryWait)
+}
+
+func TestWhenEconomyStopsTheWarming(t *testing.T) {
+	resting := all(economy, size(150), idle, cacheRead(270), at(plan.WarmingDue{}))
+	rows[bool]{
+		{"not before there is a summary", facts{resting}, false},
+		{"once it waits for the next prompt", facts{resting, checkpoint(130), due(stored.ByEconomy)}, true},
+	}.check(t, func(p plan.Plan) bool { return p.Idle.StopWarming })
+}

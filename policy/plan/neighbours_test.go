@@ -1,0 +1,22 @@
+package plan_test
+
+import (
+	"testing"
+
+	"pi-compact-ahead/policy/plan"
+)
+
+func TestBesideOtherExtensions(t *testing.T) {
+	rows[plan.CommitWait]{
+		{"a veto holds for a retained window", facts{size(120), checkpoint(80), vetoedAt(105), turnEnds}, plan.Vetoed},
+		{"and no longer", facts{size(125), checkpoint(80), vetoedAt(105), turnEnds}, plan.CommitDue},
+		{"or until the user asks", facts{size(100), checkpoint(80), vetoedAt(100), now}, plan.UntilTurnEnd},
+		{"another's summary waits for our threshold", facts{size(100), replaces, turnEnds}, plan.BelowThreshold},
+		{"is called for above it", facts{size(105), replaces, turnEnds}, plan.CommitDue},
+		{"before a run too", facts{size(105), replaces, prompted}, plan.CommitDue},
+		{"but only once", facts{size(105), replaces, satisfied, turnEnds}, plan.AlreadyCompacted},
+		{"and not while we are off", facts{size(105), replaces, switchedOff, turnEnds}, plan.NoCheckpoint},
+		{"nor where Pi takes no hint", facts{size(105), replaces, oldPi, hintMissed, runEnds}, plan.NothingToCompact},
+		{"a stand-in is stored at any size", facts{size(50), checkpoint(30), drops, standingIn, turnEnds}, plan.CommitDue},
+	}.check(t, commitWait)
+}

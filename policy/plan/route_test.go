@@ -1,0 +1,57 @@
+package plan_test
+
+import (
+	"testing"
+
+	"pi-compact-ahead/policy/plan"
+	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/policy/stored"
+	"pi-compact-ahead/policy/tokens"
+)
+
+func method(p plan.Plan) plan.CommitMethod { return p.Commit.Method }
+
+func edits(id string) fact {
+	return at(plan.TurnEnded{Stop: protocol.StopToolUse, Edited: []string{id}})
+}
+
+func TestHowACheckpointReachesPi(t *testing.T) {
+	table := rows[plan.CommitMethod]{
+		{"at a turn's end", facts{ready, turnEnds}, plan.LowerWindow},
+		{"on old Pi too", facts{ready, oldPi, turnEnds}, plan.LowerWindow},
+		{"before a run", facts{ready, prompted}, plan.LowerWindow},
+		{"but not on old Pi", facts{ready, oldPi, prompted}, plan.NoCommit},
+		{"nor for a prompt that steers a run", facts{ready, at(plan.Prompted{})}, plan.NoCommit},
+		{"nor for a very long one", facts{ready, incoming(130), prompted}, plan.NoCommit},
+		{"nor after a reply that was cut off", facts{ready, lastReply(protocol.StopLength), prompted}, plan.NoCommit},
+		{"not after a reply that failed", facts{ready, at(plan.TurnEnded{Stop: protocol.StopError})}, plan.NoCommit},
+		{"not beside another draft", facts{ready, at(plan.TurnEnded{Stop: protocol.StopDone, Contested: true})}, plan.NoCommit},
+		{"not beside an edit of what it covers", facts{ready, edits("r15")}, plan.NoCommit},
+		{"beside an edit of what is kept", facts{ready, edits("a16")}, plan.LowerWindow},
+		{"for a virtual model", facts{ready, virtual, turnEnds}, plan.Draft},
+		{"without a reserve", facts{ready, noReserve, turnEnds}, plan.Draft},
+		{"with Pi's compaction off", facts{ready, due(stored.ByNow), piOff, turnEnds}, plan.Draft},
+		{"where Pi would find nothing to compact", facts{ready, due(stored.ByNow), keeps(110), turnEnds}, plan.Draft},
+		{"after a missed hint", facts{ready, hintMissed, turnEnds}, plan.Draft},
+		{"where another extension drops summaries", facts{ready, drops, turnEnds}, plan.Draft},
+		{"for a marker", facts{size(105), marker, turnEnds}, plan.Draft},
+		{"no draft follows a veto", facts{size(125), checkpoint(80), virtual, vetoedAt(105), turnEnds}, plan.NoCommit},
+		{"no draft keeps nothing", facts{size(105), checkpoint(105), virtual, turnEnds}, plan.NoCommit},
+		{"after a run on old Pi", facts{ready, oldPi, runEnds}, plan.AskPi},
+		{"unless it has found nothing to compact", facts{ready, oldPi, exhausted, runEnds}, plan.NoCommit},
+	}
+	table.check(t, method)
+	requireEach(t, "route.go", "CommitMethod", table, answersToPi)
+}
+
+func TestTheLoweredWindow(t *testing.T) {
+	const margin = 16_384 / 2
+	dense := func(s *plan.Situation) { s.Run.Size += 3000 }
+	rows[tokens.Count]{
+		{"in a run Pi counts the tool results too", facts{ready, dense, turnEnds}, 108_000 + margin},
+		{"between runs it goes by the last reply", facts{ready, lastReply(protocol.StopDone), prompted}, 100_100 + margin},
+		{"beside an edit, by its own estimate", facts{ready, dense, edits("r20")}, 105_000 + margin},
+		{"after one too", facts{ready, dense, adds(protocol.Entry{Kind: protocol.EntryEdit, Ref: "r20", Tokens: 900}), turnEnds}, 101_000 + margin},
+		{"it is never raised", facts{size(195), checkpoint(170), turnEnds}, 200_000},
+	}.check(t, func(p plan.Plan) tokens.Count { return p.Commit.Window })
+}

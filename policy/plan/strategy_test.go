@@ -1,0 +1,27 @@
+package plan_test
+
+import (
+	"testing"
+
+	"pi-compact-ahead/policy/plan"
+	"pi-compact-ahead/policy/threshold"
+	"pi-compact-ahead/policy/tokens"
+)
+
+func TestLimits(t *testing.T) {
+	type limits struct {
+		start, commit tokens.Count
+		shift         plan.Shift
+	}
+	compactAt := func(count int) fact {
+		return func(s *plan.Situation) { s.Setup.Settings.CompactAt = threshold.CompactAt{Tokens: count} }
+	}
+	rows[limits]{
+		{"by default", nil, limits{80_000, 100_000, plan.NoShift}},
+		{"as the user has set", facts{compactAt(60_000)}, limits{40_000, 60_000, plan.NoShift}},
+		{"no later than Pi", facts{window(32)}, limits{0, 15_616, plan.ByPiTrigger}},
+		{"later where Pi keeps much", facts{keeps(50)}, limits{98_000, 118_000, plan.ByLargeKeep}},
+		{"unless the user has chosen", facts{keeps(50), compactAt(60_000)}, limits{10_000, 60_000, plan.NoShift}},
+		{"settle prepares nothing", facts{settle}, limits{0, 100_000, plan.NoShift}},
+	}.check(t, func(p plan.Plan) limits { return limits{p.Limits.Start, p.Limits.Commit, p.Limits.Shift} })
+}

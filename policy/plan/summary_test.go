@@ -1,0 +1,72 @@
+package plan_test
+
+import (
+	"testing"
+
+	"pi-compact-ahead/policy/plan"
+	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/policy/stored"
+)
+
+func TestWhyNoSummaryStarts(t *testing.T) {
+	table := rows[plan.SummaryWait]{
+		{"a turn starts at 80K", facts{size(80), turnStarts}, plan.SummaryDue},
+		{"a run ends there", facts{size(80), runEnds}, plan.SummaryDue},
+		{"a conversation is opened over its threshold", facts{size(105), opened}, plan.SummaryDue},
+		{"a job is under way", facts{size(80), job(stored.ByAhead, 80), turnStarts}, plan.Writing},
+		{"we are off", facts{size(80), switchedOff, turnStarts}, plan.SummariesOff},
+		{"the user asks all the same", facts{size(50), switchedOff, now}, plan.SummaryDue},
+		{"another extension summarizes", facts{size(80), replaces, turnStarts}, plan.LeftToNeighbour},
+		{"the checkpoint was vetoed", facts{size(170), checkpoint(80), vetoedAt(105), turnStarts}, plan.AwaitsConsent},
+		{"a veto without a checkpoint", facts{size(170), vetoedAt(105), turnStarts}, plan.SummaryDue},
+		{"the size is unknown", facts{size(80), sizeUnknown, turnStarts}, plan.SizeUnknown},
+		{"a marker trims the requests", facts{size(170), marker, turnStarts}, plan.SizeUnknown},
+		{"under settle", facts{size(105), settle, turnStarts}, plan.LeftToPi},
+		{"under settle, at an unknown size", facts{size(105), settle, sizeUnknown, turnStarts}, plan.LeftToPi},
+		{"below 80K", facts{size(75), turnStarts}, plan.TooEarly},
+		{"the checkpoint will do", facts{size(95), checkpoint(80), turnStarts}, plan.UpToDate},
+		{"it has been outgrown", facts{size(170), checkpoint(80), turnStarts}, plan.SummaryDue},
+		{"and was brought up to date once already", facts{size(170), checkpoint(80), refreshed, turnStarts}, plan.UpToDate},
+		{"or stands in for a compaction", facts{size(170), checkpoint(80), standingIn, turnStarts}, plan.UpToDate},
+		{"a compaction has just left it this large", facts{size(110), baseline(105), turnStarts}, plan.TooLittleNew},
+		{"the tries are used up", facts{size(80), usedUp(0), turnStarts}, plan.GivenUp},
+		{"also to bring a checkpoint up to date", facts{size(170), checkpoint(80), usedUp(0), turnStarts}, plan.GivenUp},
+		{"Pi keeps nearly all", facts{size(185), keeps(180), turnStarts}, plan.TooLittleOld},
+		{"several were cut short just now", facts{size(85), interruptedAt(80), turnStarts}, plan.Interrupted},
+		{"or a while ago", facts{size(90), interruptedAt(80), turnStarts}, plan.SummaryDue},
+		{"one has just failed", facts{size(80), justFailed, turnStarts}, plan.RetryLater},
+		{"Pi compacts", facts{size(80), piCompacts}, plan.PiCompacts},
+		{"the agent has the only slot", facts{size(80), oneSlot, turnStarts}, plan.UntilIdle},
+		{"and has let go of it", facts{size(80), oneSlot, runEnds}, plan.SummaryDue},
+		{"between turns", facts{size(80)}, plan.UntilTurn},
+		{"a run ends without a UI", facts{size(80), noUI, runEnds}, plan.UntilTurn},
+		{"a run is aborted", facts{size(80), idle, at(plan.Settled{Idle: true, Aborted: true})}, plan.UntilTurn},
+		{"as old Pi shows only by the reply", facts{size(80), lastReply(protocol.StopAborted), runEnds}, plan.UntilTurn},
+		{"a conversation is opened under its threshold", facts{size(95), opened}, plan.UntilTurn},
+		{"or without a UI", facts{size(105), noUI, opened}, plan.UntilTurn},
+		{"or a run has begun already", facts{size(105), at(plan.Opened{})}, plan.UntilTurn},
+	}
+	table.check(t, summaryWait)
+	requireEach(t, "summary.go", "SummaryWait", table)
+}
+
+func summaryWait(p plan.Plan) plan.SummaryWait { return p.Summary.Wait }
+
+// stretch is the cuts between which the summary that starts lies.
+type stretch struct{ from, to int }
+
+func started(p plan.Plan) stretch {
+	if order := p.Summary.Start; order != nil {
+		return stretch{order.From, order.Cut}
+	}
+	return stretch{}
+}
+
+func TestWhatASummaryCovers(t *testing.T) {
+	rows[stretch]{
+		{"a request leaves the retained window", facts{size(50), now}, stretch{0, cutAt(30)}},
+		{"it builds on the checkpoint", facts{size(70), checkpoint(30), now}, stretch{cutAt(30), cutAt(50)}},
+		{"but not with a focus", facts{size(70), checkpoint(30), at(plan.AskedNow{Focus: "the tests"})}, stretch{0, cutAt(50)}},
+		{"nor on one that covers what is to be kept", facts{size(80), checkpoint(80), now}, stretch{0, cutAt(60)}},
+	}.check(t, started)
+}
