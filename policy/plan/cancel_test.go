@@ -19,6 +19,7 @@ func TestWhyASummaryIsAborted(t *testing.T) {
 		{"a move to where we were off", facts{writing, switchedOff, at(plan.Moved{})}, stored.LeftBranch},
 		{"/compact", facts{writing, piWaits(stored.ByCommand)}, stored.CompactCommand},
 		{"Escape while Pi waits", facts{writing, piWaits(stored.ByThreshold), at(plan.Escaped{})}, stored.Escaped},
+		{"but not once it has gone on", facts{writing, at(plan.Escaped{})}, ""},
 		{"/auto-compact now", facts{writing, now}, stored.Replaced},
 		{"a prompt needs the only slot", facts{writing, oneSlot, prompted}, stored.GaveWay},
 		{"a turn does", facts{writing, oneSlot, turnStarts}, stored.GaveWay},

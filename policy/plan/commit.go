@@ -128,7 +128,7 @@ func (d *decision) urgent() bool {
 
 // asksPiToSummarize says that a run has ended above the threshold, under a strategy that leaves summaries to Pi.
 func (d *decision) asksPiToSummarize() bool {
-	return d.limits.PiSummarizes && d.Plan.Off == On && d.settledIdle() && !d.Pi.Busy && d.Summary.Job == nil &&
+	return d.limits.PiSummarizes && d.Plan.Off == On && d.settledIdle() && d.Summary.Job == nil &&
 		d.Run.Over(d.limits.Threshold) && d.Pi.Trigger == compaction.Armed && !d.heldByVeto() && !d.revisionWait() &&
 		(d.checkpointWait() != CommitDue || d.route() == NoCommit)
 }

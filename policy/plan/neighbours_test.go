@@ -16,7 +16,10 @@ func TestBesideOtherExtensions(t *testing.T) {
 		{"before a run too", facts{size(105), replaces, prompted}, plan.CommitDue},
 		{"but only once", facts{size(105), replaces, satisfied, turnEnds}, plan.AlreadyCompacted},
 		{"and not while we are off", facts{size(105), replaces, switchedOff, turnEnds}, plan.NoCheckpoint},
+		{"nor under settle, which asks Pi after the run", facts{size(105), replaces, settle, turnEnds}, plan.UntilSettled},
+		{"a checkpoint in hand is still offered", facts{ready, replaces, satisfied, turnEnds}, plan.CommitDue},
 		{"nor where Pi takes no hint", facts{size(105), replaces, oldPi, hintMissed, runEnds}, plan.NothingToCompact},
 		{"a stand-in is stored at any size", facts{size(50), checkpoint(30), drops, standingIn, turnEnds}, plan.CommitDue},
+		{"unless it has gone", facts{size(50), drops, standingIn, turnEnds}, plan.NoCheckpoint},
 	}.check(t, commitWait)
 }

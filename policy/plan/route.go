@@ -27,9 +27,9 @@ const (
 
 // route says how a checkpoint could be committed at this moment, if at all.
 func (d *decision) route() CommitMethod {
-	turn, ended := d.Moment.(TurnEnded)
+	turn, _ := d.Moment.(TurnEnded)
 	prompt, _ := d.Moment.(Prompted)
-	ended = ended && d.takesCompaction(turn)
+	ended := d.takesCompaction(turn)
 	// Before drafts, Pi loses a prompt that comes while it compacts for an earlier one.
 	// A very long prompt is left to Pi, whose own cut may free more.
 	beforeRun := prompt.StartsRun && d.Setup.Host.Drafts && d.Branch.LastStop != protocol.StopLength &&

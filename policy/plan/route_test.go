@@ -20,6 +20,7 @@ func TestHowACheckpointReachesPi(t *testing.T) {
 		{"at a turn's end", facts{ready, turnEnds}, plan.LowerWindow},
 		{"on old Pi too", facts{ready, oldPi, turnEnds}, plan.LowerWindow},
 		{"before a run", facts{ready, prompted}, plan.LowerWindow},
+		{"for another extension's summary, however long the prompt", facts{size(170), replaces, prompted}, plan.LowerWindow},
 		{"but not on old Pi", facts{ready, oldPi, prompted}, plan.NoCommit},
 		{"nor for a prompt that steers a run", facts{ready, at(plan.Prompted{})}, plan.NoCommit},
 		{"nor for a very long one", facts{ready, incoming(130), prompted}, plan.NoCommit},
@@ -37,7 +38,9 @@ func TestHowACheckpointReachesPi(t *testing.T) {
 		{"for a marker", facts{size(105), marker, turnEnds}, plan.Draft},
 		{"no draft follows a veto", facts{size(125), checkpoint(80), virtual, vetoedAt(105), turnEnds}, plan.NoCommit},
 		{"no draft keeps nothing", facts{size(105), checkpoint(105), virtual, turnEnds}, plan.NoCommit},
+		{"no draft can hold another extension's summary", facts{size(105), replaces, virtual, turnEnds}, plan.NoCommit},
 		{"after a run on old Pi", facts{ready, oldPi, runEnds}, plan.AskPi},
+		{"where a newer summary is waited for, even past Pi's trigger", facts{size(185), checkpoint(80), job(stored.ByAhead, 160), oldPi, runEnds}, plan.NoCommit},
 		{"unless it has found nothing to compact", facts{ready, oldPi, exhausted, runEnds}, plan.NoCommit},
 	}
 	table.check(t, method)
@@ -54,4 +57,11 @@ func TestTheLoweredWindow(t *testing.T) {
 		{"after one too", facts{ready, dense, adds(protocol.Entry{Kind: protocol.EntryEdit, Ref: "r20", Tokens: 900}), turnEnds}, 101_000 + margin},
 		{"it is never raised", facts{size(195), checkpoint(170), turnEnds}, 200_000},
 	}.check(t, func(p plan.Plan) tokens.Count { return p.Commit.Window })
+}
+
+func TestWhoseCompactionAHintIs(t *testing.T) {
+	rows[stored.Origin]{
+		{"the checkpoint's", facts{ready, due(stored.ByNow), turnEnds}, stored.ByNow},
+		{"without one, the strategy's", facts{size(185), ladder, replaces, turnEnds}, stored.ByLadder},
+	}.check(t, func(p plan.Plan) stored.Origin { return p.Commit.By })
 }

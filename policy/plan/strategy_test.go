@@ -21,6 +21,7 @@ func TestLimits(t *testing.T) {
 		{"as the user has set", facts{compactAt(60_000)}, limits{40_000, 60_000, plan.NoShift}},
 		{"no later than Pi", facts{window(32)}, limits{0, 15_616, plan.ByPiTrigger}},
 		{"later where Pi keeps much", facts{keeps(50)}, limits{98_000, 118_000, plan.ByLargeKeep}},
+		{"but never sooner", facts{keeps(25)}, limits{75_000, 100_000, plan.NoShift}},
 		{"unless the user has chosen", facts{keeps(50), compactAt(60_000)}, limits{10_000, 60_000, plan.NoShift}},
 		{"settle prepares nothing", facts{settle}, limits{0, 100_000, plan.NoShift}},
 	}.check(t, func(p plan.Plan) limits { return limits{p.Limits.Start, p.Limits.Commit, p.Limits.Shift} })

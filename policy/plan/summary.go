@@ -179,8 +179,8 @@ func (d *decision) mayStart() bool {
 // settledIdle says that a run has just ended by itself. An abort is Escape, or
 // the start of /compact or /new, so the user has taken over.
 func (d *decision) settledIdle() bool {
-	settled, is := d.Moment.(Settled)
-	return is && settled.Idle && !settled.Aborted && d.Branch.LastStop != protocol.StopAborted
+	settled, _ := d.Moment.(Settled)
+	return settled.Idle && !settled.Aborted && d.Branch.LastStop != protocol.StopAborted
 }
 
 // oftenInterrupted bounds the tries that fail by no fault of the summarizer: a

@@ -1,0 +1,63 @@
+package plan_test
+
+import (
+	"testing"
+
+	"pi-compact-ahead/policy/branch"
+	"pi-compact-ahead/policy/plan"
+	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/policy/stored"
+	"pi-compact-ahead/policy/tokens"
+)
+
+func undoneAt(k int) fact {
+	return func(s *plan.Situation) {
+		s.Branch.Revisions.Undone, s.Branch.Revisions.UndoneAt = true, tokens.Estimate(k*1000)
+	}
+}
+
+// compactions are c1, c2 and so on, each keeping one turn less.
+func compactions(count int) fact {
+	return func(s *plan.Situation) {
+		for i := 1; i <= count; i++ {
+			s.Branch.Add(protocol.Entry{ID: id("c", i), Kind: protocol.EntryCompaction, Ref: id("a", i), Tokens: 1000})
+		}
+	}
+}
+
+func TestUndoRedoAndEdit(t *testing.T) {
+	compacted := all(size(105), compactions(1))
+	undo, redo, edit := at(plan.AskedUndo{}), at(plan.AskedRedo{}), at(plan.AskedEdit{})
+	saves := func(target, text string) fact {
+		return at(plan.Edited{Target: target, Original: summaryText, Text: text})
+	}
+	table := rows[plan.RevisionAnswer]{
+		{"at any other moment", facts{compacted, turnEnds}, plan.NoRevision},
+		{"undo", facts{compacted, undo}, plan.Revised},
+		{"redo", facts{compacted, redo}, plan.RedoAccepted},
+		{"edit", facts{compacted, edit}, plan.EditorOpens},
+		{"edit, with only a checkpoint", facts{ready, edit}, plan.EditorOpens},
+		{"the summary in force is saved", facts{compacted, saves("c1", "new")}, plan.Revised},
+		{"the checkpoint is", facts{ready, saves("r15", "new")}, plan.CheckpointEdited},
+		{"with the same text", facts{compacted, saves("c1", summaryText)}, plan.Unchanged},
+		{"after another compaction", facts{size(105), compactions(2), saves("c1", "new")}, plan.EditOutdated},
+		{"nothing has been compacted", facts{size(105), undo}, plan.NothingToRevise},
+		{"too many have been undone", facts{size(105), compactions(branch.UndoDepth + 2), undone(branch.UndoDepth), undo}, plan.TooFarBack},
+		{"edit without a UI", facts{compacted, noUI, edit}, plan.RevisionNeedsUI},
+		{"on old Pi", facts{compacted, oldPi, undo}, plan.RevisionNeedsPi},
+		{"beside an extension that we replace", facts{compacted, rival, undo}, plan.RevisionOff},
+		{"without a model", facts{compacted, window(0), undo}, plan.RevisionNoModel},
+		{"while Pi compacts", facts{compacted, piCompacts, undo}, plan.RevisionPiBusy},
+		{"past Pi's trigger", facts{size(190), compactions(1), undo}, plan.WouldNotFit},
+	}
+	table.check(t, func(p plan.Plan) plan.RevisionAnswer { return p.Revision.Answer })
+	requireEach(t, "revise.go", "RevisionAnswer", table)
+}
+
+func undone(times int) fact {
+	return func(s *plan.Situation) {
+		for range times {
+			adds(protocol.Entry{Kind: protocol.EntryStored, Data: stored.Entry{Revision: &stored.Revision{By: stored.ByUndo}}.Encode()})(s)
+		}
+	}
+}
