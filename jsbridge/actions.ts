@@ -13,9 +13,10 @@ import { RequestShape } from "./request.ts";
 import { edit, overlayOf, summaryText } from "./revision.ts";
 import { findModel, rereadSetup } from "./setup.ts";
 import { Summarizer } from "./summarizer.ts";
-import { messagesBefore, recordParts } from "./transcript.ts";
+import { recordParts, TOLD_TYPE } from "./transcript.ts";
 import { watchTurns } from "./turns.ts";
 import { notify, page } from "./ui.ts";
+import { quietDelivery } from "./versions.ts";
 import { WindowMove } from "./window.ts";
 
 const FOOTER_KEY = "auto-compact";
@@ -97,6 +98,8 @@ export class Performer {
         this.request.record = text;
         return { type: "recordBuilt", body: { id: body.id, stats, coordination } };
       }
+      case "tell":
+        return void pi.sendMessage({ customType: TOLD_TYPE, content: body.text, display: false }, quietDelivery(ctx));
       case "dropRecord":
         this.request.record = undefined;
         return;
@@ -168,9 +171,11 @@ export class Performer {
   }
 
   #buildRecord(ctx: ExtensionContext, spec: RecordSpec) {
-    const branch = ctx.sessionManager.getBranch(spec.asOf);
-    const coordination = spec.survey ? survey(this.#pi, branch, this.#host) : spec.options.coordination;
-    const parts = recordParts(messagesBefore(branch, spec.firstKept));
+    const session = ctx.sessionManager;
+    const coordination = spec.survey
+      ? survey(this.#pi, session.getBranch(spec.asOf), this.#host)
+      : spec.options.coordination;
+    const parts = recordParts(session.getBranch(), spec);
     return { ...this.#module.read("begin_record", { ...spec.options, coordination }, parts), coordination };
   }
 }

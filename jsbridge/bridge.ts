@@ -13,6 +13,7 @@ import type { AutocompactHost } from "./coordination.ts";
 import { Module } from "./module.ts";
 import { BranchCursor } from "./outline.ts";
 import type { Event, RecallAnswer, RecallRequest } from "./protocol.ts";
+import { noteFirstSending } from "./sent.ts";
 import { modelNames, readSetup } from "./setup.ts";
 import { recallParts } from "./transcript.ts";
 import { piCompaction } from "./turns.ts";
@@ -127,7 +128,8 @@ export class Bridge {
     return answer;
   }
 
-  reshape(messages: AgentMessage[]): AgentMessage[] {
+  reshape(messages: AgentMessage[], ctx: ExtensionContext): AgentMessage[] {
+    noteFirstSending(this.#pi, ctx, messages);
     return this.#link?.performer.request.apply(messages) ?? messages;
   }
 

@@ -25,8 +25,8 @@ import type {
 import { resending, visionHeader } from "./resend.ts";
 import { summaryText } from "./revision.ts";
 import { route } from "./route.ts";
-import { messagesOf, textOf } from "./transcript.ts";
-import { finite, messageOf, whole } from "./unchecked.ts";
+import { messagesOf, TOLD_TYPE, textOf } from "./transcript.ts";
+import { field, finite, messageOf, whole } from "./unchecked.ts";
 import { bill, SUMMARY_RESERVE, settingsOf, streamOf } from "./versions.ts";
 
 /** Returns the summary's text, or throws. */
@@ -145,7 +145,10 @@ export class Summarizer {
   #byPi(ctx: ExtensionContext, action: Summarize): Writer {
     const branch = ctx.sessionManager.getBranch();
     const indexOf = (id: string) => branch.findLastIndex((entry) => entry.id === id);
-    const covered = Array.from(messagesOf(branch, indexOf(action.first), indexOf(action.last) + 1), ([, m]) => m);
+    const covered = Array.from(
+      messagesOf(branch, indexOf(action.first), indexOf(action.last) + 1),
+      ([, m]) => m,
+    ).filter((m) => field(m, "customType") !== TOLD_TYPE);
     const messages = action.slice ? sliceOf(covered, action.slice) : covered;
     const previous = summaryText(ctx, action.previous, action.base) || undefined;
     const thinking = (action.thinking as ThinkingLevel | undefined) ?? this.#pi.getThinkingLevel();

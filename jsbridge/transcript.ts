@@ -4,12 +4,14 @@ import type { ImageContent, ToolCall } from "@earendil-works/pi-ai";
 import type { ContextEditEntry, SessionEntry } from "@earendil-works/pi-coding-agent";
 import { convertToLlm, getLatestCompactionEntry, parseSkillBlock } from "@earendil-works/pi-coding-agent";
 import type { Part } from "./module.ts";
-import { messagesIn } from "./normalize.ts";
+import type { RecordSpec } from "./protocol.ts";
+import { asSent, rewritesIn } from "./sent.ts";
 import { text, whole } from "./unchecked.ts";
 
 type Content = NonNullable<ContextEditEntry["replacement"]>["content"];
 /** What all the parts of a message, or of a call, have in common. */
 type Origin = Omit<Part, "kind">;
+export const TOLD_TYPE = "auto-compact-pin";
 export type Said = [entry: string, message: AgentMessage];
 
 export function textOf(content: Content): string {
@@ -29,25 +31,31 @@ export function wallClock(timestamp: string | number): number {
   return whole(time.getTime() - time.getTimezoneOffset() * 60_000);
 }
 
-/** The messages of branch[from:to] as the model saw them. Pi's own projection stops at the last compaction. */
+/** The messages of branch[from:to] as the model was first sent them. Pi's own projection stops at the last compaction. */
 export function* messagesOf(branch: SessionEntry[], from: number, to: number): Generator<Said> {
-  const edits = new Map(branch.flatMap((e) => (e.type === "context_edit" ? [[e.targetId, e.replacement]] : [])));
+  const rewrites = rewritesIn(branch);
   for (const entry of branch.slice(from, to)) {
     if (entry.type === "compaction") continue;
-    for (const message of messagesIn(entry, edits.get(entry.id))) {
+    for (const message of asSent(entry, rewrites)) {
       if (message.role !== "system") yield [entry.id, message];
     }
   }
 }
 
-/** The messages before the first of these entries, or all of them if none is on the branch. */
-export function messagesBefore(branch: SessionEntry[], ...ids: (string | undefined)[]): Generator<Said> {
-  const end = branch.findIndex((entry) => ids.includes(entry.id));
-  return messagesOf(branch, 0, end < 0 ? branch.length : end);
-}
-
-export function* recordParts(messages: Iterable<Said>): Generator<Part> {
-  for (const said of messages) yield* partsOf(said, false);
+/** What a compaction removed, with every edit since, and then what it kept, as it was at that time. */
+export function* recordParts(branch: SessionEntry[], { asOf, firstKept }: RecordSpec): Generator<Part> {
+  const then = branch.slice(0, branch.findLastIndex(({ id }) => id === asOf) + 1 || undefined);
+  const found = then.findLastIndex(({ id }) => id === firstKept);
+  const cut = found < 0 ? then.length : found;
+  let reply: AgentMessage | undefined;
+  for (const said of messagesOf(branch, 0, cut)) {
+    const [entry, message] = said;
+    yield* partsOf(said, false);
+    if (message.role === "user" && reply?.role === "assistant")
+      yield { entry, kind: "answered", text: textOf(reply.content) };
+    if (message.role === "user" || message.role === "assistant") reply = message;
+  }
+  for (const said of messagesOf(then, cut, then.length)) yield* partsOf(said, true);
 }
 
 /** All that has left the context, and then all that is in it. `alsoSent` is what requests hold beside the branch. */

@@ -19,8 +19,13 @@ export function bill(pi: ExtensionAPI, provider: string, model: string, usage: U
 export const SUMMARY_RESERVE = Pi.DEFAULT_COMPACTION_SETTINGS.reserveTokens;
 
 /** Changing messages in `context` folds system messages together and breaks the prompt cache, but old Pi has none. */
-export function onRequest(pi: ExtensionAPI, reshape: (messages: AgentMessage[]) => Promise<AgentMessage[]>): void {
-  const handler = async (event: { messages: AgentMessage[] }) => ({ messages: await reshape(event.messages) });
+export function onRequest(
+  pi: ExtensionAPI,
+  reshape: (messages: AgentMessage[], ctx: ExtensionContext) => Promise<AgentMessage[]>,
+): void {
+  const handler = async (event: { messages: AgentMessage[] }, ctx: ExtensionContext) => ({
+    messages: await reshape(event.messages, ctx),
+  });
   if (hasDrafts) pi.on("context_with_system", handler);
   else pi.on("context", handler);
 }
@@ -52,3 +57,7 @@ export function streamOf(
 
 /** Before 0.86, `pi.on` returns nothing, and a handler stays for good. */
 export const unsubscribeIfPossible = (unsubscribe: (() => void) | undefined): void => unsubscribe?.();
+
+/** Before 0.87 a run does not see a message that is added during it, and the next run's request would not extend the last. */
+export const quietDelivery = (ctx: ExtensionContext) =>
+  hasDrafts || ctx.isIdle() ? { triggerTurn: false } : { deliverAs: "nextTurn" as const };

@@ -20,6 +20,7 @@ func (m *Machine) apply(s *plan.Situation, p *plan.Plan) (receipt bool) {
 	}
 	receipt = m.record.Update(record.Conditions{
 		Budget: p.Limits.RecordBudget, Window: s.Run.Window, Incoming: s.Run.Incoming, Recall: m.recall.Active(),
+		AnswerTools: s.Setup.Settings.AnswerTools, StateTools: s.Setup.Settings.StateTools,
 	})
 	m.compaction.WatchTurns(p.WatchTurns)
 	m.recall.Update()

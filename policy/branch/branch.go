@@ -39,10 +39,14 @@ type State struct {
 	// spentMarker is a Marker that has become a compaction.
 	spentMarker string
 
-	// FirstKept, CarriedPins and Note belong to the last compaction.
-	FirstKept   string
-	CarriedPins []string
-	Note        *stored.Note
+	task task
+
+	// FirstKept, CarriedPins, CarriedTask and Note belong to the last compaction.
+	// CarriedEdit is the newest edit since then of a message that it has removed.
+	CarriedTask, CarriedEdit string
+	FirstKept                string
+	CarriedPins              []string
+	Note                     *stored.Note
 	// Answered says that a reply has come since the last compaction, and Baseline is the size at the first.
 	Answered bool
 	Baseline tokens.Count
@@ -77,6 +81,7 @@ func (s *State) Replace(entries []protocol.Entry) (left *State) {
 func (s *State) Add(entry protocol.Entry) {
 	s.Outline.add(entry)
 	s.Cache.add(entry)
+	s.task.add(entry)
 	switch entry.Kind {
 	case protocol.EntryUser:
 		s.Said += tokens.Estimated(entry.Tokens)
@@ -86,6 +91,9 @@ func (s *State) Add(entry protocol.Entry) {
 		s.addCompaction(entry)
 	case protocol.EntryEdit:
 		s.forgetReadings()
+		if s.Outline.Index(entry.Ref) < 0 {
+			s.CarriedEdit = entry.ID
+		}
 		if s.Checkpoint != nil && s.Outline.CutOf(s.Checkpoint.Coverage) == 0 {
 			s.discardCheckpoint(entry.At, stored.ContextEdited)
 		}
@@ -233,6 +241,7 @@ func (s *State) addCompaction(entry protocol.Entry) {
 // openCycle starts on a context that a compaction, or the user's change to one, has just left.
 func (s *State) openCycle(firstKept string) {
 	s.FirstKept, s.CarriedPins, s.Note = firstKept, s.Pins, nil
+	s.CarriedTask, s.CarriedEdit = s.task.inHand(), ""
 	s.Answered, s.Baseline, s.Interruptions = false, 0, 0
 	s.forgetReadings()
 }

@@ -148,3 +148,6 @@ func (s *Summarizer) ref() protocol.ModelRef {
 	}
 	return protocol.ModelRef{Provider: s.Provider, ID: s.ID}
 }
+
+// Carries says that the record is on, and with it the pins.
+func (s Settings) Carries() bool { return s.CarryTokens == nil || *s.CarryTokens > 0 }

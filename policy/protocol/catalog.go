@@ -41,6 +41,7 @@ var Actions = []Action{
 	Cancel{},
 	BuildRecord{},
 	DropRecord{},
+	Tell{},
 	OfferRecall{},
 	FindModel{},
 	ReadConfig{},

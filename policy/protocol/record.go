@@ -10,6 +10,11 @@ type RecordOptions struct {
 	// Recall says that the recall tool is active, so the record may point to it.
 	Recall       bool                  `json:"recall"`
 	Coordination coordination.Snapshot `json:"coordination"`
+	// AnswerTools and StateTools are patterns of tools' names.
+	AnswerTools []string `json:"answerTools,omitempty"`
+	StateTools  []string `json:"stateTools,omitempty"`
+	// Task is the entry that started the run which was under way at the compaction, if one was.
+	Task string `json:"task,omitempty"`
 }
 
 // RecordStats count what a record holds.
@@ -20,6 +25,12 @@ type RecordStats struct {
 	Verbatim int `json:"verbatim"`
 	Clipped  int `json:"clipped"`
 	Pins     int `json:"pins"`
+	// Answers counts what the user said to tools, and AnswersVerbatim those that are held whole.
+	Answers         int `json:"answers,omitempty"`
+	AnswersVerbatim int `json:"answersVerbatim,omitempty"`
+	// Skills counts the skills that are named, and SkillsWhole those whose body is held too.
+	Skills      int `json:"skills,omitempty"`
+	SkillsWhole int `json:"skillsWhole,omitempty"`
 	// Tokens is what counts against the budget.
 	Tokens int `json:"tokens"`
 }
@@ -41,6 +52,14 @@ type BuildRecord struct {
 }
 
 func (BuildRecord) isAction() {}
+
+// Tell adds a hidden message for the model to the conversation, without starting a turn.
+// During a turn, Pi adds it after the tools' results. Summaries leave it out.
+type Tell struct {
+	Text string `json:"text"`
+}
+
+func (Tell) isAction() {}
 
 // DropRecord stops sending a record.
 type DropRecord struct{}

@@ -1,58 +1,45 @@
 package record
 
-import "pi-compact-ahead/policy/transcript"
+import (
+	"slices"
 
-// fileCalls finds the calls of Pi's file tools that worked, and collects their paths.
-type fileCalls struct {
-	files files
+	"pi-compact-ahead/policy/transcript"
+)
+
+// maxArguments bounds what is remembered of one call.
+const maxArguments = 200
+
+// calls pairs tools' results with the arguments of their calls, for the tools that the record cares about.
+type calls struct {
+	answerTools, stateTools tools
 	// waiting holds, by id, the calls of the latest reply that has any. Results follow their reply.
-	waiting map[string]fileCall
+	waiting map[string][]argument
 	reply   string
-
-	part transcript.Part
-	path capture
 }
 
-type fileCall struct{ tool, path string }
+func isPath(part transcript.Part) bool { return part.Key == "path" && isFileTool(part.Name) }
 
-func newFileCalls() fileCalls { return fileCalls{waiting: map[string]fileCall{}} }
+func (c *calls) keepsAll(tool string) bool { return c.answerTools.has(tool) || c.stateTools.has(tool) }
 
-func isPath(part transcript.Part) bool {
-	return part.Kind == transcript.Argument && part.Key == "path" && isFileTool(part.Name)
+func (c *calls) wantsArgument(part transcript.Part) bool {
+	return isPath(part) || c.keepsAll(part.Name)
 }
 
-func (c *fileCalls) wants(part transcript.Part) transcript.Want {
-	isResult := part.Kind == transcript.ToolResult && isFileTool(part.Name)
-	return transcript.Want{Part: isResult || isPath(part), Text: isPath(part)}
-}
-
-func (c *fileCalls) open(part transcript.Part) {
-	c.close()
-	c.part = part
-	if part.Kind == transcript.ToolResult && isFileTool(part.Name) && !part.Failed {
-		call := c.waiting[part.Call]
-		c.files.add(call.tool, call.path)
+func (c *calls) addArgument(part transcript.Part, value string) {
+	if part.Entry != c.reply {
+		clear(c.waiting)
+		c.reply = part.Entry
+	}
+	if arguments := c.waiting[part.Call]; len(arguments) < maxArguments {
+		c.waiting[part.Call] = append(arguments, argument{key: part.Key, value: value})
 	}
 }
 
-func (c *fileCalls) write(piece []byte) {
-	if isPath(c.part) {
-		c.path.write(piece)
+// path is the file that a result is about, if any.
+func (c *calls) path(result transcript.Part) string {
+	arguments := c.waiting[result.Call]
+	if i := slices.IndexFunc(arguments, func(a argument) bool { return a.key == "path" }); i >= 0 && isFileTool(result.Name) {
+		return arguments[i].value
 	}
-}
-
-func (c *fileCalls) close() {
-	part, path := c.part, c.path
-	c.part, c.path = transcript.Part{}, capture{limit: maxPathBytes}
-	switch {
-	case !isPath(part) || part.JSON || part.Failed:
-	case part.Nested:
-		c.files.add(part.Name, pathLine(&path))
-	default:
-		if part.Entry != c.reply {
-			clear(c.waiting)
-			c.reply = part.Entry
-		}
-		c.waiting[part.Call] = fileCall{tool: part.Name, path: pathLine(&path)}
-	}
+	return ""
 }

@@ -21,7 +21,7 @@ func TestFilesAreThoseOfCallsThatWorked(t *testing.T) {
 	number.JSON, nestedFailure.Failed = true, true
 	parts := []part{
 		user(1, rule),
-		{transcript.Part{Entry: id(1), Kind: transcript.Skill, Name: "review"}, "BODY"},
+		{transcript.Part{Entry: id(1), Kind: transcript.Skill, Name: "review", Key: "review/SKILL.md"}, "BODY"},
 		argument("1", "write", "path", "written.go"), argument("1", "write", "content", "CONTENT"),
 		argument("2", "edit", "path", "failed.go"),
 		argument("3", "read", "path", "read.go"),
@@ -34,6 +34,8 @@ func TestFilesAreThoseOfCallsThatWorked(t *testing.T) {
 	options := protocol.RecordOptions{BudgetTokens: 1000}
 	whole := build(options, parts...)
 	assert.Contains(t, unmarked(t, whole), "user 1, with skill review\n"+rule+`
+[mark] Skill review, loaded from review/SKILL.md:
+BODY
 [mark] Files modified, newest first:
 nested.go
 written.go
@@ -52,5 +54,5 @@ read.go
 		}
 	}
 	assert.Equal(t, whole, b.Finish(), "what it wants is all that it needs")
-	assert.NotRegexp(t, "OUTPUT|CONTENT|BODY", sent)
+	assert.NotRegexp(t, "OUTPUT|CONTENT", sent)
 }

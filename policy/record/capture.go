@@ -1,6 +1,7 @@
 package record
 
 import (
+	"hash/crc32"
 	"unicode/utf8"
 
 	"pi-compact-ahead/policy/excerpt"
@@ -12,6 +13,13 @@ type capture struct {
 	limit      int
 	head, rest []byte
 	chars      int
+	// sum, with chars, tells equal texts of any length.
+	sum uint32
+}
+
+// newCapture keeps whole any text that cost can pay for.
+func newCapture(cost excerpt.Cost) *capture {
+	return &capture{limit: cost.Tokens()*excerpt.MaxBytesPerToken + 2*excerpt.Reach}
 }
 
 func (c *capture) write(piece []byte) {
@@ -20,12 +28,22 @@ func (c *capture) write(piece []byte) {
 			c.chars++
 		}
 	}
+	c.sum = crc32.Update(c.sum, crc32.IEEETable, piece)
 	room := min(c.limit-len(c.head), len(piece))
 	c.head = append(c.head, piece[:room]...)
 	c.rest = append(c.rest, piece[room:]...)
 	if len(c.rest) > 2*c.limit {
 		c.rest = append(c.rest[:0], c.rest[len(c.rest)-c.limit:]...)
 	}
+}
+
+// abridged is the text, with an ellipsis for any middle that was not kept.
+func (c *capture) abridged() string {
+	head, tail, whole := c.ends()
+	if whole {
+		return head
+	}
+	return head + "…" + tail
 }
 
 // ends returns the text's start and end. If it is whole, both are all of it.

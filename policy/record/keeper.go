@@ -2,6 +2,7 @@ package record
 
 import (
 	"reflect"
+	"slices"
 
 	"pi-compact-ahead/policy/branch"
 	"pi-compact-ahead/policy/outbox"
@@ -46,9 +47,15 @@ type Keeper struct {
 
 // terms decide a record's bytes, together with the branch.
 type terms struct {
-	compaction string
-	budget     tokens.Count
-	recall     bool
+	compaction, edit        string
+	budget                  tokens.Count
+	recall                  bool
+	answerTools, stateTools []string
+}
+
+func (t terms) equal(u terms) bool {
+	return t.compaction == u.compaction && t.edit == u.edit && t.budget == u.budget && t.recall == u.recall &&
+		slices.Equal(t.answerTools, u.answerTools) && slices.Equal(t.stateTools, u.stateTools)
 }
 
 // Status describes the record in force. Without one, Budget is 0.
@@ -63,8 +70,9 @@ type Status struct {
 type Conditions struct {
 	Budget, Window tokens.Count
 	// Incoming is the size of the prompts that have yet to reach the branch.
-	Incoming tokens.Estimate
-	Recall   bool
+	Incoming                tokens.Estimate
+	Recall                  bool
+	AnswerTools, StateTools []string
 }
 
 // NewKeeper returns a keeper whose host has no record.
@@ -113,7 +121,7 @@ func (k *Keeper) Built(event protocol.RecordBuilt) {
 
 // Update has the host build or drop a record if need be. It says whether the user should now hear what was kept.
 func (k *Keeper) Update(c Conditions) (receipt bool) {
-	if wanted := k.wantedTerms(c); k.surveyedElsewhere() || wanted != k.terms {
+	if wanted := k.wantedTerms(c); k.surveyedElsewhere() || !wanted.equal(k.terms) {
 		k.rebuild(wanted)
 	}
 	if !k.built && k.terms.compaction != "" {
@@ -133,7 +141,10 @@ func (k *Keeper) wantedTerms(c Conditions) terms {
 		return terms{}
 	}
 	if b.Note != nil {
-		return terms{compaction: b.Outline.Base, budget: tokens.Counted(b.Note.BudgetTokens), recall: b.Note.Recall}
+		return terms{
+			compaction: b.Outline.Base, edit: b.CarriedEdit, budget: tokens.Counted(b.Note.BudgetTokens),
+			recall: b.Note.Recall, answerTools: b.Note.AnswerTools, stateTools: b.Note.StateTools,
+		}
 	}
 	// The record must not turn Pi's recovery from an overflow into another overflow.
 	// The scale may be another model's, or never have been measured.
@@ -142,7 +153,10 @@ func (k *Keeper) wantedTerms(c Conditions) terms {
 		scale = max(scale, codeScale*branch.ScaleMargin) // The next request may be Pi's only retry.
 	}
 	free := tokens.Estimate(float64(c.Window-replyRoom)/scale) - b.Outline.Total() - c.Incoming
-	return terms{compaction: b.Outline.Base, budget: min(c.Budget, max(free.AsCount(), leastBudget)), recall: c.Recall}
+	return terms{
+		compaction: b.Outline.Base, edit: b.CarriedEdit, budget: min(c.Budget, max(free.AsCount(), leastBudget)),
+		recall: c.Recall, answerTools: c.AnswerTools, stateTools: c.StateTools,
+	}
 }
 
 // surveyedElsewhere says, once for each note, that the record holds another
@@ -169,7 +183,10 @@ func (k *Keeper) rebuild(wanted terms) {
 	b := k.branch
 	spec := protocol.RecordSpec{
 		AsOf: wanted.compaction, FirstKept: b.FirstKept, Survey: b.Note == nil,
-		Options: protocol.RecordOptions{BudgetTokens: int(wanted.budget), Pins: b.CarriedPins, Recall: wanted.recall},
+		Options: protocol.RecordOptions{
+			BudgetTokens: int(wanted.budget), Pins: b.CarriedPins, Recall: wanted.recall,
+			AnswerTools: wanted.answerTools, StateTools: wanted.stateTools, Task: b.CarriedTask,
+		},
 	}
 	if b.Note != nil {
 		spec.Options.Coordination = snapshotOf(b.Note.Coordination)
@@ -187,5 +204,6 @@ func (k *Keeper) writeNote() {
 	k.out.Store(stored.Entry{Note: &stored.Note{
 		Compaction: k.terms.compaction, By: row.By, WaitedMs: row.WaitedMs,
 		BudgetTokens: int(k.terms.budget), Recall: k.terms.recall, Coordination: k.coordination,
+		AnswerTools: k.terms.answerTools, StateTools: k.terms.stateTools,
 	}})
 }

@@ -17,9 +17,34 @@ const (
 	cutCost = 25 * excerpt.Token
 )
 
-// message is one of the user's messages, or as much of it as could be shown.
+// kind says how a message came about.
+type kind int
+
+const (
+	typed         kind = iota // a message in the user's role
+	answer                    // what the user said to a tool
+	fromExtension             // carried only as the task in hand
+)
+
+type fingerprint struct {
+	sum   uint32
+	chars int
+	start string
+}
+
+// message is something that the user said, or as much of it as could be shown.
 type message struct {
-	number      int
+	kind  kind
+	class class
+	// place orders all messages, and number counts the typed ones. For equal messages both are the newest's.
+	place, number int
+	// times counts the equal messages that this one stands for.
+	times       int
+	fingerprint fingerprint
+	// task says that it started the run that was under way at the compaction.
+	task bool
+	// question is an answer's.
+	question    string
 	entry       string
 	attachments string
 	// head and tail are both the whole text, unless it is partial.
@@ -29,6 +54,21 @@ type message struct {
 	// cost is that of the whole text. For one too long to read whole, it exceeds the budget.
 	cost excerpt.Cost
 }
+
+func messageOf(text *capture, entry string) *message {
+	head, tail, whole := text.ends()
+	m := &message{
+		entry: excerpt.Line(entry, nameCost), times: 1, head: head, tail: tail, partial: !whole, chars: text.chars, cost: excerpt.Measure(head),
+		fingerprint: fingerprint{sum: text.sum, chars: text.chars, start: strings.Clone(head[:min(len(head), 64)])},
+	}
+	if m.partial {
+		m.cost = maxBudgetTokens*excerpt.Token + 1
+	}
+	return m
+}
+
+// weight is the least that showing the message whole costs.
+func (m *message) weight() excerpt.Cost { return m.cost + excerpt.Measure(m.question) + headingCost }
 
 // fits reports whether the message is shown whole when each may cost limit.
 func (m *message) fits(limit excerpt.Cost) bool { return !m.partial && m.cost <= limit+cutCost }
@@ -51,7 +91,9 @@ func (m *message) shrink(limit excerpt.Cost) {
 type draft struct {
 	entry  string
 	number int
-	text   capture
+	text   *capture
+	// answered is the end of the assistant's message, if this is a short reply to it.
+	answered string
 	// separate says that the next text belongs to a new part.
 	separate    bool
 	attachments []attachment
@@ -64,7 +106,12 @@ type attachment struct {
 }
 
 func newDraft(entry string, number int, budget excerpt.Cost) *draft {
-	return &draft{entry: entry, number: number, text: capture{limit: budget.Tokens()*excerpt.MaxBytesPerToken + 2*excerpt.Reach}}
+	return &draft{entry: entry, number: number, text: newCapture(budget)}
+}
+
+// start is enough of the text to tell whether it is a short reply.
+func (d *draft) start() string {
+	return string(d.text.head[:min(len(d.text.head), utf8.UTFMax*(maxReplyChars+1))])
 }
 
 func (d *draft) open(part transcript.Part) {
@@ -92,14 +139,8 @@ func (d *draft) write(piece []byte) {
 }
 
 func (d *draft) finish() *message {
-	head, tail, whole := d.text.ends()
-	m := &message{
-		number: d.number, entry: excerpt.Line(d.entry, nameCost), attachments: d.describeAttachments(),
-		head: head, tail: tail, partial: !whole, chars: d.text.chars, cost: excerpt.Measure(head),
-	}
-	if m.partial {
-		m.cost = maxBudgetTokens*excerpt.Token + 1
-	}
+	m := messageOf(d.text, d.entry)
+	m.number, m.attachments = d.number, d.describeAttachments()
 	return m
 }
 

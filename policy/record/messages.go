@@ -1,7 +1,10 @@
 package record
 
 import (
+	"cmp"
 	"slices"
+	"strings"
+	"unicode"
 
 	"pi-compact-ahead/policy/excerpt"
 )
@@ -21,77 +24,188 @@ func isLong(m *message, budget excerpt.Cost) bool {
 // leastClip is the least of a long message that is worth showing.
 func leastClip(budget excerpt.Cost) excerpt.Cost { return min(budget/16, 80*excerpt.Token) }
 
-// outerClip is what the first and the last message keep while any other is shown.
+// outerClip is what the first message, the last and the task in hand keep while any other is shown.
 func outerClip(budget excerpt.Cost) excerpt.Cost { return budget / 12 }
 
-// messages collects the user's messages, and forgets early those that no layout could show.
+// class is a group of messages that give way together, oldest first.
+type class int
+
+const (
+	long class = iota
+	answers
+	short
+	// rules are short messages that read like a standing instruction. Other short ones may be rules too, so they go next to last.
+	rules
+	// outer is the first message, the last, and the task in hand.
+	outer
+	classes
+)
+
+var ruleWords = []string{"never", "always", "must", "only", "avoid", "don't", "don’t", "dont", "do not", "should not", "from now on", "no longer", "remember"}
+
+func classOf(m *message, budget excerpt.Cost) class {
+	switch {
+	case isLong(m, budget):
+		return long
+	case m.kind == answer:
+		return answers
+	}
+	isBreak := func(r rune) bool { return !unicode.IsLetter(r) && r != '\'' && r != '’' }
+	words := " " + strings.Join(strings.FieldsFunc(strings.ToLower(m.head), isBreak), " ") + " "
+	isRule := func(word string) bool { return strings.Contains(words, " "+word+" ") }
+	if slices.ContainsFunc(ruleWords, isRule) {
+		return rules
+	}
+	return short
+}
+
+// reply is one use of a short message, with the end of what it answered.
+type reply struct {
+	*message
+	place, number int
+	answered      string
+}
+
+// messages collects what the user said, and forgets early what no layout could show.
 type messages struct {
 	budget excerpt.Cost
-	count  int
+	// count is the user's messages, answers is their answers to tools, and places counts all that is added.
+	count, answers, places int
 
-	first       *message
-	short, long []*message
-	shortCost   excerpt.Cost
+	// first, last and task are never forgotten. They are in the lists too, until those would forget them.
+	first, last, task *message
+	lists             [outer][]*message
+	costs             [outer]excerpt.Cost
+	// equal finds a message in the lists by its text.
+	equal map[fingerprint]*message
+
+	// replies are the newest, oldest first.
+	replies     []reply
+	repliesCost excerpt.Cost
 	// forgotten are the newest of the others, oldest first, without their text.
 	forgotten []*message
 }
 
-func (ms *messages) add(m *message) {
-	ms.count++
+func newMessages(budget excerpt.Cost) messages {
+	return messages{budget: budget, equal: map[fingerprint]*message{}}
+}
+
+func (ms *messages) add(m *message, answered string) {
+	ms.places++
+	m.place, m.class = ms.places, classOf(m, ms.budget)
+	switch m.kind {
+	case answer:
+		ms.answers++
+	case typed:
+		ms.count++
+		m = ms.merged(m)
+		ms.first, ms.last = cmp.Or(ms.first, m), m
+	case fromExtension:
+	}
+	if m.task {
+		ms.task = m
+	}
+	if answered != "" {
+		ms.addReply(reply{message: m, place: m.place, number: m.number, answered: answered})
+	}
+
+	if m.class == long {
+		ms.makeRoomForLong()
+	}
+	ms.lists[m.class] = append(ms.lists[m.class], m)
+	ms.costs[m.class] += m.weight()
+	for m.class != long && ms.costs[m.class] > ms.budget && len(ms.lists[m.class]) > 1 {
+		ms.forgetOldest(m.class)
+	}
+}
+
+// merged makes equal messages one, which stands where the newest did, so that an extension's nudges push nothing out.
+func (ms *messages) merged(m *message) *message {
+	earlier := ms.equal[m.fingerprint]
 	switch {
-	case ms.first == nil:
-		ms.first = m
-	case isLong(m, ms.budget):
-		ms.addLong(m)
-	default:
-		ms.addShort(m)
+	case m.attachments != "":
+		return m
+	case earlier == nil:
+		ms.equal[m.fingerprint] = m
+		return m
+	}
+	if i := slices.Index(ms.lists[m.class], earlier); i >= 0 {
+		ms.lists[m.class] = slices.Delete(ms.lists[m.class], i, i+1)
+		ms.costs[m.class] -= earlier.weight()
+	}
+	m.times, m.task = earlier.times+1, m.task || earlier.task
+	*earlier = *m
+	return earlier
+}
+
+func (ms *messages) addReply(r reply) {
+	// A nudge that follows the same words each time needs them once.
+	if n := len(ms.replies) - 1; n >= 0 && ms.replies[n].message == r.message && ms.replies[n].answered == r.answered {
+		ms.replies[n] = r
+		return
+	}
+	ms.replies = append(ms.replies, r)
+	ms.repliesCost += excerpt.Measure(r.answered)
+	for ms.repliesCost > ms.budget/4 && len(ms.replies) > 1 {
+		ms.repliesCost -= excerpt.Measure(ms.replies[0].answered)
+		ms.replies = ms.replies[1:]
 	}
 }
 
-func (ms *messages) addShort(m *message) {
-	ms.short = append(ms.short, m)
-	ms.shortCost += m.cost + headingCost
-	for ms.shortCost > ms.budget && len(ms.short) > 1 {
-		ms.shortCost -= ms.short[0].cost + headingCost
-		ms.short = ms.forgetOldest(ms.short)
-	}
-}
-
-func (ms *messages) addLong(m *message) {
+func (ms *messages) makeRoomForLong() {
 	least := leastClip(ms.budget)
-	if len(ms.long) > int(ms.budget/(least+headingCost)) {
-		ms.long = ms.forgetOldest(ms.long)
+	if len(ms.lists[long]) > int(ms.budget/(least+headingCost)) {
+		ms.forgetOldest(long)
 	}
-	costs := make([]excerpt.Cost, len(ms.long))
-	for i, earlier := range ms.long {
+	costs := make([]excerpt.Cost, len(ms.lists[long]))
+	for i, earlier := range ms.lists[long] {
 		costs[i] = earlier.cost
 	}
 	share := max(excerpt.Share(costs, ms.budget), least)
-	for _, earlier := range ms.long {
-		earlier.shrink(share)
+	for _, earlier := range ms.lists[long] {
+		if !ms.isOuter(earlier) {
+			earlier.shrink(share)
+		}
 	}
-	ms.long = append(ms.long, m)
 }
 
-func (ms *messages) forgetOldest(list []*message) []*message {
-	oldest := list[0]
-	oldest.head, oldest.tail = "", ""
-	at, _ := slices.BinarySearchFunc(ms.forgotten, oldest, byNumber)
+func (ms *messages) isOuter(m *message) bool { return m == ms.first || m == ms.last || m == ms.task }
+
+func (ms *messages) forgetOldest(c class) {
+	oldest := ms.lists[c][0]
+	ms.lists[c], ms.costs[c] = ms.lists[c][1:], ms.costs[c]-oldest.weight()
+	if ms.isOuter(oldest) {
+		return
+	}
+	if ms.equal[oldest.fingerprint] == oldest {
+		delete(ms.equal, oldest.fingerprint)
+	}
+	oldest.head, oldest.tail, oldest.question = "", "", ""
+	at, _ := slices.BinarySearchFunc(ms.forgotten, oldest, byPlace)
 	ms.forgotten = slices.Insert(ms.forgotten, at, oldest)
 	if len(ms.forgotten) > maxNamedEntries {
 		ms.forgotten = ms.forgotten[1:]
 	}
-	return list[1:]
 }
 
-// kept returns the messages that still have text, oldest first.
+// shortCost is what all but the long messages cost.
+func (ms *messages) shortCost() excerpt.Cost {
+	return ms.costs[answers] + ms.costs[short] + ms.costs[rules]
+}
+
+// kept returns the messages that still have text, oldest first, each in the class that it ends up in.
 func (ms *messages) kept() []*message {
-	if ms.first == nil {
-		return nil
+	kept := slices.Concat(ms.lists[:]...)
+	for _, m := range []*message{ms.first, ms.last, ms.task} {
+		if m == nil {
+			continue
+		}
+		if kept = append(kept, m); m.class != rules {
+			m.class = outer
+		}
 	}
-	kept := slices.Concat([]*message{ms.first}, ms.short, ms.long)
-	slices.SortFunc(kept, byNumber)
-	return kept
+	slices.SortFunc(kept, byPlace)
+	return slices.Compact(kept)
 }
 
-func byNumber(a, b *message) int { return a.number - b.number }
+func byPlace(a, b *message) int { return a.place - b.place }

@@ -9,9 +9,10 @@ import (
 
 // page is a record being written. Its own lines carry a mark that no quotation contains.
 type page struct {
-	mark  string
-	body  strings.Builder
-	stats protocol.RecordStats
+	mark         string
+	body         strings.Builder
+	stats        protocol.RecordStats
+	answersShown int
 	// free is the cost of the pins, which are outside the budget.
 	free excerpt.Cost
 }
@@ -24,6 +25,17 @@ func (p *page) quote(text string) {
 		p.body.WriteString(escapeStrayClosers(text))
 		p.body.WriteByte('\n')
 	}
+}
+
+// quoteWithin quotes as much of both ends of a text as limit pays for.
+func (p *page) quoteWithin(text string, limit excerpt.Cost) {
+	if excerpt.Measure(text) <= limit {
+		p.quote(text)
+		return
+	}
+	p.quote(excerpt.Head(text, limit/2))
+	p.say("the middle is cut")
+	p.quote(excerpt.Tail(text, limit/2))
 }
 
 func (p *page) String() string {

@@ -34,6 +34,10 @@ func attached(n int, kind transcript.Kind, name string) part {
 	return part{Part: transcript.Part{Entry: id(n), Kind: kind, Name: name}}
 }
 
+func skill(n int, name, body string) part {
+	return part{transcript.Part{Entry: id(n), Kind: transcript.Skill, Name: name, Key: "skills/" + name + "/SKILL.md"}, body}
+}
+
 // touched is the path of a nested call, which needs no result.
 func touched(tool, path string) part {
 	return part{transcript.Part{Entry: "call", Kind: transcript.Argument, Name: tool, Key: "path", Nested: true}, path}
@@ -94,7 +98,7 @@ func TestFormat(t *testing.T) {
 		touched("read", "b.go"), touched("ls", "src"),
 		part{transcript.Part{Entry: "result", Kind: transcript.ToolResult, Name: "bash"}, "not the user's words"},
 		attached(9, transcript.Image, "image/gif"),
-		user(2, "Compare"), attached(2, transcript.Skill, "review"),
+		user(2, "Compare"), skill(2, "review", "Be kind."),
 		attached(2, transcript.Image, "image/png"), attached(2, transcript.Image, "image/png"), user(2, "these."),
 	)
 	assert.Equal(t, `
@@ -104,13 +108,15 @@ func TestFormat(t *testing.T) {
 [mark] Pinned by the user, and still in force:
 [mark] pin 1
 Answer in French.
-[mark] History of the user's messages. Standing instructions still hold; do not redo finished requests; the last may be the task in hand.
+[mark] History of the user's messages. Standing instructions still hold; do not redo finished requests.
 [mark] user 1
 Keep `+"`a < b && c`"+`
 as it is.
 [mark] user 2, with skill review, image image/png ×2
 Compare
 these.
+[mark] Skill review, loaded from skills/review/SKILL.md:
+Be kind.
 [mark] Files modified, newest first:
 "c\n.go"
 b.go
@@ -120,7 +126,7 @@ a.go
 Active plan: plan.md
 Task and team state: unavailable (no service)
 </carried-record mark>`, unmarked(t, r))
-	assert.Equal(t, protocol.RecordStats{Messages: 2, Verbatim: 2, Pins: 1, Tokens: r.Stats.Tokens}, r.Stats)
+	assert.Equal(t, protocol.RecordStats{Messages: 2, Verbatim: 2, Pins: 1, Skills: 1, SkillsWhole: 1, Tokens: r.Stats.Tokens}, r.Stats)
 }
 
 func TestWithNothingToCarryLaterMessagesStillPrevail(t *testing.T) {
@@ -211,7 +217,7 @@ func TestTextCannotCloseTheSummary(t *testing.T) {
 		Coordination: coordination.Snapshot{Entries: []coordination.Contribution{{Label: escape, Text: escape}}},
 	}, user(1, escape), attached(1, transcript.Skill, escape), touched("edit", escape), user(2, html)).Text
 	assert.NotContains(t, text, "</Summary")
-	assert.Equal(t, 6, strings.Count(text, `<\/Summary >`))
+	assert.Equal(t, 7, strings.Count(text, `<\/Summary >`))
 	assert.Contains(t, text, html)
 }
 

@@ -1,14 +1,12 @@
 package record
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
 	"pi-compact-ahead/policy/excerpt"
 	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/recall"
-	"pi-compact-ahead/policy/transcript"
 )
 
 // The wording is terse because the smallest records pay for it too.
@@ -16,15 +14,14 @@ const (
 	laterPrevails = "Later messages prevail over this summary."
 	introduction  = "Later messages prevail over the summary and this record. Unmarked lines are quotations."
 	pinsHeading   = "Pinned by the user, and still in force:"
-	usersHeading  = "History of the user's messages. Standing instructions still hold; " +
-		"do not redo finished requests; the last may be the task in hand."
+	usersHeading  = "History of the user's messages. Standing instructions still hold; do not redo finished requests."
 	stateHeading  = "Coordination state at the compaction. Never infer what is unavailable."
 	recallPointer = recall.ToolName + " finds what is left out."
 )
 
 func (c *contents) record() Record {
 	l, ok := c.fit()
-	empty := c.messageCount == 0 && c.modified.total == 0 && c.read.total == 0 && c.coordination.Describe(c.budget) == ""
+	empty := len(c.messages)+len(c.skills)+len(c.state) == 0 && c.modified.total == 0 && c.read.total == 0 && c.coordination.Describe(c.budget) == ""
 	if len(c.pins) == 0 && (empty || !ok) {
 		return c.bareRecord()
 	}
@@ -44,7 +41,7 @@ func (c *contents) record() Record {
 // bareRecord stands in when there is nothing to carry, or no room for the frame.
 func (c *contents) bareRecord() Record {
 	const text = "\n\n" + laterPrevails
-	record := Record{Stats: protocol.RecordStats{Messages: c.messageCount}}
+	record := Record{Stats: protocol.RecordStats{Messages: c.messageCount, Answers: c.answerCount}}
 	if cost := excerpt.Measure(text); cost <= c.budget {
 		record.Text, record.Stats.Tokens = text, cost.Tokens()
 	}
@@ -53,7 +50,7 @@ func (c *contents) bareRecord() Record {
 
 // renderPins writes the frame and the pins. They are sent even if the budget cannot pay for the frame.
 func (c *contents) renderPins(mark string) *page {
-	p := &page{mark: mark, stats: protocol.RecordStats{Messages: c.messageCount, Pins: len(c.pins)}}
+	p := &page{mark: mark, stats: protocol.RecordStats{Messages: c.messageCount, Answers: c.answerCount, Pins: len(c.pins)}}
 	p.say(introduction)
 	if len(c.pins) == 0 {
 		return p
@@ -71,6 +68,8 @@ func (c *contents) renderPins(mark string) *page {
 func (c *contents) render(l layout, mark string) *page {
 	p := c.renderPins(mark)
 	c.renderMessages(p, l)
+	c.renderSkills(p, l)
+	c.renderState(p, excerpt.Cost(l.state))
 	renderFiles(p, "Files modified", c.modified, l.modified)
 	renderFiles(p, "Files only read", c.read, l.read)
 	if state := c.coordination.Describe(excerpt.Cost(l.coordination)); state != "" {
@@ -79,64 +78,11 @@ func (c *contents) render(l layout, mark string) *page {
 	} else if c.coordination.Describe(c.budget) != "" {
 		p.say("Coordination state left out; never infer it.")
 	}
-	if c.recall && (p.stats.Verbatim < c.messageCount || l.modified < c.modified.total || l.read < c.read.total) {
+	if c.recall && (p.stats.Verbatim < c.messageCount || p.stats.AnswersVerbatim < c.answerCount ||
+		l.modified < c.modified.total || l.read < c.read.total) {
 		p.say(recallPointer)
 	}
 	return p
-}
-
-func (c *contents) renderMessages(p *page, l layout) {
-	shown, dropped := c.choose(l)
-	if len(shown) > 0 {
-		p.say(usersHeading)
-	}
-	for _, m := range slices.Backward(shown) {
-		c.renderMessage(p, m, c.allowance(l, m))
-	}
-	if missing := c.messageCount - len(shown); missing > 0 {
-		p.say(strconv.Itoa(missing) + " of " + strconv.Itoa(c.messageCount) + " messages left out" + c.entryIDs(dropped, missing))
-	}
-}
-
-func (c *contents) renderMessage(p *page, m *message, limit excerpt.Cost) {
-	heading := transcript.UserLabel(m.number)
-	if m.attachments != "" {
-		heading += ", with " + m.attachments
-	}
-	p.say(heading)
-	if m.fits(limit) {
-		p.quote(m.head)
-		p.stats.Verbatim++
-		return
-	}
-	head, tail, cut := m.clip(limit)
-	note := strconv.Itoa(cut) + " characters cut"
-	if c.recall {
-		note += ", id " + m.entry
-	}
-	p.quote(head)
-	p.say(note)
-	p.quote(tail)
-	p.stats.Clipped++
-}
-
-// entryIDs names the newest of the missing messages, for recall.
-func (c *contents) entryIDs(dropped []*message, missing int) string {
-	const budgetPerID = 250 * excerpt.Token
-	count := min(int(c.budget/budgetPerID), maxNamedEntries, missing)
-	if !c.recall || count == 0 {
-		return ""
-	}
-	known := slices.Concat(dropped, c.forgotten)
-	slices.SortFunc(known, byNumber)
-	text := ", ids"
-	if count < missing {
-		text = ", newest ids"
-	}
-	for _, m := range known[len(known)-count:] {
-		text += " " + m.entry
-	}
-	return text
 }
 
 func renderFiles(p *page, title string, list fileList, count int) {

@@ -110,6 +110,8 @@ type Note struct {
 	BudgetTokens int          `json:"budgetTokens"`
 	Recall       bool         `json:"recall,omitempty"`
 	Coordination Coordination `json:"coordination,omitzero"`
+	AnswerTools  []string     `json:"answerTools,omitempty"`
+	StateTools   []string     `json:"stateTools,omitempty"`
 }
 
 // Coordination is DoomPi's state, as a record carries it.

@@ -14,6 +14,8 @@ const (
 	User Kind = "user"
 	// Skill is the body of that skill. Name is the skill's, and Key its file.
 	Skill Kind = "skill"
+	// Answered repeats the text of the reply that a user message follows. It is that message's last part.
+	Answered Kind = "answered"
 	// Image marks an image in a message. Name is its media type; there is no text.
 	Image Kind = "image"
 	// Assistant is the visible text of a reply.

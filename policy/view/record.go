@@ -20,7 +20,7 @@ func (s *Scene) carried() string {
 	case s.Plan.Limits.RecordBudget == 0:
 		return "off (carryTokens is 0)"
 	case len(s.Branch.Pins) > 0:
-		return "nothing yet; " + display.Count(len(s.Branch.Pins), "pin") + " for the next compaction"
+		return display.Count(len(s.Branch.Pins), "pin")
 	default:
 		return "nothing yet"
 	}
@@ -41,6 +41,12 @@ func extras(stats protocol.RecordStats) string {
 	if stats.Clipped > 0 {
 		text += fmt.Sprintf(", %d more clipped", stats.Clipped)
 	}
+	if stats.Answers > 0 {
+		text += fmt.Sprintf(", %d of %s", stats.AnswersVerbatim, display.Count(stats.Answers, "answer"))
+	}
+	if stats.Skills > 0 {
+		text += fmt.Sprintf(", %d of %s", stats.SkillsWhole, display.Count(stats.Skills, "skill"))
+	}
 	if stats.Pins > 0 {
 		text += ", " + display.Count(stats.Pins, "pin")
 	}
@@ -60,8 +66,10 @@ func Pinned(result record.PinResult) Reply {
 				result.Chars, record.MaxPinsChars))
 		case s.Plan.Limits.RecordBudget == 0:
 			return info(fmt.Sprintf("Pinned as %d. The model will not see it while carryTokens is 0.", result.Number))
+		case s.Run.Running && !s.Setup.Host.Drafts:
+			return info(fmt.Sprintf("Pinned as %d. The model sees it from your next prompt on, and after every compaction.", result.Number))
 		default:
-			return info(fmt.Sprintf("Pinned as %d. The model sees it from the next compaction on.", result.Number))
+			return info(fmt.Sprintf("Pinned as %d. The model sees it from the next request on, and after every compaction.", result.Number))
 		}
 	}
 }
@@ -71,7 +79,7 @@ func Unpinned(text string, found bool) Reply {
 	return func(s *Scene) protocol.Action {
 		switch {
 		case found:
-			return info("Unpinned from the next compaction on: " + display.Line(text, 38))
+			return info("Unpinned: " + display.Line(text, 60))
 		case len(s.Branch.Pins) == 0:
 			return warning(noPins)
 		default:
@@ -114,7 +122,10 @@ func Preview(s *Scene) protocol.Action {
 	if budget := s.Plan.Limits.RecordBudget; budget > 0 {
 		preview.Record = &protocol.RecordSpec{
 			FirstKept: b.Outline.FirstKept(cut), Survey: true,
-			Options: protocol.RecordOptions{BudgetTokens: int(budget), Pins: b.Pins, Recall: s.Recall},
+			Options: protocol.RecordOptions{
+				BudgetTokens: int(budget), Pins: b.Pins, Recall: s.Recall,
+				AnswerTools: s.Setup.Settings.AnswerTools, StateTools: s.Setup.Settings.StateTools,
+			},
 		}
 	}
 	return preview

@@ -67,6 +67,8 @@ func describe(action protocol.Action) (topic, text string) {
 		return "", text
 	case protocol.BuildRecord:
 		return "record", "build a " + describeRecord(a.Spec)
+	case protocol.Tell:
+		return "", "tell the model\n" + a.Text
 	case protocol.DropRecord:
 		return "record", "drop the record"
 	case protocol.WatchTurns:
@@ -146,6 +148,7 @@ func describeRecord(spec protocol.RecordSpec) string {
 		fmt.Sprintf(", in %d tokens", options.BudgetTokens) +
 		when(spec.AsOf != "", ", as of "+spec.AsOf) +
 		when(len(options.Pins) > 0, fmt.Sprintf(", pins %q", options.Pins)) +
+		when(options.Task != "", ", with "+options.Task+" in hand") +
 		when(!options.Recall, ", without recall") +
 		when(!spec.Survey, ", with the stored coordination state") +
 		when(options.Coordination.PlanPath != "", ", plan "+options.Coordination.PlanPath)

@@ -56,6 +56,8 @@ func (p *Pi) perform(action protocol.Action) protocol.Event {
 		p.setTimer(action)
 	case protocol.StopWarming:
 		p.link.stopsWarming = true
+	case protocol.Tell:
+		p.tell(action)
 	case protocol.FindModel:
 		found := p.registry[action.Model]
 		found.Model = action.Model
@@ -72,6 +74,21 @@ func (p *Pi) perform(action protocol.Action) protocol.Event {
 		}
 	}
 	return nil
+}
+
+// tell adds a message at once if Pi is idle, and otherwise after the turn.
+func (p *Pi) tell(action protocol.Tell) {
+	p.told = append(p.told, protocol.Entry{ID: p.session.nextID("m"), Kind: protocol.EntryMessage, Tokens: (len(action.Text) + 3) / 4})
+	if !p.running {
+		p.flushTold()
+	}
+}
+
+func (p *Pi) flushTold() {
+	for _, entry := range p.told {
+		p.session.append(entry)
+	}
+	p.told = nil
 }
 
 func (p *Pi) later(work func()) { p.link.slow = append(p.link.slow, work) }

@@ -35,6 +35,8 @@ type Pi struct {
 	running    bool
 	typed      bool
 	compaction *compaction
+	// told is the messages of ours that wait for the turn to end.
+	told []protocol.Entry
 	// overtaken makes a /compact with instructions reach Pi's hook before our own call does.
 	overtaken bool
 	// laterHooksMs is how long other extensions' hooks keep Pi, once we have released it.

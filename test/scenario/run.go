@@ -106,5 +106,6 @@ func (p *Pi) endTurn(stop string, args arguments) {
 		}
 		p.appendOurs(draft.Compaction)
 	}
+	p.flushTold()
 	p.checkLoweredWindow()
 }

@@ -42,7 +42,7 @@ var enums = [][]any{
 	{protocol.Info, protocol.Warning, protocol.Error},
 	{protocol.OwnConfig, protocol.DoomPiConfig},
 	{
-		transcript.User, transcript.Skill, transcript.Image, transcript.Assistant, transcript.Thinking,
+		transcript.User, transcript.Skill, transcript.Answered, transcript.Image, transcript.Assistant, transcript.Thinking,
 		transcript.ToolCall, transcript.Argument, transcript.ToolResult, transcript.Other,
 	},
 }

@@ -10,6 +10,7 @@ import (
 
 	"pi-compact-ahead/test/e2e"
 	"pi-compact-ahead/test/pi"
+	"pi-compact-ahead/test/provider"
 )
 
 func TestPinsAreCarriedWholeAndOutsideTheBudget(t *testing.T) {
@@ -20,7 +21,7 @@ func TestPinsAreCarriedWholeAndOutsideTheBudget(t *testing.T) {
 		assert.Contains(t, w.command("pin "+long), "Pinned as 2.")
 		refusal := w.Slash("/auto-compact pin x" + long)
 		assert.Equal(t, pi.Notice{Level: "warning", Text: "Not pinned: it has 2001 characters, and the limit is 2000."}, refusal)
-		assert.Equal(t, "nothing yet; 2 pins for the next compaction", w.status("Carried"))
+		assert.Equal(t, "2 pins", w.status("Carried"))
 
 		w.compact()
 		assertHolds(t, w.nextRecord(), rule, long, "MARK-task1:")
@@ -39,6 +40,36 @@ func TestPinsAreCarriedWholeAndOutsideTheBudget(t *testing.T) {
 			w.command("pin " + strings.Repeat(letter, 2000))
 		}
 		assert.Contains(t, w.command("pin One more."), "together, and the limit is 8000")
+	})
+}
+
+func TestANewPinIsInTheVeryNextRequest(t *testing.T) {
+	e2e.In(t, versions, func(t *testing.T, version pi.Version) {
+		w := setup{version: version}.start(t)
+		w.say("Hello.")
+		w.command("pin Use tabs.")
+		gate := provider.NewGate()
+		w.Server.SetAgent(provider.Sequence(
+			provider.Held(gate, provider.Always(provider.CallTool("bash", object{"command": "true"}))), provider.Say("Done.")))
+		run := w.Begin("Run it.")
+		assertOnce(t, w.Server.AwaitAgent(2), "Use tabs.")
+		w.command("pin " + rule)
+		gate.Open()
+		assert.Equal(t, "Done.", run.Settled().Text)
+		if version == pi.Oldest {
+			w.Prompt("Only now.")
+		}
+		assertOnce(t, w.request(), rule)
+		turns := len(w.Server.Log().Agent())
+		w.Server.SetAgent(provider.Worker())
+
+		w.restart()
+		w.command("unpin 1")
+		w.say("Go on.")
+		assertHolds(t, w.request().Text(), "It is no longer in force:\nUse tabs.")
+		assert.Empty(t, w.Server.Log().Rewrites())
+		assert.Len(t, w.Server.Log().Agent(), turns+1, "a pin starts no turn")
+		assertLacks(t, w.summarizeNow().Text(), "Use tabs.", rule)
 	})
 }
 
