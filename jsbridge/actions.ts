@@ -8,12 +8,12 @@ import type { Module } from "./module.ts";
 import { messagesIn } from "./normalize.ts";
 import { STORED_TYPE } from "./outline.ts";
 import type { Action, Commit, Event, RecordSpec, Release, Suggestion } from "./protocol.ts";
-import { RECALL_TOOL } from "./protocol.ts";
+import { RECALL_TOOL, TELL_TYPE } from "./protocol.ts";
 import { RequestShape } from "./request.ts";
 import { edit, overlayOf, summaryText } from "./revision.ts";
 import { findModel, rereadSetup } from "./setup.ts";
 import { Summarizer } from "./summarizer.ts";
-import { recordParts, TOLD_TYPE } from "./transcript.ts";
+import { recordParts } from "./transcript.ts";
 import { watchTurns } from "./turns.ts";
 import { notify, page } from "./ui.ts";
 import { quietDelivery } from "./versions.ts";
@@ -99,7 +99,7 @@ export class Performer {
         return { type: "recordBuilt", body: { id: body.id, stats, coordination } };
       }
       case "tell":
-        return void pi.sendMessage({ customType: TOLD_TYPE, content: body.text, display: false }, quietDelivery(ctx));
+        return void pi.sendMessage({ customType: TELL_TYPE, content: body.text, display: false }, quietDelivery(ctx));
       case "dropRecord":
         this.request.record = undefined;
         return;

@@ -2,6 +2,7 @@
 
 export const VERSION = 2;
 export const MAX_CONFIG_BYTES = 1048576;
+export const TELL_TYPE = "auto-compact-pin";
 export const RECALL_TOOL = "recall_history";
 export const RECALL_DESCRIPTION = "Search earlier messages and full tool output that compaction removed from your context. query: words, a path (the file as it was) or a command (its output). from: user, assistant or a tool. id: read an entry, or user N; around: N neighbours too. offset skips results, or bytes of the entry.";
 
@@ -9,7 +10,7 @@ export type EntryKind = "user" | "assistant" | "toolResult" | "system" | "messag
 export type Reason = "manual" | "threshold" | "overflow";
 export type Level = "info" | "warning" | "error";
 export type ConfigFormat = "own" | "doompi";
-export type TranscriptKind = "user" | "skill" | "image" | "assistant" | "thinking" | "toolCall" | "argument" | "toolResult" | "other";
+export type TranscriptKind = "user" | "skill" | "answered" | "image" | "assistant" | "thinking" | "toolCall" | "argument" | "toolResult" | "other";
 export type CoordinationContribution = { source?: string; id?: string; label?: string; order?: number; text?: string };
 export type CoordinationSnapshot = { entries?: CoordinationContribution[]; errors?: CoordinationContribution[]; unavailable?: string; planPath?: string; plan?: string };
 export type ModelRef = { provider: string; id: string };
@@ -22,7 +23,7 @@ export type Surveyed = { id: number; coordination: CoordinationSnapshot; route?:
 export type Cost = { input: number; output: number; cacheRead: number; cacheWrite: number; total: number };
 export type Usage = { input: number; output: number; cacheRead: number; cacheWrite: number; totalTokens: number; cost: Cost };
 export type Summarized = { id: number; text?: string; stop?: string; error?: string; timedOut?: boolean; sent?: number; unprepared?: boolean; overflow?: boolean; usage?: Usage };
-export type RecordStats = { messages: number; verbatim: number; clipped: number; pins: number; tokens: number };
+export type RecordStats = { messages: number; verbatim: number; clipped: number; pins: number; answers?: number; answersVerbatim?: number; skills?: number; skillsWhole?: number; tokens: number };
 export type RecordBuilt = { id: number; stats: RecordStats; coordination: CoordinationSnapshot };
 export type Host = { drafts: boolean; lowersWindow: boolean; bills: boolean; ui: boolean };
 export type PiSettings = { enabled: boolean; reserveTokens: number; keepRecentTokens: number };
@@ -71,9 +72,10 @@ export type Survey = { id: number; model: ModelRef };
 export type Slice = { from: number; to: number; of: number };
 export type Summarize = { id: number; first: string; last: string; fromCache?: string; slice?: Slice; previous?: string; base?: string; instructions?: string; model?: ModelRef; thinking?: string; timeoutMs: number; retry?: boolean };
 export type Cancel = { id: number };
-export type RecordOptions = { budgetTokens: number; pins?: string[]; recall: boolean; coordination: CoordinationSnapshot };
+export type RecordOptions = { budgetTokens: number; pins?: string[]; recall: boolean; coordination: CoordinationSnapshot; answerTools?: string[]; stateTools?: string[]; task?: string };
 export type RecordSpec = { asOf?: string; firstKept?: string; options: RecordOptions; survey?: boolean };
 export type BuildRecord = { id: number; spec: RecordSpec };
+export type Tell = { text: string };
 export type OfferRecall = { on: boolean };
 export type FindModel = { model: ModelRef };
 export type SaveConfig = { path: string; data: string };
@@ -102,6 +104,7 @@ export type Action =
   | { type: "cancel"; body: Cancel }
   | { type: "buildRecord"; body: BuildRecord }
   | { type: "dropRecord"; body: Record<string, never> }
+  | { type: "tell"; body: Tell }
   | { type: "offerRecall"; body: OfferRecall }
   | { type: "findModel"; body: FindModel }
   | { type: "readConfig"; body: Record<string, never> }

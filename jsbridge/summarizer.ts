@@ -22,10 +22,11 @@ import type {
   Survey,
   Usage,
 } from "./protocol.ts";
+import { TELL_TYPE } from "./protocol.ts";
 import { resending, visionHeader } from "./resend.ts";
 import { summaryText } from "./revision.ts";
 import { route } from "./route.ts";
-import { messagesOf, TOLD_TYPE, textOf } from "./transcript.ts";
+import { messagesOf, textOf } from "./transcript.ts";
 import { field, finite, messageOf, whole } from "./unchecked.ts";
 import { bill, SUMMARY_RESERVE, settingsOf, streamOf } from "./versions.ts";
 
@@ -148,7 +149,7 @@ export class Summarizer {
     const covered = Array.from(
       messagesOf(branch, indexOf(action.first), indexOf(action.last) + 1),
       ([, m]) => m,
-    ).filter((m) => field(m, "customType") !== TOLD_TYPE);
+    ).filter((m) => field(m, "customType") !== TELL_TYPE);
     const messages = action.slice ? sliceOf(covered, action.slice) : covered;
     const previous = summaryText(ctx, action.previous, action.base) || undefined;
     const thinking = (action.thinking as ThinkingLevel | undefined) ?? this.#pi.getThinkingLevel();

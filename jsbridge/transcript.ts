@@ -11,7 +11,6 @@ import { text, whole } from "./unchecked.ts";
 type Content = NonNullable<ContextEditEntry["replacement"]>["content"];
 /** What all the parts of a message, or of a call, have in common. */
 type Origin = Omit<Part, "kind">;
-export const TOLD_TYPE = "auto-compact-pin";
 export type Said = [entry: string, message: AgentMessage];
 
 export function textOf(content: Content): string {

@@ -53,8 +53,11 @@ type BuildRecord struct {
 
 func (BuildRecord) isAction() {}
 
+// TellType is the customType of the messages that Tell adds.
+const TellType = "auto-compact-pin"
+
 // Tell adds a hidden message for the model to the conversation, without starting a turn.
-// During a turn, Pi adds it after the tools' results. Summaries leave it out.
+// During a turn, Pi adds it after the tools' results. Summaries and recall leave it out, or a pin would outlive its removal.
 type Tell struct {
 	Text string `json:"text"`
 }

@@ -8,6 +8,7 @@ package recall
 import (
 	"strings"
 
+	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/transcript"
 )
 
@@ -94,7 +95,7 @@ func New(request Request) *Search {
 // Wants implements [transcript.Reader].
 func (s *Search) Wants(part transcript.Part) transcript.Want {
 	switch {
-	case s.task == nil, part.Kind == transcript.Answered, part.Kind == transcript.Thinking && !part.Live:
+	case s.task == nil, part.Kind == transcript.Answered, (part.Kind == transcript.Thinking || part.Key == protocol.TellType) && !part.Live:
 		return transcript.Want{}
 	case part.Live:
 		return transcript.Want{Part: true, Text: s.target.id == ""}

@@ -57,6 +57,7 @@ func typeScript() string {
 	g.out.WriteString("// Generated from policy/protocol, which has the comments, by `go test ./wasm/wire -update`.\n\n")
 	fmt.Fprintf(&g.out, "export const VERSION = %d;\n", protocol.Version)
 	fmt.Fprintf(&g.out, "export const MAX_CONFIG_BYTES = %d;\n", config.MaxFileBytes)
+	fmt.Fprintf(&g.out, "export const TELL_TYPE = %q;\n", protocol.TellType)
 	fmt.Fprintf(&g.out, "export const RECALL_TOOL = %q;\n", recall.ToolName)
 	fmt.Fprintf(&g.out, "export const RECALL_DESCRIPTION = %q;\n\n", recall.Description)
 	for _, values := range enums {
