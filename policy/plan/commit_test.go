@@ -53,3 +53,12 @@ func TestWhenTurnsAreWatched(t *testing.T) {
 		{"and no sooner", facts{size(75), replaces}, false},
 	}.check(t, func(p plan.Plan) bool { return p.WatchTurns })
 }
+
+func TestWhenACheckpointIsReady(t *testing.T) {
+	rows[bool]{
+		{"below the threshold", facts{size(85), checkpoint(80)}, true},
+		{"after a veto", facts{ready, vetoedAt(100)}, true},
+		{"not while it is set aside", facts{ready, switchedOff}, false},
+		{"nor for another extension's summary", facts{size(105), replaces}, false},
+	}.check(t, func(p plan.Plan) bool { return p.Commit.Ready })
+}

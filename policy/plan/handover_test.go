@@ -33,6 +33,7 @@ var answersToPi = rows[plan.CommitMethod]{
 	{"the checkpoint's entry is on its way", facts{size(185), checkpoint(160), storing, byThreshold}, plan.NoCommit},
 	{"a job will free enough", facts{size(185), job(stored.ByAhead, 160), byThreshold}, plan.NoCommit},
 	{"a job will not", facts{size(185), job(stored.ByAhead, 80), byThreshold}, plan.StepAside},
+	{"the ladder's last pass has failed, and the one before frees enough", facts{ladder, size(185), checkpoint(140), ofPass(2), justFailed, byThreshold}, plan.HandOver},
 	{"the user has asked for a newer one", facts{size(185), checkpoint(150), job(stored.ByNow, 165), byThreshold}, plan.NoCommit},
 	{"the history is too large for Pi", facts{tooLarge, byOverflow}, plan.NoCommit},
 	{"and our summary of it has failed", facts{tooLarge, summaryFailed, byOverflow}, plan.StepAside},

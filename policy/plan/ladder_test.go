@@ -15,6 +15,7 @@ func TestWhichPassStarts(t *testing.T) {
 		{"the highest that is due", facts{ladder, size(165), turnStarts}, 2},
 		{"or a lower one, if its tries are used up", facts{ladder, size(165), usedUp(2), turnStarts}, 1},
 		{"the last, for a waiting Pi", facts{ladder, size(185), checkpoint(140), ofPass(2), byThreshold}, 3},
+		{"unless the checkpoint leaves it nothing to add", facts{ladder, size(185), checkpoint(185), ofPass(2), byThreshold}, 0},
 		{"but not just after a failure", facts{ladder, size(185), justFailed, byThreshold}, 0},
 		{"nor after a veto", facts{ladder, size(185), vetoedAt(165), byThreshold}, 0},
 		{"nor for Pi to drop", facts{ladder, size(185), drops, byOverflow}, 0},

@@ -36,7 +36,7 @@ var commands = map[string]func(*Pi, arguments){
 	"call":          (*Pi).call,
 	"result":        (*Pi).result,
 	"reply":         (*Pi).reply,
-	"settled":       func(p *Pi, _ arguments) { p.send(protocol.Settled{Idle: true}) },
+	"settled":       func(p *Pi, args arguments) { p.send(protocol.Settled{Idle: true, Aborted: args.has("aborted")}) },
 	"summary":       (*Pi).summary,
 	"wait":          (*Pi).wait,
 	"status":        func(p *Pi, _ arguments) { p.command("status") },

@@ -40,7 +40,7 @@
 //	call, result TOKENS         the two halves of one turn
 //	reply TOKENS [FLAG…]        the run's last reply
 //	opened                      the conversation has been on the screen for a moment
-//	settled                     say again that the run is over
+//	settled [aborted]           say again that the run is over
 //	summary [OUTCOME] [FLAG…]   end the newest summary request; see (*Pi).summary
 //	save NAME [FLAG…]           close the editor; see (*Pi).save
 //	wait DURATION [asleep]      asleep holds the timer back until the end
