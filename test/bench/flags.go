@@ -50,6 +50,7 @@ func parseFlags(ctx context.Context, args []string) (plan, error) {
 	flags.BoolVar(&p.setup.Pauses, "pauses", false, "let the recorded time pass, without waiting for it")
 	flags.BoolVar(&p.setup.NoWarming, "no-warming", false, "turn Pi's cache warming off")
 	reread := flags.String("reread", "0", "the `tokens` read again after each compaction, such as 15K")
+	keep := flags.String("keep", "", "Pi's keepRecentTokens, in `tokens` (default 20K)")
 	flags.Float64Var(&p.setup.CharsPerToken, "chars-per-token", 3, "how the model counts")
 	flags.IntVar(&p.setup.SummaryTurns, "summary-turns", 8, "how many turns a summary takes")
 	flags.IntVar(&p.setup.SummaryTokens, "summary-tokens", 1500, "how long a summary is")
@@ -82,6 +83,7 @@ func parseFlags(ctx context.Context, args []string) (plan, error) {
 	}
 	err = errors.Join(
 		p.setReread(*reread),
+		p.setKeep(*keep),
 		p.setConfig(resolve(*config)),
 		p.setThreshold(*threshold),
 		p.setStrategies(*strategies),
@@ -98,6 +100,17 @@ func (p *plan) setReread(reread string) error {
 	var ok bool
 	if p.setup.Reread, ok = parseTokens(reread); !ok || p.setup.Reread > p.setup.Model.Window/2 {
 		return fmt.Errorf("--reread %s: use 0, or a count of tokens from 1K to half the window, such as 15K", reread)
+	}
+	return nil
+}
+
+func (p *plan) setKeep(keep string) error {
+	if keep == "" {
+		return nil
+	}
+	var ok bool
+	if p.setup.Keep, ok = parseTokens(keep); !ok || p.setup.Keep > p.setup.Model.Window/2 {
+		return fmt.Errorf("--keep %s: use a count of tokens from 1K to half the window, such as 40K", keep)
 	}
 	return nil
 }

@@ -45,6 +45,7 @@ func TestFlagsChangeTheCataloguesModel(t *testing.T) {
 func TestBadFlagsAreNamed(t *testing.T) {
 	for _, args := range [][]string{
 		{"--window", "200"},
+		{"--keep", "2M"},
 		{"--threshold", "0.4"},
 		{"--threshold", "3M"},
 		{"--threshold", "NaN%"},

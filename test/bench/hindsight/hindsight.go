@@ -3,6 +3,7 @@
 package hindsight
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"time"
@@ -21,6 +22,7 @@ type Conversation struct {
 	Warming bool // Pi's cache warming is on.
 	Summary int  // the tokens of any summary
 	Reread  int  // the tokens read again after each compaction
+	Keep    int  // Pi's keepRecentTokens, or 0 for its default
 }
 
 // Message is one message, as three parties count it.
@@ -91,20 +93,20 @@ func newPlanner(c Conversation) planner {
 		p.tokens, p.serialized = append(p.tokens, p.tokens[i]+m.Tokens), append(p.serialized, p.serialized[i]+m.Serialized)
 	}
 	for _, r := range c.Requests {
-		p.cuts = append(p.cuts, cut(c.Messages[:r.Messages]))
+		p.cuts = append(p.cuts, cut(c.Messages[:r.Messages], cmp.Or(c.Keep, retainedWindow)))
 	}
 	return p
 }
 
 // cut follows Pi's findCutPoint. Pi fills the retained window by its estimate and the
 // extension by the provider's count, so the count that keeps less is taken.
-func cut(messages []Message) int {
+func cut(messages []Message, keep int) int {
 	first, kept := 0, 0
 	for i, m := range slices.Backward(messages) {
 		if !m.ToolResult {
 			first = i
 		}
-		if kept += max(m.Estimate, m.Tokens); kept >= retainedWindow && first > 0 {
+		if kept += max(m.Estimate, m.Tokens); kept >= keep && first > 0 {
 			return first
 		}
 	}

@@ -20,6 +20,7 @@ const (
 func Hindsight(results []Result, setup Setup) hindsight.Timing {
 	c := results[0].uncompacted
 	c.Model, c.Warming, c.Reread, c.Summary = setup.Model, !setup.NoWarming, setup.Reread, setup.SummaryTokens
+	c.Keep = setup.Keep
 	c.Requests = slices.Clone(c.Requests)
 	var records [][]recordSize
 	for _, r := range results {

@@ -29,6 +29,7 @@ type Setup struct {
 	SummaryTokens int // and how long it is
 	SummaryGrowth int // and how much longer at each update
 	Reread        int // the tokens that the model reads again after each compaction
+	Keep          int // Pi's keepRecentTokens, or 0 for its default
 	// Pauses lets the recorded time pass between requests.
 	Pauses bool
 	// NoWarming turns Pi's cache warming off.
@@ -105,8 +106,12 @@ func options(t scope.T, server *provider.Server, stage *stage, strategy Strategy
 		// No recorded command may run for real, even if the stand-ins fail to load.
 		Args: []string{"--no-builtin-tools", "--no-extensions"},
 	}
+	options.Settings = map[string]any{}
 	if setup.NoWarming {
-		options.Settings = map[string]any{"cacheWarming": "off"}
+		options.Settings["cacheWarming"] = "off"
+	}
+	if setup.Keep > 0 {
+		options.Settings["compaction"] = map[string]any{"keepRecentTokens": setup.Keep}
 	}
 	if strategy != Plain {
 		options.Extension = pi.Root(t)

@@ -19,6 +19,9 @@ func Assumptions(s replay.Setup) string {
 	}
 	fmt.Fprintf(&text, "A summary: %s, %s, %d more at each update\n", Count(s.SummaryTurns, "turn"), Count(s.SummaryTokens, "token"), s.SummaryGrowth)
 	fmt.Fprintf(&text, "Read again after a compaction: %s\n", Count(s.Reread, "token"))
+	if s.Keep > 0 {
+		fmt.Fprintf(&text, "Pi's keepRecentTokens: %s\n", console.Thousands(s.Keep))
+	}
 	fmt.Fprintf(&text, "Pauses: %s\n", pauses(s))
 	return text.String()
 }
