@@ -13,6 +13,7 @@ import { RequestShape } from "./request.ts";
 import { edit, overlayOf, summaryText } from "./revision.ts";
 import { findModel, rereadSetup } from "./setup.ts";
 import { Summarizer } from "./summarizer.ts";
+import { ThinkingGuard } from "./thinking.ts";
 import { recordParts } from "./transcript.ts";
 import { watchTurns } from "./turns.ts";
 import { notify, page } from "./ui.ts";
@@ -36,6 +37,7 @@ export class Performer {
   readonly request = new RequestShape();
   readonly summarizer: Summarizer;
   readonly window: WindowMove;
+  readonly thinking = new ThinkingGuard();
   readonly #timer = new IdleTimer();
   readonly #menu = new SettingsMenu();
   readonly #pi: ExtensionAPI;
@@ -125,6 +127,9 @@ export class Performer {
         return;
       case "edit":
         outcome.wait = edit(ctx, body).then((edited) => this.#send({ type: "edited", body: edited }));
+        return;
+      case "guardThinking":
+        this.thinking.orders = body;
         return;
       case "findModel":
         return { type: "modelFound", body: findModel(ctx, body.model) };

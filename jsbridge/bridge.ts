@@ -133,6 +133,13 @@ export class Bridge {
     return this.#link?.performer.request.apply(messages) ?? messages;
   }
 
+  /** Comes after our other changes to a request, since those are what voids thinking. */
+  async guardThinking(given: AgentMessage[], sent: AgentMessage[], ctx: ExtensionContext): Promise<AgentMessage[]> {
+    const body = this.#link?.performer.thinking.changesIn(given, sent);
+    if (body) await this.send({ type: "requesting", body }, ctx);
+    return this.#link?.performer.thinking.apply(sent, ctx.sessionManager) ?? sent;
+  }
+
   /** Holds Pi's compaction until the machine releases it, with a summary or without. */
   async hold(event: SessionBeforeCompactEvent, ctx: ExtensionContext): Promise<SessionBeforeCompactResult | undefined> {
     const { reason, preparation, customInstructions, signal } = event;

@@ -40,7 +40,10 @@ export function install(pi: ExtensionAPI, host?: AutocompactHost): void {
     const { stopWarming } = await (await bridge()).send({ type: "warmingDue", body: {} }, ctx);
     return stopWarming ? { action: "stop" } : undefined;
   });
-  onRequest(pi, async (messages, ctx) => (await bridge()).reshape(messages, ctx));
+  onRequest(pi, async (messages, ctx) => {
+    const loaded = await bridge();
+    return loaded.guardThinking(messages, loaded.reshape(messages, ctx), ctx);
+  });
 
   pi.on("session_before_tree", async ({ preparation }, ctx) => {
     if (!preparation.userWantsSummary) return;

@@ -28,7 +28,8 @@ export type RecordBuilt = { id: number; stats: RecordStats; coordination: Coordi
 export type Host = { drafts: boolean; lowersWindow: boolean; bills: boolean; ui: boolean };
 export type PiSettings = { enabled: boolean; reserveTokens: number; keepRecentTokens: number };
 export type ConfigFile = { path: string; format: ConfigFormat; project: boolean; size: number; data?: string; error?: string };
-export type Configured = { host: Host; model: ModelRef; pi: PiSettings; files: ConfigFile[]; tools: string[]; commands: string[]; packages: string[]; prices: Prices; cacheLifetimeMs?: number };
+export type Wire = { api?: string; managedEffort?: boolean };
+export type Configured = { host: Host; model: ModelRef; pi: PiSettings; files: ConfigFile[]; tools: string[]; commands: string[]; packages: string[]; wire: Wire; prices: Prices; cacheLifetimeMs?: number };
 export type ConfigRead = { setup: Configured; globalFile: string; projectFile: string; trusted: boolean; error?: string };
 export type SettingChosen = { key: string; value: string; project: boolean };
 export type CompactReturned = { id: number; error?: string };
@@ -38,6 +39,7 @@ export type Commanded = { args: string };
 export type Completing = { prefix: string; models?: string[] };
 export type Edited = { target: string; original: string; text?: string };
 export type Prompted = { tokens: number; startsRun?: boolean };
+export type Requesting = { changes: string; beforeLastReply: string };
 export type Billed = { at: number; input?: number; output?: number; cacheRead?: number; cacheWrite?: number };
 export type Entry = { id: string; kind: EntryKind; tokens?: number; stop?: string; calls?: number; reported?: number; billed?: Billed; ref?: string; system?: number; before?: number; cost?: number; fromExtension?: boolean; at?: number; summary?: string; data?: unknown };
 export type Replied = { reply: Entry };
@@ -61,6 +63,7 @@ export type Event =
   | { type: "opened"; body: Record<string, never> }
   | { type: "prompted"; body: Prompted }
   | { type: "turnStarted"; body: Record<string, never> }
+  | { type: "requesting"; body: Requesting }
   | { type: "replied"; body: Replied }
   | { type: "turnEnded"; body: TurnEnded }
   | { type: "settled"; body: Settled }
@@ -91,6 +94,7 @@ export type Release = { compaction?: Compaction; cancel?: boolean };
 export type Trim = { summary?: string; marker?: string; firstKept?: string; omit?: string };
 export type Overlay = { summary?: string; base?: string; from?: string; until?: string };
 export type Edit = { title: string; text?: string; base?: string; target: string; prepared?: boolean };
+export type GuardThinking = { on: boolean; dropBefore?: string };
 export type Announce = { entryId: string; firstKeptEntryId: string; by: string; tokensBefore: number; tokensAfter: number };
 export type Suggest = { items: Suggestion[] };
 export type Notify = { level: Level; text: string };
@@ -118,6 +122,7 @@ export type Action =
   | { type: "trim"; body: Trim }
   | { type: "overlay"; body: Overlay }
   | { type: "edit"; body: Edit }
+  | { type: "guardThinking"; body: GuardThinking }
   | { type: "announce"; body: Announce }
   | { type: "suggest"; body: Suggest }
   | { type: "notify"; body: Notify }

@@ -30,6 +30,7 @@ export function readSetup(pi: ExtensionAPI, ctx: ExtensionContext): Configured {
     host: { drafts: hasDrafts, lowersWindow: ctx.model?.api !== "pi-virtual", bills: canBill(pi), ui: ctx.hasUI },
     model: { provider: ctx.model?.provider ?? "", id: ctx.model?.id ?? "" },
     pi: { enabled: Boolean(enabled), reserveTokens: whole(reserveTokens), keepRecentTokens: whole(keepRecentTokens) },
+    wire: { api: ctx.model?.api, managedEffort: field(ctx.model?.compat, "supportsMidConvoEffort") === true },
     prices: pricesOf(ctx.model),
     cacheLifetimeMs: cacheLifetimeMs(ctx.model),
     files: places

@@ -24,6 +24,7 @@ func (m *Machine) apply(s *plan.Situation, p *plan.Plan) (receipt bool) {
 	})
 	m.compaction.WatchTurns(p.WatchTurns)
 	m.recall.Update()
+	m.thinking.Update()
 	m.compaction.Trim(p.Trim)
 	return receipt
 }

@@ -35,6 +35,8 @@ func (m *Machine) tellOwner(in protocol.Input) (plan.Moment, view.Reply) {
 		m.recall.TurnStarted()
 		m.revision.Redrawn()
 		return plan.TurnStarted{}, nil
+	case protocol.Requesting:
+		m.thinking.Requesting(event, m.recall.Active())
 	case protocol.Replied:
 		m.run.Replied(event.Reply)
 	case protocol.TurnEnded:
@@ -89,6 +91,7 @@ func (m *Machine) tellOwner(in protocol.Input) (plan.Moment, view.Reply) {
 func (m *Machine) configure(event protocol.Configured) {
 	changes := m.config.Configure(event)
 	m.screen.Problems(changes.Problems)
+	m.thinking.Configure(event)
 	m.recall.Configure(m.config.Setup().Settings.Recall, event.Tools)
 	if changes.Lookup != nil {
 		m.out.Add(protocol.FindModel{Model: *changes.Lookup})

@@ -14,6 +14,7 @@ import (
 	"pi-compact-ahead/policy/revision"
 	"pi-compact-ahead/policy/run"
 	"pi-compact-ahead/policy/summary"
+	"pi-compact-ahead/policy/thinking"
 	"pi-compact-ahead/policy/tokens"
 	"pi-compact-ahead/policy/view"
 )
@@ -31,6 +32,7 @@ type Machine struct {
 	meter      price.Meter
 	idle       *idle.Watch
 	revision   *revision.Desk
+	thinking   *thinking.Guard
 	screen     *view.Screen
 	out        *outbox.Box
 }
@@ -48,6 +50,7 @@ func New() *Machine {
 		recall:     recall.NewOffer(b, out),
 		idle:       idle.NewWatch(out),
 		revision:   revision.NewDesk(b, out),
+		thinking:   thinking.NewGuard(b, out),
 		screen:     view.NewScreen(out),
 	}
 }

@@ -18,6 +18,7 @@ type State struct {
 	Cache     Cache
 	Bill      Bill
 	Revisions Revisions
+	Shape     Shape
 	Gauge
 
 	// Checkpoint is the prepared summary, if there is one that still holds.
@@ -108,6 +109,9 @@ func (s *State) Add(entry protocol.Entry) {
 			if data.Revision != nil {
 				s.revise(entry, data.Revision)
 			}
+			if data.Shape != nil && data.Shape.VoidsThinking {
+				s.Shape.VoidedAt = entry.ID
+			}
 			if data.Discarded != nil {
 				s.addDiscarded(entry.At, *data.Discarded)
 			}
@@ -134,6 +138,8 @@ func (s *State) Apply(data stored.Entry) {
 		s.Checkpoint = nil
 	case data.Neighbour != nil:
 		s.Neighbour = *data.Neighbour
+	case data.Shape != nil:
+		s.Shape.Digest = data.Shape.Digest
 	case data.Pins != nil:
 		s.Pins = *data.Pins
 	case data.Recall != nil:
@@ -235,6 +241,7 @@ func (s *State) addCompaction(entry protocol.Entry) {
 	}
 	s.discardCheckpoint(entry.At, stored.Superseded)
 	s.Ledger.compact(row)
+	s.Shape = Shape{VoidedAt: entry.ID}
 	s.openCycle(entry.Ref)
 }
 

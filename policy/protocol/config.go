@@ -31,6 +31,7 @@ type Configured struct {
 	Tools    []string `json:"tools"`
 	Commands []string `json:"commands"`
 	Packages []string `json:"packages"`
+	Wire     Wire     `json:"wire"`
 	// Prices and CacheLifetimeMs are the model's, as far as Pi's catalogue has them.
 	Prices          Prices `json:"prices"`
 	CacheLifetimeMs int64  `json:"cacheLifetimeMs,omitempty"`

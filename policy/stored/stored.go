@@ -64,6 +64,7 @@ type Entry struct {
 	Discarded  *Discarded  `json:"discarded,omitempty"`
 	Neighbour  *Neighbour  `json:"neighbour,omitempty"`
 	Revision   *Revision   `json:"revision,omitempty"`
+	Shape      *Shape      `json:"shape,omitempty"`
 	// Committed appears only in a compaction's details.
 	Committed *Committed `json:"committed,omitempty"`
 }
@@ -172,6 +173,13 @@ const (
 	DropsSummary    Neighbour = "drops"    // by answering with nothing, so that Pi writes one
 )
 
+// Shape is how we changed the next request, on a model that binds its thinking to all before it.
+type Shape struct {
+	Digest string `json:"digest"`
+	// VoidsThinking says that the thinking so far was written after other messages.
+	VoidsThinking bool `json:"voidsThinking,omitempty"`
+}
+
 // Committed marks a compaction as made from one of our checkpoints.
 type Committed struct {
 	By   Origin  `json:"by"`
@@ -218,6 +226,8 @@ func (e Entry) complete() bool {
 		return e.Revision.complete()
 	case e.Note != nil:
 		return e.Note.Compaction != "" && e.Note.BudgetTokens >= 0
+	case e.Shape != nil:
+		return e.Shape.Digest != ""
 	default:
 		return e.Pins != nil || e.Enabled != nil || e.Recall != nil || e.Discarded != nil || e.Neighbour != nil || e.Committed != nil
 	}

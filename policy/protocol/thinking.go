@@ -1,0 +1,28 @@
+package protocol
+
+// Wire says how Pi talks to the active model.
+type Wire struct {
+	// API is Pi's name for it.
+	API string `json:"api,omitempty"`
+	// ManagedEffort is the model's supportsMidConvoEffort, with which Pi asks the provider to drop void thinking.
+	ManagedEffort bool `json:"managedEffort,omitempty"`
+}
+
+// GuardThinking turns Requesting on or off.
+type GuardThinking struct {
+	On bool `json:"on"`
+	// DropBefore is an entry. Requests leave out the thinking of the replies that came before it.
+	DropBefore string `json:"dropBefore,omitempty"`
+}
+
+func (GuardThinking) isAction() {}
+
+// Requesting comes as a request is about to go out, while GuardThinking is on.
+type Requesting struct {
+	// Changes is a digest of how the host has changed the request's messages.
+	Changes string `json:"changes"`
+	// BeforeLastReply is the same digest of those that precede the newest reply.
+	BeforeLastReply string `json:"beforeLastReply"`
+}
+
+func (Requesting) isEvent() {}

@@ -1,0 +1,3 @@
+export default function (pi) {
+  pi.on("input", ({ text }) => ({ action: text === "Swallow this." ? "handled" : "continue" }));
+}

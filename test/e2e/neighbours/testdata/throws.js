@@ -1,0 +1,5 @@
+export default function (pi) {
+  pi.on("session_before_compact", () => {
+    throw new Error("The neighbour broke.");
+  });
+}
