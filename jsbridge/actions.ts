@@ -11,6 +11,7 @@ import type { Action, Commit, Event, RecordSpec, Release, Suggestion } from "./p
 import { RECALL_TOOL, TELL_TYPE } from "./protocol.ts";
 import { RequestShape } from "./request.ts";
 import { edit, overlayOf, summaryText } from "./revision.ts";
+import { SavingsReader } from "./savings.ts";
 import { findModel, rereadSetup } from "./setup.ts";
 import { Summarizer } from "./summarizer.ts";
 import { ThinkingGuard } from "./thinking.ts";
@@ -25,7 +26,7 @@ const FOOTER_KEY = "auto-compact";
 /** What an event's actions leave for the handler that sent it. */
 export interface Outcome {
   answered?: boolean;
-  stopWarming?: boolean;
+  warm?: boolean;
   commit?: Commit;
   suggestions?: Suggestion[];
   wait?: Promise<unknown>;
@@ -40,6 +41,7 @@ export class Performer {
   readonly thinking = new ThinkingGuard();
   readonly #timer = new IdleTimer();
   readonly #menu = new SettingsMenu();
+  readonly #savings = new SavingsReader();
   readonly #pi: ExtensionAPI;
   readonly #module: Module;
   readonly #send: Send;
@@ -119,9 +121,16 @@ export class Performer {
       }
       case "setTimer":
         return void this.#timer.set(body.afterMs, this.#send);
-      case "stopWarming":
-        outcome.stopWarming = true;
+      case "warm":
+        outcome.warm = body.on;
         return;
+      case "readConversations":
+        outcome.wait = this.#savings.start(ctx, this.#send);
+        return;
+      case "stopReading":
+        return void this.#savings.stop();
+      case "showProgress":
+        return void this.#savings.progress(body.text);
       case "overlay":
         this.request.overlay = overlayOf(ctx, body);
         return;
@@ -170,6 +179,7 @@ export class Performer {
     this.window.restore();
     this.summarizer.stop();
     this.#timer.clear();
+    this.#savings.stop();
     this.#release?.({});
     this.#unwatch?.();
     if (ctx?.hasUI) ctx.ui.setStatus(FOOTER_KEY, undefined);

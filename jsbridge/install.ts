@@ -36,9 +36,10 @@ export function install(pi: ExtensionAPI, host?: AutocompactHost): void {
   });
   pi.on("turn_start", (_event, ctx) => tell(ctx, { type: "turnStarted", body: {} }));
   pi.on("agent_settled", async ({ aborted }, ctx) => (await bridge()).settled(aborted === true, ctx));
-  pi.on("cache_warming_decision", async (_event, ctx) => {
-    const { stopWarming } = await (await bridge()).send({ type: "warmingDue", body: {} }, ctx);
-    return stopWarming ? { action: "stop" } : undefined;
+  pi.on("cache_warming_decision", async ({ action, warmCost, missCost, continuationProbability: chance }, ctx) => {
+    const body = { piWarms: action === "warm", warmCost, missCost, chance };
+    const { warm } = await (await bridge()).send({ type: "warmingDue", body }, ctx);
+    return warm === undefined ? undefined : { action: warm ? "warm" : "stop" };
   });
   onRequest(pi, async (messages, ctx) => {
     const loaded = await bridge();

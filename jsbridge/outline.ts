@@ -27,7 +27,7 @@ export class BranchCursor {
   }
 }
 
-function outline(entry: SessionEntry, session: ExtensionContext["sessionManager"]): Entry {
+export function outline(entry: SessionEntry, session: Pick<ExtensionContext["sessionManager"], "getEntry">): Entry {
   const { id } = entry;
   if (entry.type === "custom" && entry.customType === STORED_TYPE) {
     return { id, kind: "stored", at: wallClock(entry.timestamp), data: entry.data };
@@ -39,7 +39,7 @@ function outline(entry: SessionEntry, session: ExtensionContext["sessionManager"
     return { id, kind: "edit", at: wallClock(entry.timestamp), ref: entry.targetId, tokens };
   }
   if (entry.type === "usage" && entry.kind === "cache_warm") {
-    return { id, kind: "warming", billed: billed(entry.usage, Date.parse(entry.timestamp)) };
+    return { id, kind: "warming", billed: billed(entry.usage, Date.parse(entry.timestamp)), cost: costOf(entry) };
   }
   const message = messagesIn(entry).at(-1);
   if (!message) return { id, kind: "other" };
@@ -64,7 +64,7 @@ function outline(entry: SessionEntry, session: ExtensionContext["sessionManager"
     case "toolResult":
       return { id, kind: message.role, tokens };
     case "assistant":
-      return { ...reply(id, message), billed: billed(message.usage, message.timestamp) };
+      return { ...reply(id, message), billed: billed(message.usage, message.timestamp), cost: costOf(message) };
     default:
       if (message.role === "custom" && message.customType === DOOM_MARKER) {
         const ref = text(field(field(message.details, "doomAutocompact"), "snapshotLeafId"));
@@ -81,6 +81,8 @@ export function reply(id: string, unchecked: AssistantMessage): Entry {
   const reported = whole(message.usage && calculateContextTokens(message.usage));
   return { id, kind: "assistant", tokens, stop: text(message.stopReason), calls, reported };
 }
+
+const costOf = (paid: object) => finite(field(field(field(paid, "usage"), "cost"), "total")) || undefined;
 
 function billed(usage: unknown, at: unknown): Billed | undefined {
   const [input, output, cacheRead, cacheWrite] = ["input", "output", "cacheRead", "cacheWrite"].map(

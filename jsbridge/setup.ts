@@ -10,7 +10,7 @@ import type { ConfigFile, ConfigFormat, ConfigRead, Configured, ModelFound, Mode
 import { MAX_CONFIG_BYTES } from "./protocol.ts";
 import { saveFile } from "./save.ts";
 import { field, messageOf, whole } from "./unchecked.ts";
-import { canBill, hasDrafts, settingsOf } from "./versions.ts";
+import { canBill, hasDrafts, settingsOf, warmingOf } from "./versions.ts";
 
 const OWN_FILE = "compact-ahead.json";
 
@@ -33,6 +33,7 @@ export function readSetup(pi: ExtensionAPI, ctx: ExtensionContext): Configured {
     wire: { api: ctx.model?.api, managedEffort: field(ctx.model?.compat, "supportsMidConvoEffort") === true },
     prices: pricesOf(ctx.model),
     cacheLifetimeMs: cacheLifetimeMs(ctx.model),
+    warming: cacheLifetimeMs(ctx.model) > 0 ? warmingOf(settings) : undefined,
     files: places
       .filter(([, , project]) => !project || ctx.isProjectTrusted())
       .flatMap((place) => readConfig(...place)),

@@ -37,6 +37,10 @@ export function settingsOf(pi: ExtensionAPI, ctx: ExtensionContext): Pi.Settings
     : Pi.SettingsManager.create(ctx.cwd, agentDirOf(pi, ctx), { projectTrusted: ctx.isProjectTrusted() });
 }
 
+/** 0.85 warms no cache. */
+export const warmingOf = (settings: Pi.SettingsManager) =>
+  typeof settings.getCacheWarmingMode === "function" ? settings.getCacheWarmingMode() : undefined;
+
 /** Goes through the registry, which knows the providers that extensions register. It can stream since 0.86. */
 export function streamOf(
   { modelRegistry: registry }: ExtensionContext,

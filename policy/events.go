@@ -78,7 +78,12 @@ func (m *Machine) tellOwner(in protocol.Input) (plan.Moment, view.Reply) {
 		m.idle.Fired()
 		return plan.Woken{}, nil
 	case protocol.WarmingDue:
-		return plan.WarmingDue{}, nil
+		return plan.WarmingDue(event), nil
+	case protocol.ConversationRead:
+		m.project.Read(event)
+		return nil, view.ReadingProgress(event)
+	case protocol.ReadingEnded:
+		return nil, view.ProjectSavings(event, m.project.Finish())
 	case protocol.Closing:
 		m.run.Close()
 	}
@@ -140,6 +145,8 @@ func (m *Machine) obey(args string) (plan.Moment, view.Reply) {
 		return nil, view.Pins
 	case command.Preview:
 		return nil, view.Preview
+	case command.Savings:
+		return nil, m.obeySavings(c)
 	case command.History:
 		return nil, view.History
 	case command.Help:

@@ -13,6 +13,7 @@ import (
 	"pi-compact-ahead/policy/record"
 	"pi-compact-ahead/policy/revision"
 	"pi-compact-ahead/policy/run"
+	"pi-compact-ahead/policy/savings"
 	"pi-compact-ahead/policy/summary"
 	"pi-compact-ahead/policy/thinking"
 	"pi-compact-ahead/policy/tokens"
@@ -33,6 +34,8 @@ type Machine struct {
 	idle       *idle.Watch
 	revision   *revision.Desk
 	thinking   *thinking.Guard
+	advisor    *savings.Advisor
+	project    *savings.Project
 	screen     *view.Screen
 	out        *outbox.Box
 }
@@ -51,6 +54,8 @@ func New() *Machine {
 		idle:       idle.NewWatch(out),
 		revision:   revision.NewDesk(b, out),
 		thinking:   thinking.NewGuard(b, out),
+		advisor:    savings.NewAdvisor(b, out),
+		project:    savings.NewProject(out),
 		screen:     view.NewScreen(out),
 	}
 }
@@ -77,6 +82,7 @@ func (m *Machine) Step(in protocol.Input) []protocol.Action {
 	if decided.Off != plan.NotRunning {
 		m.screen.Update(&scene, receipt)
 	}
+	m.offerEconomy(&situation, &decided)
 	return m.out.Drain()
 }
 
@@ -87,6 +93,7 @@ func (m *Machine) observe(in protocol.Input) {
 		m.summary.Moved(left, in.Entries)
 		m.compaction.Moved(left.Outline.Base)
 		m.meter.Moved()
+		m.advisor.Moved(left)
 		m.record.Moved(left.Outline.Base)
 		m.revision.Moved()
 	} else {

@@ -30,6 +30,8 @@ type Request struct {
 	Fixed tokens.Count
 	// Added is the messages since the request before. Said is the user's part, and Summarized what Pi's summarizer reads of them.
 	Added, Said, Summarized tokens.Count
+	// Density is the provider's count of the messages for each token that Pi estimates.
+	Density float64
 }
 
 // Size is the request's input, cached or not.
@@ -50,7 +52,7 @@ func (s *State) addToBill(entry protocol.Entry) {
 		b.add(Request{Billed: *entry.Billed, Warming: true}, entry.Cost)
 	default:
 		r := b.next
-		r.Billed, r.Calls = *entry.Billed, entry.Stop == protocol.StopToolUse
+		r.Billed, r.Calls, r.Density = *entry.Billed, entry.Stop == protocol.StopToolUse, s.density
 		messages := s.dense(s.Outline.messages - tokens.Estimated(entry.Tokens))
 		r.Fixed = min(max(r.Size()-messages, (s.Outline.System+s.Outline.Summary).AsCount()), r.Size())
 		b.add(r, entry.Cost)

@@ -70,6 +70,7 @@ var subcommands = []subcommand{
 	{"set", "KEY VALUE", "Save a setting (--project: for this project)", parseSet},
 	{"settings", "", "Show and change the settings", parseSettings},
 	{"unset", "KEY", "Remove a saved setting", parseUnset},
+	{"savings", "[all]", "Estimate what each strategy would have cost", parseSavings},
 	{"on", "", "Turn on for this conversation", always(Switch{On: true})},
 	{"off", "", "Turn off for this conversation", always(Switch{})},
 	{"help", "", "List these commands", always(Help{})},

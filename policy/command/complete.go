@@ -17,6 +17,9 @@ func Complete(prefix string, pins, models []string) []protocol.Suggestion {
 	if name == "unpin" && rest != "" {
 		return completePin(strings.TrimSpace(rest), pins)
 	}
+	if name == "savings" && rest != "" {
+		return completeSavings(strings.TrimSpace(rest))
+	}
 	items := []protocol.Suggestion{}
 	for _, sub := range subcommands {
 		// A word that is complete needs no menu, which would swallow the Enter meant to send it.

@@ -19,6 +19,9 @@ const (
 	Economy Strategy = "economy"
 )
 
+// Strategies lists them, from the one that compacts latest.
+var Strategies = []Strategy{Ladder, Settle, Ahead, Economy}
+
 // Background says whether a summary may run beside the agent's requests.
 type Background string
 

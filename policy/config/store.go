@@ -30,6 +30,8 @@ type Setup struct {
 	Prices   protocol.Prices
 	// CacheLifetimeMs is how long the provider keeps a request in its cache after the last use.
 	CacheLifetimeMs int64
+	// Warming is empty where Pi does not warm this model's cache.
+	Warming protocol.Warming
 	// Summarizer is the configured model once Pi has it ready for use. Without it, the active model summarizes.
 	Summarizer *protocol.ModelFound
 	Rival      Rival
@@ -91,7 +93,7 @@ func (s *Store) Configure(event protocol.Configured) Changes {
 	s.setup = Setup{
 		Loaded: true, Host: event.Host, Model: event.Model, Rival: before.Rival,
 		Settings: s.config.For(event.Model.Provider, event.Model.ID),
-		Prices:   event.Prices, CacheLifetimeMs: cacheLifetimeMs(event),
+		Prices:   event.Prices, CacheLifetimeMs: cacheLifetimeMs(event), Warming: event.Warming,
 		Pi: PiSettings{
 			Enabled: event.Pi.Enabled,
 			Reserve: tokens.Counted(event.Pi.ReserveTokens), Keep: tokens.Counted(event.Pi.KeepRecentTokens),

@@ -11,8 +11,8 @@ import (
 type Plan struct {
 	// WakeAt is when to look again, in Unix milliseconds, or 0.
 	WakeAt int64
-	// StopWarming answers the moment at which Pi is about to warm the cache.
-	StopWarming bool
+	// Warm overrules Pi at the moment when it decides whether to warm the cache.
+	Warm *protocol.Warm
 }
 
 // Watch keeps the host's timer in step with the plan.
@@ -29,8 +29,8 @@ func (w *Watch) Fired() { w.wakeAt = 0 }
 
 // Apply tells the host what has changed.
 func (w *Watch) Apply(p Plan, now int64) {
-	if p.StopWarming {
-		w.out.Add(protocol.StopWarming{})
+	if p.Warm != nil {
+		w.out.Add(*p.Warm)
 	}
 	if p.WakeAt != w.wakeAt {
 		w.wakeAt = p.WakeAt

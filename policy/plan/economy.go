@@ -3,6 +3,7 @@ package plan
 import (
 	"pi-compact-ahead/policy/idle"
 	"pi-compact-ahead/policy/price"
+	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/stored"
 	"pi-compact-ahead/policy/summary"
 	"pi-compact-ahead/policy/tokens"
@@ -31,6 +32,9 @@ type Economy struct {
 	Expired bool
 	// ExpiryCost is what a compaction would save of writing the context to the cache again, if that pays for the summary.
 	ExpiryCost float64
+	// KeepsWarm says that Pi should warm the cache whenever it expects to gain by that. By itself it leaves
+	// out small contexts, so a compaction would cost the user the warming that the large one had.
+	KeepsWarm bool
 }
 
 func (e economy) limits(s *Situation) Limits {
@@ -39,7 +43,7 @@ func (e economy) limits(s *Situation) Limits {
 	if l.Economy = money; !money.Priced {
 		return l
 	}
-	l.Origin = stored.ByEconomy
+	l.Origin, money.KeepsWarm = stored.ByEconomy, s.Branch.Outline.Base != ""
 	// Whatever the user's floor, a compaction must leave room under it.
 	money.Floor = min(max(tokens.Counted(s.Setup.Settings.MinTokens), money.Base*5/4), l.Commit)
 	if step := prices.Step(money.Floor, l.Commit); step > 0 {
@@ -101,14 +105,24 @@ func (d *decision) cacheExpiring() bool {
 	return wake > 0 && (at[WarmingDue](d) || d.Run.Now >= wake) && d.Branch.Cache.Warm(d.Run.Now+summary.CacheMarginMs, d.Setup.CacheLifetimeMs)
 }
 
-// planIdle comes last. Once the next prompt will get a new context, nothing is gained by keeping the old one warm.
+// planIdle comes last, since it depends on what the next prompt will find.
 func (d *decision) planIdle() idle.Plan {
-	if d.Plan.Commit.Wait == UntilPrompt {
-		return idle.Plan{StopWarming: at[WarmingDue](d) && d.checkpoint != nil}
+	warming, piDecides := d.Moment.(WarmingDue)
+	var p idle.Plan
+	switch money, wake := d.limits.Economy, d.wakeAt(); {
+	case d.Plan.Commit.Wait == UntilPrompt:
+		// The next prompt gets a new context, so nothing is gained by keeping the old one warm.
+		if piDecides && d.checkpoint != nil {
+			p.Warm = &protocol.Warm{On: false}
+		}
+	case d.Plan.Commit.Wait == CommitDue, d.Pi.Busy, d.Summary.Job != nil && d.Summary.Job.CommitWhenReady:
+	default:
+		if wake > d.Run.Now && wake-d.Run.Now <= longestTimerMs {
+			p.WakeAt = wake
+		}
+		if money != nil && money.KeepsWarm && d.Plan.Off == On && !warming.PiWarms && warming.Chance*warming.MissCost > warming.WarmCost {
+			p.Warm = &protocol.Warm{On: true}
+		}
 	}
-	underWay := d.Plan.Commit.Wait == CommitDue || d.Pi.Busy || (d.Summary.Job != nil && d.Summary.Job.CommitWhenReady)
-	if wake := d.wakeAt(); !underWay && wake > d.Run.Now && wake-d.Run.Now <= longestTimerMs {
-		return idle.Plan{WakeAt: wake}
-	}
-	return idle.Plan{}
+	return p
 }

@@ -67,7 +67,7 @@ type (
 	// Woken comes when the timer has fired.
 	Woken struct{}
 	// WarmingDue comes when Pi is about to warm the cache, or to let it expire.
-	WarmingDue struct{}
+	WarmingDue protocol.WarmingDue
 )
 
 func (Opened) isMoment()      {}

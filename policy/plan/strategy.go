@@ -38,6 +38,9 @@ func strategyFor(name config.Strategy) strategy {
 	}
 }
 
+// LimitsOf is the part of a plan that package savings replays on paper.
+func LimitsOf(s *Situation) Limits { return strategyFor(s.Setup.Settings.Strategy).limits(s) }
+
 // proposal is a summary that a strategy wants.
 type proposal struct {
 	summary.Request

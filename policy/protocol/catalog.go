@@ -33,6 +33,8 @@ var Events = []Event{
 	Closing{},
 	TimerFired{},
 	WarmingDue{},
+	ConversationRead{},
+	ReadingEnded{},
 }
 
 // Actions has one value of each action type.
@@ -64,5 +66,8 @@ var Actions = []Action{
 	Preview{},
 	Persist{},
 	SetTimer{},
-	StopWarming{},
+	Warm{},
+	ReadConversations{},
+	StopReading{},
+	ShowProgress{},
 }

@@ -35,6 +35,8 @@ type Configured struct {
 	// Prices and CacheLifetimeMs are the model's, as far as Pi's catalogue has them.
 	Prices          Prices `json:"prices"`
 	CacheLifetimeMs int64  `json:"cacheLifetimeMs,omitempty"`
+	// Warming is Pi's setting. It is left out for a model whose cache has no stated lifetime.
+	Warming Warming `json:"warming,omitempty"`
 }
 
 func (Configured) isEvent() {}

@@ -57,6 +57,7 @@ type Entry struct {
 	// Ref is a compaction's first kept entry, an edit's target, or the last entry that a marker covers.
 	Ref string `json:"ref,omitempty"`
 	// System, Before and Cost are a compaction's system prompt, the context's size before it, and its price.
+	// Cost is also what Pi has recorded for Billed.
 	System int     `json:"system,omitempty"`
 	Before int     `json:"before,omitempty"`
 	Cost   float64 `json:"cost,omitempty"`

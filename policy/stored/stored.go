@@ -65,6 +65,8 @@ type Entry struct {
 	Neighbour  *Neighbour  `json:"neighbour,omitempty"`
 	Revision   *Revision   `json:"revision,omitempty"`
 	Shape      *Shape      `json:"shape,omitempty"`
+	// Offered is a strategy that the user has been told of.
+	Offered string `json:"offered,omitempty"`
 	// Committed appears only in a compaction's details.
 	Committed *Committed `json:"committed,omitempty"`
 }
@@ -228,6 +230,8 @@ func (e Entry) complete() bool {
 		return e.Note.Compaction != "" && e.Note.BudgetTokens >= 0
 	case e.Shape != nil:
 		return e.Shape.Digest != ""
+	case e.Offered != "":
+		return true
 	default:
 		return e.Pins != nil || e.Enabled != nil || e.Recall != nil || e.Discarded != nil || e.Neighbour != nil || e.Committed != nil
 	}

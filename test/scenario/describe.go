@@ -79,8 +79,8 @@ func describe(action protocol.Action) (topic, text string) {
 		return "announce", fmt.Sprintf("announce %s by %s, keeping from %s: %d → %d", a.EntryID, a.By, a.FirstKeptEntryID, a.TokensBefore, a.TokensAfter)
 	case protocol.SetTimer:
 		return "timer", fmt.Sprintf("timer in %d ms", a.AfterMs)
-	case protocol.StopWarming:
-		return "", "stop Pi's warming"
+	case protocol.Warm:
+		return "", fmt.Sprintf("warm the cache: %t", a.On)
 	case protocol.Survey:
 		return "survey", "survey"
 	case protocol.ReadConfig:

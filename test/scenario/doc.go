@@ -55,7 +55,7 @@
 //
 //	pi-compacts REASON [focused]   manual, threshold or overflow
 //	pi-finishes, pi-fails MESSAGE  end a compaction that Pi summarizes itself
-//	pi-warms [declines]            Pi decides whether to keep the cache warm
+//	pi-warms                       Pi decides whether to keep the cache warm
 //	pi-drops-it                    end it without any event
 //	escape                         abort Pi's compaction
 //	neighbour HABIT                from now on another extension vetoes-first (before our hook),

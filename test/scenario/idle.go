@@ -28,10 +28,16 @@ func (p *Pi) setTimer(action protocol.SetTimer) {
 	}
 }
 
-// piWarms sends the last request again, unless the policy objects or Pi itself declines.
-func (p *Pi) piWarms(args arguments) {
-	p.link.stopsWarming = false
-	if p.send(protocol.WarmingDue{}); p.link.stopsWarming || args.has("declines") {
+// piWarms sends the last request again, if Pi expects to save five cents by that or the policy overrules it.
+func (p *Pi) piWarms(arguments) {
+	rates, millions := p.setup.Prices.Base, float64(p.link.kept.Tokens)/1e6
+	due := protocol.WarmingDue{WarmCost: millions * rates.CacheRead, MissCost: millions * (rates.Input - rates.CacheRead), Chance: 0.15}
+	if p.running {
+		due.Chance = 1
+	}
+	due.PiWarms = due.Chance*due.MissCost-due.WarmCost >= 0.05
+	p.link.warms = due.PiWarms
+	if p.send(due); !p.link.warms {
 		return
 	}
 	billed := &protocol.Billed{At: p.now.UnixMilli(), CacheRead: p.link.kept.Tokens, Output: 1}

@@ -54,10 +54,10 @@ func (p *Pi) perform(action protocol.Action) protocol.Event {
 		return protocol.RecordBuilt{ID: action.ID, Stats: built.Stats, Coordination: options.Coordination}
 	case protocol.SetTimer:
 		p.setTimer(action)
-	case protocol.StopWarming:
-		p.link.stopsWarming = true
 	case protocol.Tell:
 		p.tell(action)
+	case protocol.Warm:
+		p.link.warms = action.On
 	case protocol.FindModel:
 		found := p.registry[action.Model]
 		found.Model = action.Model

@@ -84,9 +84,9 @@ type link struct {
 	// piEnabled is Pi's setting as the machine last heard it.
 	piEnabled bool
 	closed    bool
-	// timer is when the policy wants to be woken, and stopsWarming its answer to Pi's cache warmer.
-	timer        time.Time
-	stopsWarming bool
+	// timer is when the policy wants to be woken, and warms what Pi's cache warmer is about to do.
+	timer time.Time
+	warms bool
 }
 
 // NewPi returns an empty conversation. The module starts with the first event.

@@ -135,7 +135,7 @@ func (p planner) stretches(from int, offer func(to int, dollars float64)) {
 		if i == from {
 			dollars += p.send(size, cached, r.Output)
 		} else {
-			dollars += p.sendAfterPause(i, size, cached)
+			dollars += p.sendAfterPause(i, size, cached, from > 0)
 		}
 		if cached = size; r.Calls {
 			shift, unread = shift+unread, 0
@@ -161,7 +161,7 @@ func (p planner) send(size, cached, output int) float64 {
 }
 
 // sendAfterPause prices a request, with the warming before it where Pi would do that and it pays.
-func (p planner) sendAfterPause(i, size, cached int) float64 {
+func (p planner) sendAfterPause(i, size, cached int, compacted bool) float64 {
 	r := p.Requests[i]
 	warm := p.send(size, cached, r.Output)
 	if r.Pause <= p.Model.CacheLifetime {
@@ -171,5 +171,5 @@ func (p planner) sendAfterPause(i, size, cached int) float64 {
 	if !p.Warming || p.Requests[i-1].Failed {
 		return cold
 	}
-	return min(cold, warm+keepWarm(p.Model, cached, r))
+	return min(cold, warm+keepWarm(p.Model, cached, r, compacted))
 }

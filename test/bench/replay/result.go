@@ -33,6 +33,7 @@ type Result struct {
 	// Warnings are what extensions complained of.
 	Warnings []string
 
+	estimates map[Strategy]float64
 	// These are for [Hindsight].
 	uncompacted  hindsight.Conversation
 	summarySizes []int

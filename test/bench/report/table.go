@@ -42,6 +42,12 @@ func Table(results []replay.Result, best hindsight.Timing) string {
 	cost("  summaries", func(c replay.Cost) float64 { return c.Summaries })
 	cost("  cache warming", func(c replay.Cost) float64 { return c.Warming })
 	row("Cost that Pi shows", func(r replay.Result) string { return dollars(r.Shown) + " " + ratio(r.Shown, results[0].Shown) })
+	if _, made := replay.WorstEstimate(results[0], results); made {
+		row("  estimated by savings", func(r replay.Result) string {
+			estimate, _ := replay.WorstEstimate(r, results)
+			return fmt.Sprintf("%s %+4.1f%%", dollars(estimate), 100*(estimate/r.Shown-1))
+		})
+	}
 	row("Cost over hindsight's", func(r replay.Result) string { return ratio(r.Cost.Total(), best.Dollars) })
 	row("Loss at the worst ending", func(r replay.Result) string { return worstEnding(r, results[0]) })
 	row("User's messages kept", func(r replay.Result) string { return share(r.Messages) })

@@ -1,0 +1,42 @@
+package policy
+
+import (
+	"pi-compact-ahead/policy/command"
+	"pi-compact-ahead/policy/plan"
+	"pi-compact-ahead/policy/savings"
+	"pi-compact-ahead/policy/view"
+)
+
+func (m *Machine) terms() savings.Terms {
+	return savings.Terms{Setup: m.config.Setup(), Window: m.run.Status().Window}
+}
+
+// obeySavings is obey for /auto-compact savings.
+func (m *Machine) obeySavings(c command.Savings) view.Reply {
+	switch terms := m.terms(); {
+	case c.Stop && m.project.Reading():
+		m.project.Stop()
+		return nil
+	case c.Stop:
+		return view.NotReading
+	case !c.All:
+		return view.Savings
+	case m.project.Reading():
+		return view.StillReading
+	case !terms.Priced():
+		return view.Unpriced
+	default:
+		m.project.Start(terms)
+		return nil
+	}
+}
+
+// offerEconomy waits for a run's end, when the notice stays in sight.
+func (m *Machine) offerEconomy(s *plan.Situation, p *plan.Plan) {
+	if _, settled := s.Moment.(plan.Settled); !settled || p.Off != plan.On || p.Commit.Method != plan.NoCommit {
+		return
+	}
+	if offer, due := m.advisor.Consider(m.terms()); due {
+		m.screen.Offer(offer)
+	}
+}

@@ -1,0 +1,38 @@
+package replay
+
+import (
+	"math"
+	"regexp"
+	"strconv"
+
+	"pi-compact-ahead/policy/price"
+	"pi-compact-ahead/policy/savings"
+	"pi-compact-ahead/test/pi"
+)
+
+var estimateRow = regexp.MustCompile(`(?m)^(?:Estimates)? +(plain Pi|\w+) +\$([\d.]+) `)
+
+// assumedBySavings says that a replay goes as /auto-compact savings takes every conversation to go.
+func (s Setup) assumedBySavings() bool {
+	return s.Reread == int(price.Reread) && s.SummaryTokens == int(savings.SummaryTokens) && s.SummaryGrowth == 0 && !s.LadderReady
+}
+
+// askSavings reads the dollars that /auto-compact savings shows for each strategy.
+func askSavings(agent *pi.Pi) map[Strategy]float64 {
+	agent.Slash("/auto-compact savings")
+	notices, estimates := agent.Notices(), map[Strategy]float64{}
+	for _, row := range estimateRow.FindAllStringSubmatch(notices[len(notices)-1].Text, -1) {
+		estimates[Strategy(row[1])], _ = strconv.ParseFloat(row[2], 64) // estimateRow has checked it
+	}
+	return estimates
+}
+
+// WorstEstimate is the estimate of r's cost that is furthest off, of those made at the end of each result's conversation.
+func WorstEstimate(r Result, results []Result) (dollars float64, found bool) {
+	for _, other := range results {
+		if estimate, made := other.estimates[r.Strategy]; made && (!found || math.Abs(estimate-r.Shown) > math.Abs(dollars-r.Shown)) {
+			dollars, found = estimate, true
+		}
+	}
+	return dollars, found
+}
