@@ -14,7 +14,7 @@ type keptRequest struct {
 }
 
 func (m Model) ref() protocol.ModelRef {
-	return protocol.ModelRef{Provider: "sim", ID: fmt.Sprint(m.Window, m.Drift, m.Silent, m.Caches, m.Virtual)}
+	return protocol.ModelRef{Provider: "sim", ID: fmt.Sprint(m.Window, m.Drift, m.Silent, m.Caches, m.Virtual, m.Tariff, m.Warmed)}
 }
 
 func (m Model) bill(at int64, size int) *protocol.Billed {

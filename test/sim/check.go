@@ -47,6 +47,8 @@ type checker struct {
 
 	// requested says that the user has typed /auto-compact now, which overrules the switches.
 	requested bool
+	// unsteady says that the settings, the model or the context have changed otherwise than by growth.
+	unsteady bool
 	// retry is Pi's retry after an overflow, until it is sent.
 	retry     *retry
 	announced map[string]bool
@@ -171,6 +173,7 @@ func (c *checker) action(cause protocol.Event, action protocol.Action) {
 	if c.repeating {
 		c.fail(contract, "a repeated outcome led to %s", describe(action))
 	}
+	c.spending(cause, action)
 	switch action := action.(type) {
 	case protocol.Summarize:
 		c.summarizing(action)

@@ -19,5 +19,6 @@
 //	host.go        the loader
 //	window.go      the window that it lowers, and Pi's check against it
 //	summarizer.go  our summary requests
+//	idle.go        prices, our timer, and Pi's cache warming
 //	check*.go      the checkers, which share no code with the policy
 package sim

@@ -21,6 +21,13 @@ var scenarios = rapid.Custom(func(t *rapid.T) Scenario {
 		Neighbour: d.neighbour(),
 		Cancelled: pick(d, "", Finishes, FinishesLate),
 	}
+	// Prices decide only where much comes together, which the dice alone would seldom see to.
+	if d.oneIn(5) {
+		scenario.Pi, scenario.Config.Strategy = "", "economy"
+		scenario.Model = Model{
+			Window: 400_000, Drift: scenario.Model.Drift, Caches: true, Tariff: pick(d, CheapReads, DearReads, Stepped), Warmed: !d.oneIn(3),
+		}
+	}
 	d.window, d.gentle, d.flaky = scenario.Model.Window, d.oneIn(2), d.oneIn(5)
 	t.Repeat(map[string]func(*rapid.T){"step": func(t *rapid.T) {
 		source.Seed(setting, seeds.Draw(t, "step"))
@@ -58,7 +65,9 @@ func (d dice) model() Model {
 		Drift:   rarely(d, 2, -15, 15, 33),
 		Silent:  d.oneIn(6),
 		Virtual: d.oneIn(6),
-		Caches:  d.oneIn(2),
+		Caches:  !d.oneIn(3),
+		Tariff:  pick(d, "", CheapReads, CheapReads, DearReads, Stepped),
+		Warmed:  d.oneIn(2),
 	}
 }
 
@@ -72,7 +81,8 @@ func (d dice) neighbour() Neighbour {
 func (d dice) config() Config {
 	return Config{
 		Timeout:    pick(d, 0, 300),
-		Strategy:   pick(d, "", "", "ladder", "ladder", "settle"),
+		Strategy:   pick(d, "", "", "ladder", "ladder", "settle", "economy"),
+		MinTokens:  pick(d, 0, 25_000, 50_000),
 		Idle:       d.oneIn(4),
 		Off:        d.oneIn(25),
 		CompactAt:  rarely(d, 8, 22_000, 50_000),
@@ -118,7 +128,7 @@ var steps = []struct {
 	{3, func(d dice) Step { return Reply{Tokens: 20, Stop: pick(d, "error", stopRetry, stopLength)} }},
 	{21, dice.answer},
 	{2, func(d dice) Step { return Repeat{Back: d.IntN(3)} }},
-	{3, func(d dice) Step { return Wait{Seconds: pick(d, 30, 70, 400)} }},
+	{6, func(d dice) Step { return Wait{Seconds: pick(d, 30, 70, 400, 400, 700), Asleep: d.oneIn(5)} }},
 	{2, func(dice) Step { return Escape{} }},
 	{1, func(d dice) Step { return Compact{Focused: d.oneIn(2)} }},
 	{3, func(d dice) Step { return Tree{Back: d.IntN(pick(d, 4, 12, 40)), Summarize: d.oneIn(6)} }},

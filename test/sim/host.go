@@ -2,6 +2,7 @@ package sim
 
 import (
 	"encoding/json"
+	"maps"
 	"strconv"
 
 	"pi-compact-ahead/policy"
@@ -31,6 +32,8 @@ type link struct {
 	trim protocol.Trim
 	// lowered is the window that Pi is shown, or 0.
 	lowered int
+	// wakeAt is when the timer fires, or 0.
+	wakeAt int64
 
 	held     bool
 	released protocol.Release
@@ -256,6 +259,12 @@ func (w *world) perform(cause protocol.Event, action protocol.Action) protocol.E
 		l.trim = action
 	case protocol.BuildRecord:
 		return w.buildRecord(action)
+	case protocol.SetTimer:
+		if l.wakeAt = 0; action.AfterMs > 0 {
+			l.wakeAt = w.now + action.AfterMs
+		}
+	case protocol.Warm:
+		w.warms = action.On
 	case protocol.DropRecord:
 		l.record = nil
 	case protocol.FindModel:
@@ -296,8 +305,8 @@ func (w *world) configured() protocol.Configured {
 	data := l.file
 	event := protocol.Configured{
 		Host:  protocol.Host{Drafts: w.drafts(), LowersWindow: !w.model.Virtual, Bills: w.bills(), UI: w.ui},
-		Model: w.model.ref(),
-		Pi:    protocol.PiSettings{Enabled: !c.PiOff, ReserveTokens: c.reserve(), KeepRecentTokens: c.keep()},
+		Model: w.model.ref(), Prices: w.model.prices(),
+		Pi: protocol.PiSettings{Enabled: !c.PiOff, ReserveTokens: c.reserve(), KeepRecentTokens: c.keep()},
 	}
 	if data != nil {
 		event.Files = []protocol.ConfigFile{{Path: "auto-compact.json", Format: protocol.OwnConfig, Size: int64(len(data)), Data: data}}
@@ -322,7 +331,9 @@ func (c Config) file() []byte {
 	set(c.Strategy != "", "strategy", c.Strategy)
 	set(c.Idle, "background", "idle")
 	set(c.Off, "enabled", false)
-	set(c.CompactAt != 0, "compactAt", map[string]int{"tokens": c.CompactAt})
+	at := map[string]int{"tokens": c.CompactAt, "minTokens": c.MinTokens}
+	maps.DeleteFunc(at, func(_ string, tokens int) bool { return tokens == 0 })
+	set(len(at) > 0, "compactAt", at)
 	set(c.Summarizer != 0, "model", "sim/summarizer"+strconv.Itoa(c.Summarizer))
 	set(c.Carry != 0, "carryTokens", max(c.Carry, 0))
 	set(c.Timeout != 0, "timeoutSeconds", c.Timeout)

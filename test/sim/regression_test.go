@@ -15,7 +15,7 @@ var regressions = map[string]struct {
 	shows []string
 }{
 	"a summary stands in although Pi has omitted the first message after it": {
-		shows: []string{"Reason:overflow", "Release summary", "PiCompactionFailed", "Trim{Summary:summary"},
+		shows:    []string{"Reason:overflow", "Release summary", "PiCompactionFailed", "Trim{Summary:summary"},
 		scenario: Scenario{Model: Model{Window: 64_000}, Neighbour: Neighbour{Answers: Nothing}, Steps: []Step{Prompt{Tokens: 70_000}}},
 	},
 	"a draft follows a hint that Pi has missed": {

@@ -117,6 +117,7 @@ func (w *world) request() (*entry, Reply) {
 	w.check.agentRequests(reply.record, size)
 
 	sent, sentAt := w.keep(size), w.now
+	w.startWarmer(sent)
 	reply.afterTrap = w.check.midRun
 
 	var step Reply

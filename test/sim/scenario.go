@@ -39,6 +39,9 @@ type Model struct {
 	Caches bool
 	// Virtual says that it is reached through a virtual model, which only the newest Pi has.
 	Virtual bool
+	Tariff  Tariff
+	// Warmed says that Pi knows how long its cache lasts, and keeps that warm.
+	Warmed bool
 }
 
 // Neighbour is an extension that gives every compaction the same answer.
@@ -55,6 +58,7 @@ type Config struct {
 	Idle      bool
 	Off       bool
 	CompactAt int
+	MinTokens int
 	// Summarizer is the window of a separate summarizing model. Pi does not know one below 0.
 	Summarizer int
 	// Carry is the record's budget. Below 0 turns the record off.
@@ -146,8 +150,11 @@ const (
 // Repeat sends the machine an outcome that it has had before.
 type Repeat struct{ Back int }
 
-// Wait lets time pass.
-type Wait struct{ Seconds int }
+// Wait lets time pass. While the computer is Asleep, no timer fires.
+type Wait struct {
+	Seconds int
+	Asleep  bool
+}
 
 // Command is /auto-compact.
 type Command struct{ Args string }

@@ -89,12 +89,14 @@ func situations() []string {
 		"a draft, since Pi finds nothing to compact", "a draft, since another extension drops our summaries",
 		"Pi takes a hint between turns, drafts true", "Pi takes a hint between turns, drafts false",
 		"Pi takes a hint after a run, drafts true", "Pi takes a hint after a run, drafts false", "Pi takes a hint before a run, drafts true",
+		"the timer starts a summary", "Pi's warming starts a summary", "a timer fires late", "we stop the warming",
+		"we keep the cache warm", "economy acts before ahead would",
 		"once calm, our compaction follows", "once calm, Pi's compaction follows",
 	}
 	for _, flaw := range []Flaw{Failed, Blank, Refusal, CutOff, TooLong, Overflow, TimedOut} {
 		all = append(all, "a summary fails: "+string(flaw))
 	}
-	for _, strategy := range []string{"ahead", "settle", "ladder"} {
+	for _, strategy := range []string{"ahead", "settle", "ladder", "economy"} {
 		for _, mode := range []string{"true, idle true", "true, idle false", "false, idle true", "false, idle false"} {
 			all = append(all, "we compact: "+strategy+", drafts "+mode)
 		}

@@ -103,8 +103,8 @@ func (w *world) answer(step Answer) {
 	}
 }
 
-func (w *world) wait(seconds int) {
-	w.now += int64(seconds) * 1000
+func (w *world) wait(step Wait) {
+	w.pass(int64(step.Seconds)*1000, step.Asleep)
 	if w.link != nil && w.link.request != nil && w.now >= w.link.request.deadline {
 		w.answer(Answer{Flaw: TimedOut})
 	}

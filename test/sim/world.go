@@ -32,6 +32,8 @@ type world struct {
 	neighbour Neighbour
 	cancelled Ending
 	now       int64
+	// touchedAt is when the provider last had the conversation's request.
+	touchedAt int64
 
 	// script is the steps still to come.
 	script []Step
@@ -70,6 +72,9 @@ type process struct {
 	compaction *compaction
 	// ask is our call for a compaction, until it returns.
 	ask *ask
+	// warms is what Pi's warmer is about to do.
+	warmer *warmer
+	warms  bool
 }
 
 // Run plays a scenario, and returns the first [Violation]. It narrates to log, which may be nil.
@@ -180,6 +185,7 @@ func (w *world) peek() Step {
 
 func (w *world) take() {
 	w.narrateStep(w.script[0])
+	w.check.stepping(w.script[0])
 	w.script = w.script[1:]
 	w.now += 1000
 }
@@ -217,7 +223,7 @@ func (w *world) meanwhile() bool {
 	case Repeat:
 		w.repeat(step.Back)
 	case Wait:
-		w.wait(step.Seconds)
+		w.wait(step)
 	case Command:
 		w.command(step.Args)
 	case Switch:

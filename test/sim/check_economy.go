@@ -1,0 +1,79 @@
+package sim
+
+import (
+	"cmp"
+
+	"pi-compact-ahead/policy/protocol"
+)
+
+// The checkers of what docs/economy.md promises.
+const (
+	idleSpending = "idle spending"
+	keepsFloor   = "the floor holds"
+)
+
+func (c *checker) byPrice() bool {
+	return c.link.config.Strategy == "economy" && c.link.model.Tariff != ""
+}
+
+func (c *checker) timerFires() {
+	if c.now >= c.touchedAt+cacheLifetimeMs {
+		c.reach("a timer fires late")
+	}
+}
+
+// spending comes before each action. It holds that nothing is bought for a user who is away, unless economy may.
+func (c *checker) spending(cause protocol.Event, action protocol.Action) {
+	_, woken := cause.(protocol.TimerFired)
+	_, warming := cause.(protocol.WarmingDue)
+	switch action := action.(type) {
+	case protocol.SetTimer:
+		c.require(action.AfterMs == 0 || c.byPrice(), idleSpending, "a timer is set, although prices decide nothing")
+		c.require(action.AfterMs < cacheLifetimeMs, idleSpending, "a timer is set for after the cache's end")
+	case protocol.Survey:
+		if woken || warming {
+			c.require(c.byPrice(), idleSpending, "time alone starts a summary, although prices decide nothing")
+			c.require(c.now < c.touchedAt+cacheLifetimeMs, idleSpending, "time alone starts a summary, and the cache is gone")
+			c.require(!c.looping || c.midRun, idleSpending, "time alone starts a summary during a run")
+			c.requireFloor()
+			c.reach(map[bool]string{true: "the timer starts a summary", false: "Pi's warming starts a summary"}[woken])
+		}
+	case protocol.Warm:
+		c.require(warming, contract, "Warm answers no decision of Pi's")
+		if action.On {
+			c.require(c.byPrice() && c.base != nil && c.allowed(), idleSpending, "we have Pi warm a cache that no compaction under economy has left small")
+			c.reach("we keep the cache warm")
+		} else {
+			c.require(len(c.summaries) > 0 && (!c.looping || c.midRun), idleSpending, "the warming is stopped, and no summary waits for the next prompt")
+			c.reach("we stop the warming")
+		}
+	case protocol.LowerWindow, protocol.Commit:
+		if c.byPrice() {
+			c.requireFloor()
+		}
+	}
+}
+
+// requireFloor holds as long as only the conversation's growth has set the moment.
+func (c *checker) requireFloor() {
+	if c.unsteady || c.requested || c.everDropped {
+		return
+	}
+	size := c.estimate()
+	if size <= min(cmp.Or(c.config.MinTokens, 80_000), c.firstLimit()) {
+		c.fail(keepsFloor, "economy acts at %d tokens", size)
+	}
+	if size <= c.firstLimit() {
+		c.reach("economy acts before ahead would")
+	}
+}
+
+// stepping notes the steps after which a summary may be due for reasons that are past.
+func (c *checker) stepping(step Step) {
+	switch step := step.(type) {
+	case Switch, Configure, Tree, Edit:
+		c.unsteady = true
+	case Reply:
+		c.unsteady = c.unsteady || step.Stop != "" || c.model.Silent
+	}
+}
