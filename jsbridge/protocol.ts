@@ -29,7 +29,7 @@ export type Host = { drafts: boolean; lowersWindow: boolean; bills: boolean; ui:
 export type PiSettings = { enabled: boolean; reserveTokens: number; keepRecentTokens: number };
 export type ConfigFile = { path: string; format: ConfigFormat; project: boolean; size: number; data?: string; error?: string };
 export type Wire = { api?: string; managedEffort?: boolean };
-export type Configured = { host: Host; model: ModelRef; pi: PiSettings; files: ConfigFile[]; tools: string[]; commands: string[]; packages: string[]; wire: Wire; prices: Prices; cacheLifetimeMs?: number };
+export type Configured = { host: Host; model: ModelRef; pi: PiSettings; files: ConfigFile[]; tools: string[]; commands: string[]; packages: string[]; wire: Wire; prices: Prices; cacheLifetimeMs?: number; warming?: string };
 export type ConfigRead = { setup: Configured; globalFile: string; projectFile: string; trusted: boolean; error?: string };
 export type SettingChosen = { key: string; value: string; project: boolean };
 export type CompactReturned = { id: number; error?: string };
@@ -45,6 +45,9 @@ export type Entry = { id: string; kind: EntryKind; tokens?: number; stop?: strin
 export type Replied = { reply: Entry };
 export type TurnEnded = { stop: string; contested: boolean; edited?: string[] };
 export type Settled = { idle: boolean; aborted: boolean };
+export type WarmingDue = { piWarms: boolean; warmCost: number; missCost: number; chance: number };
+export type ConversationRead = { name: string; entries?: Entry[]; inherited?: boolean; last?: boolean; damagedLines?: number; noHeader?: boolean; error?: string; file: number; files: number; share: number };
+export type ReadingEnded = { folder: string; cancelled?: boolean; error?: string };
 export type Event =
   | { type: "surveyed"; body: Surveyed }
   | { type: "summarized"; body: Summarized }
@@ -70,7 +73,9 @@ export type Event =
   | { type: "branchChanged"; body: Record<string, never> }
   | { type: "closing"; body: Record<string, never> }
   | { type: "timerFired"; body: Record<string, never> }
-  | { type: "warmingDue"; body: Record<string, never> };
+  | { type: "warmingDue"; body: WarmingDue }
+  | { type: "conversationRead"; body: ConversationRead }
+  | { type: "readingEnded"; body: ReadingEnded };
 export type Survey = { id: number; model: ModelRef };
 export type Slice = { from: number; to: number; of: number };
 export type Summarize = { id: number; first: string; last: string; fromCache?: string; slice?: Slice; previous?: string; base?: string; instructions?: string; model?: ModelRef; thinking?: string; timeoutMs: number; retry?: boolean };
@@ -102,6 +107,8 @@ export type SetFooter = { text: string };
 export type Preview = { title: string; text: string; record?: RecordSpec; base?: string; recordInForce?: boolean };
 export type Persist = { data: unknown };
 export type SetTimer = { afterMs: number };
+export type Warm = { on: boolean };
+export type ShowProgress = { text: string };
 export type Action =
   | { type: "survey"; body: Survey }
   | { type: "summarize"; body: Summarize }
@@ -130,7 +137,10 @@ export type Action =
   | { type: "preview"; body: Preview }
   | { type: "persist"; body: Persist }
   | { type: "setTimer"; body: SetTimer }
-  | { type: "stopWarming"; body: Record<string, never> };
+  | { type: "warm"; body: Warm }
+  | { type: "readConversations"; body: Record<string, never> }
+  | { type: "stopReading"; body: Record<string, never> }
+  | { type: "showProgress"; body: ShowProgress };
 export type Input = { now: number; whole?: boolean; entries?: Entry[]; window: number; tokens?: number; event: Event };
 export type ThresholdRequest = { pass: number; contextWindow: number; baselineTokens: number; ratios: number[] };
 export type RecordRecord = { text: string; stats: RecordStats };

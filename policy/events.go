@@ -54,10 +54,12 @@ func (m *Machine) tellOwner(in protocol.Input) (plan.Moment, view.Reply) {
 	case protocol.WaitAborted:
 		return plan.Escaped{}, nil
 	case protocol.CompactReturned:
+		if m.compaction.Awaits(event) {
+			m.record.Redrawn()
+		}
 		if m.compaction.Returned(event) {
 			m.screen.CompactionFailed(event.Error)
 		}
-		m.record.Redrawn()
 	case protocol.Surveyed:
 		m.summary.Surveyed(event)
 	case protocol.Summarized:

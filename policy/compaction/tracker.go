@@ -120,9 +120,14 @@ func (t *Tracker) Ask(now int64) {
 	t.out.Add(protocol.Compact{ID: t.call})
 }
 
+// Awaits says that this is the end of our call, and not a late or repeated answer.
+func (t *Tracker) Awaits(event protocol.CompactReturned) bool {
+	return t.call != 0 && event.ID == t.call
+}
+
 // Returned takes in the end of our call, and says whether that was a failure.
 func (t *Tracker) Returned(event protocol.CompactReturned) (failed bool) {
-	if t.call == 0 || event.ID != t.call {
+	if !t.Awaits(event) {
 		return false
 	}
 	t.StepAside()

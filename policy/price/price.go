@@ -22,23 +22,25 @@ type List protocol.Prices
 // Known says that input costs anything.
 func (l List) Known() bool { return l.Base.Input > 0 || l.Base.CacheRead > 0 || l.Base.CacheWrite > 0 }
 
-// Of prices a request as it was billed.
-func (l List) Of(b protocol.Billed) float64 { return protocol.Prices(l).Dollars(b) }
-
-// Request is a request of which some is cached. A provider with no price for writing bills the rest as input.
-func (l List) Request(size, cached tokens.Count) protocol.Billed {
-	cached = min(max(cached, 0), size)
+// Of prices a request, which may have gone to another model. A provider with no price for writing bills that as input.
+func (l List) Of(b protocol.Billed) float64 {
 	if l.Base.CacheWrite == 0 {
-		return protocol.Billed{CacheRead: int(cached), Input: int(size - cached)}
+		b.Input, b.CacheWrite = b.Input+b.CacheWrite, 0
 	}
+	return protocol.Prices(l).Dollars(b)
+}
+
+// Request is a request of which some is cached.
+func Request(size, cached tokens.Count) protocol.Billed {
+	cached = min(max(cached, 0), size)
 	return protocol.Billed{CacheRead: int(cached), CacheWrite: int(size - cached)}
 }
 
 // Cold prices a context that the cache has lost.
-func (l List) Cold(size tokens.Count) float64 { return l.Of(l.Request(size, 0)) }
+func (l List) Cold(size tokens.Count) float64 { return l.Of(Request(size, 0)) }
 
 // Warm prices a context that is all in the cache.
-func (l List) Warm(size tokens.Count) float64 { return l.Of(l.Request(size, size)) }
+func (l List) Warm(size tokens.Count) float64 { return l.Of(Request(size, size)) }
 
 // Step is the lowest size between two others above which input is dearer, or 0.
 func (l List) Step(from, to tokens.Count) tokens.Count {
@@ -72,7 +74,7 @@ func (l List) Rewrite(base, system tokens.Count, caches bool) float64 {
 	if !caches {
 		return l.Of(protocol.Billed{Input: int(Reread)})
 	}
-	return max(l.Of(l.Request(base, system))-l.Warm(base-Reread), 0)
+	return max(l.Of(Request(base, system))-l.Warm(base-Reread), 0)
 }
 
 // Balance is where a conversation stands. Compacting once Waste has reached the price is the

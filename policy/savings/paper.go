@@ -172,7 +172,7 @@ func (p *paper) send(t turn, warm bool) {
 	default:
 		cached = size - t.fresh - max(size-p.sent-t.growth, 0)
 	}
-	billed := p.prices.Request(size, cached)
+	billed := price.Request(size, cached)
 	if t.cache == noCache {
 		billed = protocol.Billed{Input: int(size)}
 	}

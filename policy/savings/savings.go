@@ -85,7 +85,7 @@ func newFullReplay(terms Terms) *replay {
 // catchUp plays the requests that the branch has gained, and reports on all so far.
 func (r *replay) catchUp(b *branch.State) Report {
 	for _, request := range b.Bill.Requests[r.read:] {
-		r.spent += r.terms.Setup.Prices.Dollars(request.Billed)
+		r.spent += price.List(r.terms.Setup.Prices).Of(request.Billed)
 		if t, ok := r.turns.next(request, r.terms.Setup.CacheLifetimeMs); ok {
 			r.requests++
 			for _, p := range r.papers {

@@ -83,7 +83,6 @@ func Play(t scope.T, conversation recording.Conversation, strategy Strategy, set
 	result.Shown = agent.Do(pi.Command{"type": "get_session_stats"}).Get("cost").Float()
 	if strategy != Plain && setup.assumedBySavings() && setup.Model.Prices.Input > 0 {
 		result.estimates = askSavings(agent)
-println("EST", strategy, fmt.Sprint(result.estimates))
 	}
 	agent.Close()
 

@@ -19,9 +19,8 @@ func (s Setup) assumedBySavings() bool {
 
 // askSavings reads the dollars that /auto-compact savings shows for each strategy.
 func askSavings(agent *pi.Pi) map[Strategy]float64 {
-	agent.Slash("/auto-compact savings")
-	notices, estimates := agent.Notices(), map[Strategy]float64{}
-	for _, row := range estimateRow.FindAllStringSubmatch(notices[len(notices)-1].Text, -1) {
+	estimates := map[Strategy]float64{}
+	for _, row := range estimateRow.FindAllStringSubmatch(agent.Slash("/auto-compact savings").Text, -1) {
 		estimates[Strategy(row[1])], _ = strconv.ParseFloat(row[2], 64) // estimateRow has checked it
 	}
 	return estimates
