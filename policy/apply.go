@@ -12,7 +12,7 @@ import (
 func (m *Machine) apply(s *plan.Situation, p *plan.Plan) (receipt bool) {
 	m.applySummary(s, &p.Summary, &p.Limits)
 	m.applyCommit(s, p)
-	m.applyRevision(p)
+	m.applyRevision(s, p)
 	m.idle.Apply(p.Idle, s.Run.Now)
 	if p.Off == plan.NotRunning {
 		m.record.Close()
@@ -86,7 +86,7 @@ func (m *Machine) applyCommit(s *plan.Situation, p *plan.Plan) {
 	}
 }
 
-func (m *Machine) applyRevision(p *plan.Plan) {
+func (m *Machine) applyRevision(s *plan.Situation, p *plan.Plan) {
 	switch r := &p.Revision; {
 	case r.Store != nil:
 		m.out.Store(stored.Entry{Revision: r.Store})
@@ -96,7 +96,5 @@ func (m *Machine) applyRevision(p *plan.Plan) {
 		m.revision.Draft()
 	}
 	m.revision.Overlay(p.Overlay)
-	if by := m.revision.Dropped(m.out.Storing()); by != "" {
-		m.screen.RevisionDropped(by)
-	}
+	m.screen.Revision(m.revision.News(m.out.Storing()), s.Setup.Host.UI)
 }

@@ -20,17 +20,18 @@ var commonKeys = []string{"enabled", "summarizer", "thinking", "instructions", "
 type clash struct {
 	path        string
 	foreignKeys []string
-	// ignored says that nothing in the file is surely ours.
-	ignored bool
+	// doubtful says that nothing in the file is surely ours, and ignored that the other extension is surely there too.
+	// Stray keys alone do not show that, and a file that was written for us must go on working.
+	doubtful, ignored bool
 }
 
 // findClash judges a file by its keys. One stray key is taken for a slip, unless a namesake of our command is installed.
-func findClash(root field, namesake bool) (clash, bool) {
+func findClash(root field, namesake bool, files []protocol.ConfigFile) (clash, bool) {
 	if !strings.HasSuffix(root.source.Path, commonFileName) {
 		return clash{}, false
 	}
 	root.source = &source{ConfigFile: root.source.ConfigFile} // Mistakes are reported when the file is read in earnest.
-	found, names := clash{path: root.source.Path, ignored: true}, namesIn(inFile, "")
+	found, names := clash{path: root.source.Path, doubtful: true}, namesIn(inFile, "")
 	for _, m := range root.members("") {
 		// Keys such as _comment and $schema belong to nobody. Guessing at slips is slow, so it has an end.
 		enough := len(found.foreignKeys) > maxProblemsPerFile && !slices.Contains(names, m.name)
@@ -46,9 +47,10 @@ func findClash(root field, namesake bool) (clash, bool) {
 		case !slices.Contains(names, m.name) && len(read) == 0:
 			found.foreignKeys = append(found.foreignKeys, m.name)
 		case slices.Contains(names, m.name) && len(read) > 0 && !slices.Contains(commonKeys, k.name):
-			found.ignored = false
+			found.doubtful = false
 		}
 	}
+	found.ignored = found.doubtful && (namesake || found.movedOut(files))
 	return found, len(found.foreignKeys) > 1 || namesake && len(found.foreignKeys) > 0
 }
 
@@ -64,11 +66,10 @@ func (c Config) clashNotice(files []protocol.ConfigFile, namesake bool) []string
 		}
 	}
 	for _, found := range c.clashes {
-		_, movedOut := fileAt(files, strings.TrimSuffix(found.path, commonFileName)+ownFileName)
 		switch {
 		case !found.ignored:
 			sentences = append(sentences, fmt.Sprintf("%s also has keys that may be another extension's (%s). They are ignored, and the rest is used.", found.path, found.examples()))
-		case !movedOut:
+		case !found.movedOut(files):
 			sentences = append(sentences, fmt.Sprintf("%s seems to be another extension's (it has %s), so all of it is ignored.", found.path, found.examples()))
 		}
 	}
@@ -76,6 +77,12 @@ func (c Config) clashNotice(files []protocol.ConfigFile, namesake bool) []string
 		return nil
 	}
 	return []string{printable(strings.Join(sentences, " ") + " Keep this extension's settings in " + ownFileName + ", as /compact-ahead settings does.")}
+}
+
+// movedOut says that the user has a file of our own name beside this one.
+func (c clash) movedOut(files []protocol.ConfigFile) bool {
+	_, found := fileAt(files, strings.TrimSuffix(c.path, commonFileName)+ownFileName)
+	return found
 }
 
 func (c Config) clashesIn(path string) bool {

@@ -18,7 +18,8 @@ func TestWhoseFileItIs(t *testing.T) {
 		obeyed             bool
 		notice             string
 	}{
-		{name: "theirs", text: theirs, notice: `(it has "triggerPercent", "keepTurns"), so all of it is ignored`},
+		{name: "perhaps theirs", text: theirs, obeyed: true, notice: `("triggerPercent", "keepTurns"). They are ignored, and the rest is used`},
+		{name: "theirs, once we have moved out", text: theirs, movedOut: true},
 		{name: "theirs, with their command", text: theirs, namesake: true, notice: "type /compact-ahead"},
 		{name: "theirs, beside ours", text: theirs, namesake: true, movedOut: true},
 		{name: "a key like ours", text: `{"enabled": false, "threshold": 80}`, namesake: true, notice: "all of it is ignored"},

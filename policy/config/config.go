@@ -60,9 +60,12 @@ func load(files []protocol.ConfigFile, namesake bool) (Config, []string) {
 				planning = append(planning, modes.section("planning"))
 			}
 		default:
-			found, clashes := findClash(root, namesake)
+			found, clashes := findClash(root, namesake, files)
 			if src.clashes = clashes; clashes {
 				c.clashes = append(c.clashes, found)
+			}
+			if clashes && found.doubtful { // Its values may be right for the other extension, so the one notice is enough.
+				root.source = &source{ConfigFile: file}
 			}
 			if !clashes || !found.ignored {
 				c.top.read(root, inFile, "")

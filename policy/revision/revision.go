@@ -20,7 +20,9 @@ type Desk struct {
 	overlay protocol.Overlay
 	// reported counts the dropped changes that need no notice any more.
 	reported int
-	redrawn  bool
+	// drafted is the change that Pi was last asked to store, until the user has heard of it.
+	drafted stored.Origin
+	redrawn bool
 }
 
 // NewDesk returns a desk whose host changes no request.
@@ -37,6 +39,7 @@ func (d *Desk) Overlay(overlay protocol.Overlay) {
 // Draft has Pi store the pending change as a compaction.
 func (d *Desk) Draft() {
 	b, summary := d.branch, d.branch.Outline.Source.ForPi()
+	d.drafted = b.Revisions.Pending.By
 	d.out.Add(protocol.Commit{Compaction: protocol.Compaction{
 		Summary: summary.Text, Base: summary.Entry, FirstKept: b.FirstKept,
 		Details: stored.Entry{Committed: &stored.Committed{By: b.Revisions.Pending.By}}.Encode(),
@@ -44,17 +47,25 @@ func (d *Desk) Draft() {
 }
 
 // Moved notes that the branch has been read anew, so that what it has dropped is no news.
-func (d *Desk) Moved() { d.reported = d.branch.Revisions.Drops }
+func (d *Desk) Moved() { d.reported, d.drafted = d.branch.Revisions.Drops, "" }
 
 // Redrawn notes that a notice would now stay on Pi's screen.
 func (d *Desk) Redrawn() { d.redrawn = true }
 
-// Dropped returns, once, a change that the user should hear was given up.
-func (d *Desk) Dropped(storing bool) (by stored.Origin) {
-	if r := &d.branch.Revisions; d.redrawn && r.Drops > d.reported {
-		d.reported, by = r.Drops, r.Dropped
+// News is what has become of a change. Each field names it, or is empty.
+type News struct{ Stored, Dropped stored.Origin }
+
+// News returns, once, what the user should hear. Storing says that another step follows at once.
+func (d *Desk) News(storing bool) (news News) {
+	if !d.redrawn {
+		return News{}
 	}
-	// An entry on its way may be the one that drops it.
-	d.redrawn = d.redrawn && storing
-	return by
+	switch r := &d.branch.Revisions; {
+	case r.Drops > d.reported:
+		d.reported, news.Dropped = r.Drops, r.Dropped
+	case r.Pending == nil:
+		news.Stored = d.drafted
+	}
+	d.drafted, d.redrawn = "", storing
+	return news
 }

@@ -7,6 +7,7 @@ import (
 	"pi-compact-ahead/policy/display"
 	"pi-compact-ahead/policy/plan"
 	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/policy/revision"
 	"pi-compact-ahead/policy/stored"
 )
 
@@ -108,11 +109,18 @@ func (s *Scene) whyNotRevised() string {
 	}
 }
 
-// RevisionDropped warns that a change was given up before Pi could store it.
-func (v *Screen) RevisionDropped(by stored.Origin) {
+// Revision says what has become of a change.
+func (v *Screen) Revision(news revision.News, ui bool) {
+	// Pi shows the change as one more compaction, which looks like the opposite of an undo.
+	if news.Stored != "" && ui {
+		v.out.Add(info(fmt.Sprintf("Your %s is saved. Pi lists it as a compaction, but nothing more was removed.", news.Stored)))
+	}
+	if news.Dropped == "" {
+		return
+	}
 	cause := "Pi had to compact first"
-	if by == stored.ByUndo {
+	if news.Dropped == stored.ByUndo {
 		cause = "the context had to be made smaller again"
 	}
-	v.out.Add(warning(fmt.Sprintf("Auto-compact: your %s no longer holds, because %s. /auto-compact show has the summary now in force.", by, cause)))
+	v.out.Add(warning(fmt.Sprintf("Auto-compact: your %s no longer holds, because %s. /auto-compact show has the summary now in force.", news.Dropped, cause)))
 }
