@@ -50,9 +50,6 @@ func (w *world) calmDown() {
 		last := w.lastReply()
 		answered := last == nil || last.Stop == protocol.StopDone
 		switch {
-		case !answered && w.stuckLikePlainPi():
-			w.reach("once calm, another extension keeps the conversation stuck")
-			return
 		case !answered:
 		case w.check.ownCompactions > ours:
 			w.reach("once calm, our compaction follows")
@@ -63,6 +60,10 @@ func (w *world) calmDown() {
 		case w.check.compactions > before+graceCompactions:
 			w.check.fail(progress, "Pi has compacted %d times since the faults stopped, and we have not", graceCompactions+1)
 		}
+	}
+	if w.stuckLikePlainPi() {
+		w.reach("once calm, another extension keeps the conversation stuck")
+		return
 	}
 	w.check.fail(progress, "%d runs after the faults stopped, the conversation has not recovered", maxRuns)
 }

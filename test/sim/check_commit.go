@@ -120,6 +120,21 @@ func (c *checker) requireSameRecord(sent *record) {
 	}
 }
 
+// requireNothingHidden holds that a request's record quotes each message as the edits on the branch have left it.
+func (c *checker) requireNothingHidden(sent *record) {
+	if sent == nil {
+		return
+	}
+	for _, quote := range sent.quotes {
+		if quote.edit != quote.message.edit {
+			c.fail(nothingHidden, "the record quotes #%s as it was under another edit", quote.message.ID)
+		}
+		if quote.edit != nil && quote.edit.depth > c.base.depth {
+			c.reach("the record follows a later edit")
+		}
+	}
+}
+
 func (c *checker) drafted(stop string) {
 	c.compactedOurselves()
 	c.reach("a draft after " + stop)

@@ -83,5 +83,6 @@ func (c *checker) agentRequests(sent *record, size int) {
 	c.requireWholeWindow()
 	c.requirePairs(c.start())
 	c.requireSameRecord(sent)
+	c.requireNothingHidden(sent)
 	c.requireRecovery(sent, size)
 }

@@ -138,7 +138,7 @@ var steps = []struct {
 	}},
 	{2, func(d dice) Step { return Switch{Model: d.model()} }},
 	{2, func(d dice) Step { return Configure{Config: d.config()} }},
-	{2, func(d dice) Step { return Edit{Back: d.IntN(10), Omit: d.oneIn(3)} }},
+	{2, func(d dice) Step { return Edit{Back: d.IntN(10), Omit: d.oneIn(3), Old: d.oneIn(3)} }},
 	{2, func(d dice) Step { return Foreign{By: pick(d, Draft, LateDraft, Call, Override, Veto, Nothing)} }},
 	{1, func(d dice) Step { return Swallowed{Tokens: d.size()} }},
 	{1, func(dice) Step { return TogglePi{} }},

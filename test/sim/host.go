@@ -54,6 +54,8 @@ type ask struct {
 type record struct {
 	spec   protocol.RecordSpec
 	tokens int
+	// quotes holds each message under the edit that it had when the record was built.
+	quotes []piece
 }
 
 // outcome is what an event leaves for its sender.
@@ -284,13 +286,12 @@ func (w *world) buildRecord(action protocol.BuildRecord) protocol.Event {
 	}
 	built := protocol.RecordBuilt{ID: action.ID, Coordination: spec.Options.Coordination}
 	said := 100
-	for _, e := range w.branch[:w.start()] {
-		if e.Kind == protocol.EntryUser {
-			said += e.size()
-		}
+	var quotes []piece
+	for _, e := range w.quotable() {
+		said, quotes = said+e.size(), append(quotes, piece{message: e, edit: e.edit})
 	}
 	built.Stats.Tokens = min(said, spec.Options.BudgetTokens)
-	w.link.record = &record{spec: spec, tokens: built.Stats.Tokens}
+	w.link.record = &record{spec: spec, tokens: built.Stats.Tokens, quotes: quotes}
 	w.link.outcomes = append(w.link.outcomes, built)
 	return built
 }

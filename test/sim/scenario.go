@@ -172,6 +172,8 @@ type TogglePi struct{}
 type Edit struct {
 	Back int
 	Omit bool
+	// Old picks one of the user's messages that a compaction has removed.
+	Old bool
 }
 
 // Foreign has another extension compact at its next chance.

@@ -149,6 +149,16 @@ func (s *session) start() int {
 
 func (s *session) context() []*entry { return s.branch[s.start():] }
 
+// quotable is the user's messages that have left the context, which is what a record quotes.
+func (s *session) quotable() (messages []*entry) {
+	for _, e := range s.branch[:s.start()] {
+		if e.Kind == protocol.EntryUser {
+			messages = append(messages, e)
+		}
+	}
+	return messages
+}
+
 func (s *session) summaryTokens() int {
 	if s.base == nil {
 		return 0

@@ -82,7 +82,7 @@ func situations() []string {
 		"a summary builds on another", "a message is sliced", "a commit covers an edited message",
 		"a failed summary is tried again", "a summary from the cache is committed", "a summary from the cache falls back",
 		"a request is cancelled", "a repeated outcome", "restart during a summary", "restart while Pi is held",
-		"a record follows a compaction", "a record is built again, to the same spec", "a commit carries its usage",
+		"the record follows a later edit", "a record follows a compaction", "a record is built again, to the same spec", "a commit carries its usage",
 		"our compaction is vetoed", "we cancel a compaction", "a summary stands in for a compaction",
 		"our summary is replaced: override", "our summary is replaced: nothing", "another extension's summary is stored at our moment",
 		"a draft, since the model is virtual", "a draft, since Pi's settings rule a hint out",

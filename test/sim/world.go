@@ -257,8 +257,11 @@ func (w *world) draftEdits() (drafts []*entry) {
 	if len(w.edits) == 0 {
 		return nil
 	}
-	editable := slices.DeleteFunc(slices.Clone(w.context()), func(e *entry) bool { return !e.visible() || e.Calls > 0 })
 	for _, edit := range w.edits {
+		editable := slices.DeleteFunc(slices.Clone(w.context()), func(e *entry) bool { return !e.visible() || e.Calls > 0 })
+		if edit.Old {
+			editable = w.quotable()
+		}
 		if len(editable) > 0 {
 			draft := &entry{Entry: protocol.Entry{Kind: protocol.EntryEdit}, omits: edit.Omit}
 			draft.target = editable[len(editable)-1-edit.Back%len(editable)]
