@@ -26,7 +26,7 @@ linters:
             - pi-compact-ahead/policy/stored
             - pi-compact-ahead/policy/tokens
         owners:
-          files: ["**/policy/{config,run,summary,compaction,record,recall,thinking}/*.go", "!$test"]
+          files: ["**/policy/{config,run,summary,compaction,record,recall,thinking,revision,idle,price}/*.go", "!$test"]
           deny:
             - { pkg: pi-compact-ahead/policy/plan }
             - { pkg: pi-compact-ahead/policy/view }
