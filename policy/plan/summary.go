@@ -116,7 +116,7 @@ func (d *decision) wantedSummary() (proposal, SummaryWait) {
 		return proposal{}, SummariesOff
 	case d.revisionWait():
 		return proposal{}, UserRevised
-	case d.leftToNeighbour():
+	case d.leftToNeighbour(), checkpoint != nil && d.Pi.Neighbour == stored.ReplacesSummary:
 		return proposal{}, LeftToNeighbour
 	case checkpoint != nil && d.Pi.Vetoed:
 		return proposal{}, AwaitsConsent

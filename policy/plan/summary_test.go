@@ -17,6 +17,7 @@ func TestWhyNoSummaryStarts(t *testing.T) {
 		{"we are off", facts{size(80), switchedOff, turnStarts}, plan.SummariesOff},
 		{"the user asks all the same", facts{size(50), switchedOff, now}, plan.SummaryDue},
 		{"another extension summarizes", facts{size(80), replaces, turnStarts}, plan.LeftToNeighbour},
+		{"so even under settle an outgrown checkpoint is left", facts{size(170), checkpoint(80), due(stored.ByNow), settle, replaces, turnStarts}, plan.LeftToNeighbour},
 		{"the checkpoint was vetoed", facts{size(170), checkpoint(80), vetoedAt(105), turnStarts}, plan.AwaitsConsent},
 		{"a veto without a checkpoint", facts{size(170), vetoedAt(105), turnStarts}, plan.SummaryDue},
 		{"the user has just undone a compaction", facts{size(105), undoneAt(90), turnStarts}, plan.UserRevised},
