@@ -115,7 +115,8 @@ func (d *decision) dueWait() CommitWait {
 }
 
 func (d *decision) awaitsBetterSummary() bool {
-	coming := d.Summary.Job != nil || d.Summary.Asked != nil || d.Plan.Summary.Wait == UntilTurn
+	// A request may never get its chance to start. Pi's compaction would end that wait, but a stand-in calls it off.
+	coming := d.Summary.Job != nil || (d.Summary.Asked != nil && !d.standsIn()) || d.Plan.Summary.Wait == UntilTurn
 	return coming && !d.urgent()
 }
 

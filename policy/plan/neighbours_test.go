@@ -20,6 +20,7 @@ func TestBesideOtherExtensions(t *testing.T) {
 		{"a checkpoint in hand is still offered", facts{ready, replaces, satisfied, turnEnds}, plan.CommitDue},
 		{"nor where Pi takes no hint", facts{size(105), replaces, oldPi, hintMissed, runEnds}, plan.NothingToCompact},
 		{"a stand-in is stored at any size", facts{size(50), checkpoint(30), drops, standingIn, turnEnds}, plan.CommitDue},
+		{"whatever request waits for the only slot", facts{ready, drops, standingIn, asked, oneSlot, turnEnds}, plan.CommitDue},
 		{"unless it has gone", facts{size(50), drops, standingIn, turnEnds}, plan.NoCheckpoint},
 	}.check(t, commitWait)
 }
