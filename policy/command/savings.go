@@ -20,7 +20,8 @@ func parseSavings(argument string) (Command, error) {
 }
 
 func completeSavings(prefix string) []protocol.Suggestion {
-	if prefix == "" || prefix == "all" || !strings.HasPrefix("all", prefix) {
+	const word = "all"
+	if prefix == "" || prefix == word || !strings.HasPrefix(word, prefix) { //nolint:gocritic // The typed part is the prefix.
 		return []protocol.Suggestion{}
 	}
 	return []protocol.Suggestion{{Value: "savings all", Label: "all", Description: "For all of the project's conversations"}}

@@ -24,7 +24,7 @@ func (s *Scene) priceSchedule(money *plan.Economy) string {
 	if money.Step > 0 {
 		text += "\n          prices rise above " + display.Tokens(money.Step)
 	}
-	text += fmt.Sprintf("\nCost      %s paid for context beyond %s; compacting costs %s\n          %s",
+	text += fmt.Sprintf("\nCost      %s wasted on context beyond %s; compacting costs %s\n          %s",
 		display.Dollars(money.Waste), display.Round(money.Base), display.Dollars(money.Price()), s.priceReason(money))
 	if wake := s.Plan.Idle.WakeAt; wake > 0 {
 		text += fmt.Sprintf("\n          summarizes if idle for %s more: a cold cache would add %s",
@@ -40,9 +40,9 @@ func (s *Scene) priceReason(money *plan.Economy) string {
 	case money.Expired:
 		return "compacts next, as the cache has expired"
 	case s.Run.Over(money.Latest):
-		return "compacts whatever it costs, as the context is above " + display.Tokens(money.Latest)
+		return "compacts in any case, as the context is above " + display.Tokens(money.Latest)
 	case !money.Reached():
-		return "waits until the first has reached the second"
+		return "waits until another " + display.Dollars(money.Price()-money.Waste) + " is wasted"
 	case s.Run.Over(money.Floor):
 		return "compacting pays now"
 	default:

@@ -25,6 +25,9 @@ const (
 	left, top               = 52, 105
 )
 
+// roundTokens divides into round quarters.
+const roundTokens = 200_000
+
 var colours = map[replay.Strategy]string{replay.Plain: "#57606a", "settle": "#9a6700", "ladder": "#8250df", "ahead": "#0969da", "economy": "#1a7f37"}
 
 type chart struct {
@@ -59,10 +62,12 @@ func (s scale) point(request, tokens int) string {
 
 // Chart draws the size of each request as SVG, with a panel for each result.
 func Chart(w io.Writer, name string, window int, results []replay.Result) error {
-	s := scale{requests: 1, tokens: window}
+	s := scale{requests: 1}
 	for _, r := range results {
-		s.requests = max(s.requests, len(r.Sizes))
+		s.requests, s.tokens = max(s.requests, len(r.Sizes)), max(s.tokens, r.Peak())
 	}
+	// A context that uses little of a large window would be a flat line.
+	s.tokens = min(window, (s.tokens/roundTokens+1)*roundTokens)
 	c := chart{
 		Title:     "Tokens of context in each request: " + name,
 		Subtitle:  fmt.Sprintf("Replayed through the real Pi against a scripted model with a %s window.", console.Thousands(window)),
@@ -71,7 +76,7 @@ func Chart(w io.Writer, name string, window int, results []replay.Result) error 
 		PlotWidth: plotWidth, PlotHeight: plotHeight,
 	}
 	for quarter := range 5 {
-		tokens := window * quarter / 4
+		tokens := s.tokens * quarter / 4
 		c.Levels = append(c.Levels, tick{At: int(s.y(tokens)), Label: console.Thousands(tokens)})
 	}
 	c.Levels[0].Label = "0"
