@@ -28,6 +28,7 @@ type paper struct {
 
 	// The context is system, carried and messages. Carried is the summary and the record.
 	system, carried, messages tokens.Count
+	tail                      tail
 	// sent is the last request's size, or 0 if a compaction has followed. unread has yet to be read again.
 	sent, unread tokens.Count
 	// prepared counts the summaries since the last compaction, and covered is the messages that the newest stands for.
@@ -53,10 +54,11 @@ func (p *paper) play(t turn) {
 	if p.size() == 0 {
 		p.system, t.growth = t.Fixed, t.growth-t.Fixed
 	}
-	if p.sent == 0 || t.cache == noCache {
+	if t.cache == noCache {
 		t.gapMs = 0
 	}
 	p.messages = max(p.messages+t.growth, 0)
+	p.tail.add(p.size() - max(p.sent, p.system))
 	p.said, p.added, p.summarized = p.said+t.Said, p.added+t.Added, p.summarized+t.Summarized
 
 	limits := p.limits(t)
@@ -118,6 +120,7 @@ func (p *paper) prepare(l *plan.Limits, t turn, warm bool) {
 }
 
 func (p *paper) summarize(keep tokens.Count, warm bool) {
+	keep = p.tail.kept(keep)
 	p.Dollars += p.quote(keep, warm)
 	p.prepared, p.covered = p.prepared+1, max(p.messages-keep, 0)
 }
@@ -145,7 +148,7 @@ func (p *paper) compact(l *plan.Limits, t turn, warm bool) {
 	switch {
 	case p.Strategy == PlainPi || l.PiSummarizes || l.OutOfReach:
 		// Pi fills its retained window by its own estimate.
-		keep := tokens.Count(float64(l.Keep) * t.Density)
+		keep := p.tail.kept(tokens.Count(float64(l.Keep) * t.Density))
 		p.Dollars += p.prices.Of(protocol.Billed{Input: p.summarizerInput(keep), Output: piRequests * int(SummaryTokens)})
 		p.covered, p.carried = max(p.messages-keep, 0), p.carried+(piRequests-1)*SummaryTokens
 		if p.Strategy == PlainPi {
