@@ -121,8 +121,14 @@ func (p *Pi) addSystemPrompt(args arguments) {
 }
 
 func (p *Pi) addPast(args arguments) {
+	size := p.session.size()
 	for range args.number(0) {
-		p.session.append(protocol.Entry{ID: p.session.nextID("a"), Kind: protocol.EntryAssistant, Tokens: callTokens, Stop: protocol.StopToolUse, Calls: 1})
+		reply := protocol.Entry{ID: p.session.nextID("a"), Kind: protocol.EntryAssistant, Tokens: callTokens, Stop: protocol.StopToolUse, Calls: 1}
+		if p.provider.caches {
+			reply.Billed = p.bill(size, callTokens)
+		}
+		size += args.number(1)
+		p.session.append(reply)
 		p.appendResult(args.number(1) - callTokens)
 	}
 }

@@ -16,6 +16,7 @@ import (
 // The fuel that an ordinary turn may burn. Each is about a quarter above what the test logs.
 const (
 	turnBudget           = 350_000
+	economyTurnBudget    = 450_000
 	checkpointTurnBudget = 1_100_000
 )
 
@@ -27,19 +28,20 @@ func TestWasmtime(t *testing.T) {
 	t.Run("scenarios", func(t *testing.T) { scenario.Check(t, engine.Start) })
 
 	t.Run("fuel is exact", func(t *testing.T) {
-		first, second := turnFuel(t, engine, 500, true), turnFuel(t, engine, 500, true)
+		first, second := turnFuel(t, engine, 500, withCheckpoint), turnFuel(t, engine, 500, withCheckpoint)
 		assert.Equal(t, first, second)
 	})
 
 	for name, c := range map[string]struct {
-		checkpoint bool
-		budget     uint64
+		begin  func(*scenario.Pi, int)
+		budget uint64
 	}{
-		"an ordinary turn":               {false, turnBudget},
-		"a turn with a checkpoint ready": {true, checkpointTurnBudget},
+		"an ordinary turn":               {ordinary, turnBudget},
+		"a turn under economy":           {underEconomy, economyTurnBudget},
+		"a turn with a checkpoint ready": {withCheckpoint, checkpointTurnBudget},
 	} {
 		t.Run(name, func(t *testing.T) {
-			short, long := median(turnFuel(t, engine, 500, c.checkpoint)), median(turnFuel(t, engine, 10_000, c.checkpoint))
+			short, long := median(turnFuel(t, engine, 500, c.begin)), median(turnFuel(t, engine, 10_000, c.begin))
 			t.Logf("%d fuel after 500 entries, %d after 10,000", short, long)
 			assert.LessOrEqual(t, short, c.budget)
 			// The numbers in a longer conversation have more digits.
@@ -48,17 +50,30 @@ func TestWasmtime(t *testing.T) {
 	}
 }
 
+const turnTokens = 200
+
+func ordinary(pi *scenario.Pi, turns int) {
+	pi.Do(fmt.Sprintf("past %d %d", turns, turnTokens), "prompt 100")
+}
+
+func withCheckpoint(pi *scenario.Pi, turns int) {
+	pi.Do(fmt.Sprintf(`config {"compactAt": {"tokens": %d}}`, turns*turnTokens+20_000))
+	ordinary(pi, turns)
+	pi.Do("summary")
+}
+
+// underEconomy has free cache reads, so that neither conversation wastes enough for a summary.
+func underEconomy(pi *scenario.Pi, turns int) {
+	pi.Do("prices 400 0", "set caches=true", `config {"strategy": "economy"}`)
+	ordinary(pi, turns)
+}
+
 // turnFuel is what each of a run's turns burns, in a conversation that has this many entries in its context.
-func turnFuel(t *testing.T, engine *wasmtime.Engine, entries int, checkpoint bool) []uint64 {
-	const turnTokens = 200
+func turnFuel(t *testing.T, engine *wasmtime.Engine, entries int, begin func(*scenario.Pi, int)) []uint64 {
 	instance := engine.StartUncollected(t)
 	pi := scenario.NewPi(t, func(testing.TB) host.Module { return instance })
-	pi.Do("model acme/huge 10000000", fmt.Sprintf("past %d %d", entries/2, turnTokens))
-	if checkpoint {
-		pi.Do(fmt.Sprintf(`config {"compactAt": {"tokens": %d}}`, entries/2*turnTokens+20_000), "prompt 100", "summary")
-	} else {
-		pi.Do("prompt 100")
-	}
+	pi.Do("model acme/huge 10000000")
+	begin(pi, entries/2)
 
 	fuel := make([]uint64, 25)
 	for i := range fuel {
