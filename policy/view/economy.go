@@ -2,6 +2,8 @@ package view
 
 import (
 	"fmt"
+	"math"
+	"strconv"
 
 	"pi-compact-ahead/policy/display"
 	"pi-compact-ahead/policy/plan"
@@ -53,10 +55,16 @@ func (s *Scene) priceReason(money *plan.Economy) string {
 // priceFooter shows how near the waste is to the price.
 func (s *Scene) priceFooter(money *plan.Economy) string {
 	if money.Reached() && s.Run.Over(money.Floor) {
-		return "compact next: " + display.Dollars(money.Waste) + " wasted"
+		return "compact next: " + cents(money.Waste) + " wasted"
 	}
 	if money.Reached() {
-		return "compact at " + display.Round(money.Floor) + ": " + display.Dollars(money.Waste) + " wasted"
+		return "compact at " + display.Round(money.Floor) + ": " + cents(money.Waste) + " wasted"
 	}
-	return fmt.Sprintf("compact at %s wasted (now $%.2f)", display.Dollars(money.Price()), money.Waste)
+	return "compact at " + cents(money.Price()) + " wasted (now " + cents(money.Waste) + ")"
+}
+
+// cents does without formatting a fraction, which is slow for something that each step prints.
+func cents(dollars float64) string {
+	whole := int64(math.Round(min(dollars, math.MaxInt32) * 100))
+	return "$" + strconv.FormatInt(whole/100, 10) + "." + strconv.FormatInt(100+whole%100, 10)[1:]
 }

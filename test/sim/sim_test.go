@@ -72,6 +72,21 @@ func TestEachRefusedPromptEarnsOneTry(t *testing.T) {
 	assert.Equal(t, 2, tries(7)-tries(5))
 }
 
+// Random scenarios seldom wait again once an idle summary is ready.
+func TestTheWarmingStops(t *testing.T) {
+	scenario := Scenario{
+		Model:  Model{Window: 400_000, Caches: true, Tariff: CheapReads, Warmed: true},
+		Config: Config{Strategy: "economy"},
+		Steps: []Step{
+			Reply{Tokens: 100, Calls: 1, Result: 100_000}, Reply{Tokens: 100, Calls: 1, Result: 20_000}, Reply{Tokens: 100},
+			Wait{Seconds: 300}, Answer{}, Wait{Seconds: 1000},
+		},
+	}
+	tally := Tally{}
+	require.NoError(t, Run(scenario, tally, nil), story{scenario})
+	assert.Equal(t, 1, tally["we stop the warming"], story{scenario})
+}
+
 // situations must all be reached, or the checkers that need them have tested nothing.
 func situations() []string {
 	all := []string{
@@ -89,7 +104,7 @@ func situations() []string {
 		"a draft, since Pi finds nothing to compact", "a draft, since another extension drops our summaries",
 		"Pi takes a hint between turns, drafts true", "Pi takes a hint between turns, drafts false",
 		"Pi takes a hint after a run, drafts true", "Pi takes a hint after a run, drafts false", "Pi takes a hint before a run, drafts true",
-		"the timer starts a summary", "Pi's warming starts a summary", "a timer fires late", "we stop the warming",
+		"the timer starts a summary", "Pi's warming starts a summary", "a timer fires late",
 		"we keep the cache warm", "economy acts before ahead would",
 		"once calm, our compaction follows", "once calm, Pi's compaction follows",
 	}

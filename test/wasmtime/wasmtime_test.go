@@ -16,7 +16,6 @@ import (
 // The fuel that an ordinary turn may burn. Each is about a quarter above what the test logs.
 const (
 	turnBudget           = 350_000
-	economyTurnBudget    = 450_000
 	checkpointTurnBudget = 1_100_000
 )
 
@@ -37,7 +36,7 @@ func TestWasmtime(t *testing.T) {
 		budget uint64
 	}{
 		"an ordinary turn":               {ordinary, turnBudget},
-		"a turn under economy":           {underEconomy, economyTurnBudget},
+		"a turn under economy":           {underEconomy, turnBudget},
 		"a turn with a checkpoint ready": {withCheckpoint, checkpointTurnBudget},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -29,9 +29,15 @@ func Tag(value any) string {
 	return strings.ToLower(name[:1]) + name[1:]
 }
 
-// hasTag builds no tag for a name of another length, since every step searches the events.
-func hasTag(value any, tag string) bool {
-	return len(reflect.TypeOf(value).Name()) == len(tag) && Tag(value) == tag
+// Every step looks its event up, so the tags are built once.
+var eventTypes, actionTypes = typesByTag(protocol.Events), typesByTag(protocol.Actions)
+
+func typesByTag[T any](examples []T) map[string]reflect.Type {
+	types := make(map[string]reflect.Type, len(examples))
+	for _, example := range examples {
+		types[Tag(example)] = reflect.TypeOf(example)
+	}
+	return types
 }
 
 // EncodeInput is a host's side of DecodeInput.
@@ -46,7 +52,7 @@ func DecodeInput(data []byte) (protocol.Input, error) {
 		return protocol.Input{}, err
 	}
 	var err error
-	in.Input.Event, err = untag(in.Event, protocol.Events)
+	in.Input.Event, err = untag[protocol.Event](in.Event, eventTypes)
 	return in.Input, err
 }
 
@@ -62,7 +68,7 @@ func DecodeActions(data []byte) ([]protocol.Action, error) {
 	actions := make([]protocol.Action, len(reply.Result))
 	for i, action := range reply.Result {
 		var err error
-		if actions[i], err = untag(action, protocol.Actions); err != nil {
+		if actions[i], err = untag[protocol.Action](action, actionTypes); err != nil {
 			return nil, err
 		}
 	}
@@ -77,20 +83,21 @@ func tagAll(actions []protocol.Action) []tagged[any] {
 	return all
 }
 
-func untag[T any](value tagged[json.RawMessage], types []T) (T, error) {
+func untag[T any](value tagged[json.RawMessage], types map[string]reflect.Type) (T, error) {
 	var none T
-	for _, example := range types {
-		if !hasTag(example, value.Type) {
-			continue
-		}
-		body := reflect.New(reflect.TypeOf(example))
+	kind, known := types[value.Type]
+	if !known {
+		return none, fmt.Errorf("unknown type %q", value.Type)
+	}
+	body := reflect.New(kind)
+	// Each turn's start has an empty body, which is not worth a decoder.
+	if string(value.Body) != "{}" {
 		if err := decodeStrictly(value.Body, body.Interface()); err != nil {
 			return none, fmt.Errorf("%s: %w", value.Type, err)
 		}
-		decoded, _ := reflect.TypeAssert[T](body.Elem()) // it has the example's type
-		return decoded, nil
 	}
-	return none, fmt.Errorf("unknown type %q", value.Type)
+	decoded, _ := reflect.TypeAssert[T](body.Elem()) // the map holds only such types
+	return decoded, nil
 }
 
 func decodeStrictly(data []byte, into any) error {
