@@ -78,7 +78,7 @@ func TestTheWarmingStops(t *testing.T) {
 		Model:  Model{Window: 400_000, Caches: true, Tariff: CheapReads, Warmed: true},
 		Config: Config{Strategy: "economy"},
 		Steps: []Step{
-			Reply{Tokens: 100, Calls: 1, Result: 100_000}, Reply{Tokens: 100, Calls: 1, Result: 20_000}, Reply{Tokens: 100},
+			Reply{Tokens: 100, Calls: 1, Result: 130_000}, Reply{Tokens: 100, Calls: 1, Result: 20_000}, Reply{Tokens: 100},
 			Wait{Seconds: 300}, Answer{}, Wait{Seconds: 1000},
 		},
 	}
