@@ -17,6 +17,10 @@
 //	compaction.Tracker  how far Pi's compaction has come
 //	record.Keeper       the record that follows the summary in each request
 //	recall.Offer        whether the model has the recall tool
+//	price.Meter         what the context's size has wasted
+//	idle.Watch          the timer before an idle cache expires
+//	savings.Advisor     the one offer of economy
+//	savings.Project     the reading of a project's conversations
 //	view.Screen         what the user has been shown
 //
 // Every decision is in package plan, which returns a typed reason whenever it

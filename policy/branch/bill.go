@@ -70,7 +70,9 @@ func (s *State) addToBill(entry protocol.Entry) {
 }
 
 func (b *Bill) add(r Request, recorded float64) {
-	r.Output = int(tokens.Counted(r.Output))
+	for _, count := range []*int{&r.Input, &r.Output, &r.CacheRead, &r.CacheWrite} {
+		*count = int(tokens.Counted(*count))
+	}
 	b.Requests, b.Recorded = append(b.Requests, r), b.Recorded+recorded
 }
 

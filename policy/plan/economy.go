@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"slices"
+
 	"pi-compact-ahead/policy/idle"
 	"pi-compact-ahead/policy/price"
 	"pi-compact-ahead/policy/protocol"
@@ -105,6 +107,9 @@ func (d *decision) cacheExpiring() bool {
 	return wake > 0 && (at[WarmingDue](d) || d.Run.Now >= wake) && d.Branch.Cache.Warm(d.Run.Now+summary.CacheMarginMs, d.Setup.CacheLifetimeMs)
 }
 
+// lastingWaits would keep a summary from starting when the timer fires, too.
+var lastingWaits = []SummaryWait{LeftToNeighbour, AwaitsConsent, UserRevised, GivenUp}
+
 // planIdle comes last, since it depends on what the next prompt will find.
 func (d *decision) planIdle() idle.Plan {
 	warming, piDecides := d.Moment.(WarmingDue)
@@ -117,7 +122,7 @@ func (d *decision) planIdle() idle.Plan {
 		}
 	case d.Plan.Commit.Wait == CommitDue, d.Pi.Busy, d.Summary.Job != nil && d.Summary.Job.CommitWhenReady:
 	default:
-		if wake > d.Run.Now && wake-d.Run.Now <= longestTimerMs {
+		if wake > d.Run.Now && wake-d.Run.Now <= longestTimerMs && !slices.Contains(lastingWaits, d.Plan.Summary.Wait) {
 			p.WakeAt = wake
 		}
 		if money != nil && money.KeepsWarm && d.Plan.Off == On && !warming.PiWarms && warming.Chance*warming.MissCost > warming.WarmCost {

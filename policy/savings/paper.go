@@ -180,14 +180,14 @@ func (p *paper) send(t turn, warm bool) {
 		billed = protocol.Billed{Input: int(size)}
 	}
 	billed.Output = t.Output
-	p.pay(billed, min(size, p.sent))
+	p.pay(1, billed, min(size, p.sent))
 	if p.sent = size; t.Calls {
 		p.messages, p.unread = p.messages+p.unread, 0
 	}
 }
 
-// pay adds a request that carries this many old tokens.
-func (p *paper) pay(billed protocol.Billed, old tokens.Count) {
-	p.Dollars += p.prices.Of(billed)
-	p.waste += p.prices.Waste(billed, old-price.Base(p.system+p.carried, p.situation.Setup.Pi.Keep))
+// pay adds some times a request that carries this many old tokens.
+func (p *paper) pay(times float64, billed protocol.Billed, old tokens.Count) {
+	p.Dollars += times * p.prices.Of(billed)
+	p.waste += times * p.prices.Waste(billed, old-price.Base(p.system+p.carried, p.situation.Setup.Pi.Keep))
 }

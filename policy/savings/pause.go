@@ -24,9 +24,7 @@ func (p *paper) pause(l *plan.Limits, t turn) (due, warm bool) {
 		p.summarize(l.Keep, true)
 		due, refreshes = true, min(refreshes, 1)
 	}
-	for range refreshes {
-		p.pay(protocol.Billed{CacheRead: int(p.sent), Output: 1}, p.sent)
-	}
+	p.pay(float64(refreshes), protocol.Billed{CacheRead: int(p.sent), Output: 1}, p.sent)
 	return due, t.gapMs-refreshes*interval <= lifetime
 }
 
@@ -41,7 +39,8 @@ func (p *paper) refreshes(l *plan.Limits, t turn, interval int64) int64 {
 		least = 0
 	}
 	saving := chance*(p.prices.Cold(p.sent)-p.prices.Warm(p.sent)) - p.prices.Warm(p.sent)
-	if warms := mode == protocol.WarmsIdle || (mode == protocol.WarmsInRuns && !t.OpensRun); !warms || saving <= least {
+	if warms := mode == protocol.WarmsIdle || (mode == protocol.WarmsInRuns && !t.OpensRun); !warms || saving <= least ||
+		p.situation.Setup.CacheLifetimeMs <= warmingMarginMs {
 		return 0
 	}
 	return min(t.gapMs, limit) / interval
