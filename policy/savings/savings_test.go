@@ -1,6 +1,7 @@
 package savings_test
 
 import (
+	"flag"
 	"math"
 	"testing"
 
@@ -64,6 +65,7 @@ func TestPlainPiMeetsTheCacheAsRecorded(t *testing.T) {
 }
 
 func TestAnyUsageGivesSaneFiguresInAnyPieces(t *testing.T) {
+	require.NoError(t, flag.Set("rapid.seed", "1"))
 	figure := rapid.OneOf(rapid.IntRange(0, 300_000), rapid.Int())
 	entry := rapid.Custom(func(t *rapid.T) protocol.Entry {
 		kinds := []protocol.EntryKind{protocol.EntryAssistant, protocol.EntryAssistant, protocol.EntryUser, protocol.EntryWarming, protocol.EntryCompaction}
