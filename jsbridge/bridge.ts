@@ -105,13 +105,23 @@ export class Bridge {
   /** Sends the whole branch, since a move forward in the tree would otherwise pass for news. */
   async moved(ctx: ExtensionContext): Promise<void> {
     this.#link?.performer.window.restore();
-    if (this.#link) this.#link.cursor = new BranchCursor();
+    if (this.#link) this.#link.cursor = new BranchCursor("moved");
     await this.send({ type: "branchChanged", body: {} }, ctx);
+  }
+
+  /** Sends all of a branch that was first sent abridged. */
+  complete(ctx: ExtensionContext): void {
+    this.#guarded(ctx, (link) => {
+      if (!link.cursor.abridged) return;
+      link.cursor = new BranchCursor("again");
+      this.#deliver(link, ctx, { type: "branchChanged", body: {} });
+    });
   }
 
   async command(args: string, ctx: ExtensionContext): Promise<void> {
     if (this.#failure) return notify(ctx, "warning", this.#failure);
     if (ctx.isIdle()) this.configure(ctx);
+    this.complete(ctx);
     await this.send({ type: "commanded", body: { args } }, ctx);
   }
 
@@ -202,7 +212,7 @@ export class Bridge {
     const send = async (event: Event) => (this.#link === link ? this.send(event) : {});
     const link: Link = {
       module,
-      cursor: new BranchCursor(),
+      cursor: new BranchCursor("first"),
       performer: new Performer(this.#pi, module, send, this.#host),
     };
     this.#link = link;
@@ -227,7 +237,7 @@ export class Bridge {
     // Asking Pi walks the whole branch. A virtual model has its window only from there.
     const virtual = ctx.model?.api === "pi-virtual";
     const usage = virtual || ASKS_PI.includes(event.type) ? quietly(() => ctx.getContextUsage()) : undefined;
-    const actions = link.module.call("step", {
+    const actions = link.module.step({
       now: Date.now(),
       ...link.cursor.advance(ctx.sessionManager),
       window: whole(virtual && usage ? usage.contextWindow : window.real(ctx)),

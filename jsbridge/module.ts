@@ -6,7 +6,6 @@ import { wasiImports } from "./wasi.ts";
 
 /** Each JSON call's request and result. */
 interface Calls {
-  step: [P.Input, P.Action[]];
   threshold_tokens: [P.ThresholdRequest, number];
 }
 
@@ -18,7 +17,7 @@ interface Readers {
 
 export type Part = P.TranscriptPart & { text?: string };
 
-type Call = keyof Calls | keyof Readers | "offer_part" | "open_part" | "write_part" | "finish";
+type Call = "step" | keyof Calls | keyof Readers | "offer_part" | "open_part" | "write_part" | "finish";
 type Exports = Record<Call, (size: number) => bigint> & {
   memory: WebAssembly.Memory;
   _initialize(): void;
@@ -64,13 +63,17 @@ export class Module {
     if (version !== VERSION) throw new Error(`the module speaks protocol ${version}, and the loader ${VERSION}`);
   }
 
+  step({ entries = [], ...input }: P.Input): P.Action[] {
+    return this.send("step", [JSON.stringify(input), ...entries.map(lineOf)].join("\n")) as P.Action[];
+  }
+
   call<K extends keyof Calls>(name: K, request: Calls[K][0]): Calls[K][1] {
-    return this.#send(name, JSON.stringify(request)) as Calls[K][1];
+    return this.send(name, JSON.stringify(request)) as Calls[K][1];
   }
 
   /** Streams the parts that the record or recall wants, with their text as raw bytes in bounded pieces. */
   read<K extends keyof Readers>(name: K, request: Readers[K][0], parts: Iterable<Part>): Readers[K][1] {
-    this.#send(name, JSON.stringify(request));
+    this.send(name, JSON.stringify(request));
     // A call into Go is dear, so the room for all pieces is asked for once. It stays where it is, but
     // growing the memory empties a view of it.
     let room = this.#buffer(PIECE_BYTES);
@@ -79,15 +82,27 @@ export class Module {
       if (room.length === 0) room = new Uint8Array(this.#exports.memory.buffer, address, PIECE_BYTES);
       return encoder.encodeInto(text, room);
     };
-    const wants = new Map<string, P.TranscriptWant>();
+    // Nested maps spare a long conversation's many parts from building a key each.
+    type ByText<T> = Map<string | undefined, T>;
+    const wants: ByText<ByText<ByText<P.TranscriptWant[]>>> = new Map();
+    const last = new Map<P.TranscriptWant, Part>();
+    const openLast = () => {
+      for (const part of last.values()) this.#invoke("open_part", fill(linesOf(part)).written);
+      last.clear();
+    };
     for (const part of parts) {
-      const sort = `${part.kind}\n${part.name}\n${part.key}\n${part.live}`;
-      let want = wants.get(sort);
+      const byKey = within(within(wants, part.kind, Map), part.name, Map);
+      const known = within(byKey, part.key, Array);
+      const flags = (part.live ? 1 : 0) + (part.nested ? 2 : 0) + (part.failed ? 4 : 0);
+      let want = known[flags];
       if (!want) {
         want = this.#invoke("offer_part", fill(linesOf(part)).written) as P.TranscriptWant;
-        if (!want.varies) wants.set(sort, want);
+        if (!want.varies) known[flags] = want;
       }
-      if (!want.part) continue;
+      if (want.last) last.delete(want);
+      if (want.last) last.set(want, part);
+      if (!want.part || want.last) continue;
+      if (part.nested) openLast();
       this.#invoke("open_part", fill(linesOf(part)).written);
       for (let rest = want.text ? part.text : ""; rest; ) {
         const { read, written } = fill(rest);
@@ -95,7 +110,8 @@ export class Module {
         rest = rest.slice(read);
       }
     }
-    return this.#send("finish", "") as Readers[K][1];
+    openLast();
+    return this.send("finish", "") as Readers[K][1];
   }
 
   #buffer(size: number): Uint8Array {
@@ -104,7 +120,8 @@ export class Module {
     return new Uint8Array(this.#exports.memory.buffer, address, size);
   }
 
-  #send(name: Call, text: string): unknown {
+  /** Makes a call whose request is spelled out already. */
+  send(name: Call, text: string): unknown {
     return this.#invoke(name, encoder.encodeInto(text, this.#buffer(Buffer.byteLength(text))).written);
   }
 
@@ -123,4 +140,22 @@ export class Module {
     if (reply.error) throw new Error(reply.error);
     return reply.result;
   }
+}
+
+const PLAIN_KINDS: P.EntryKind[] = ["user", "toolResult", "system", "message", "other"];
+
+/** An entry as wasm/wire/entries.go reads it. */
+function lineOf(entry: P.Entry): string {
+  const { id, kind, tokens = 0, stop = "", billed } = entry;
+  const isReply = kind === "assistant";
+  if (!(isReply || PLAIN_KINDS.includes(kind)) || /[^!-z]/.test(id + stop)) return JSON.stringify(entry);
+  if (!isReply) return `${id} ${kind} ${tokens}`;
+  const reply = `${id} ${kind} ${tokens} ${stop} ${entry.calls ?? 0} ${entry.reported ?? 0} ${entry.cost ?? 0}`;
+  if (!billed) return reply;
+  return `${reply} ${billed.at} ${billed.input ?? 0} ${billed.output ?? 0} ${billed.cacheRead ?? 0} ${billed.cacheWrite ?? 0}`;
+}
+
+function within<K, V>(map: Map<K, V>, key: K, Empty: new () => unknown): V {
+  if (!map.has(key)) map.set(key, new Empty() as V);
+  return map.get(key) as V;
 }

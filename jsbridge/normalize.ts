@@ -10,6 +10,8 @@ const EDITABLE = ["user", "assistant", "toolResult", "custom"];
 /** An entry's messages, with a context edit applied as Pi applies it. */
 export function messagesIn(entry: SessionEntry, edit?: ContextEditEntry["replacement"]): AgentMessage[] {
   if (edit === null || (entry.type === "message" && !entry.message)) return [];
+  // Nearly all are sound, and a long conversation has too many to copy.
+  if (!edit && entry.type === "message" && isSound(entry.message)) return [entry.message];
   return sessionEntryToContextMessages(entry).map((message) =>
     normalize(edit && EDITABLE.includes(message.role) ? ({ ...message, content: edit.content } as never) : message),
   );
@@ -36,6 +38,26 @@ export function normalize<M extends AgentMessage>(message: M): M {
     default:
       return { ...message, content: blocksOf(field(message, "content")) };
   }
+}
+
+function isSound(message: AgentMessage): boolean {
+  if (message.role === "toolResult") {
+    if (message.nestedCalls || typeof message.toolName !== "string" || typeof message.toolCallId !== "string")
+      return false;
+  } else if (message.role !== "user" && message.role !== "assistant") return false;
+  const content: unknown = message.content;
+  return Array.isArray(content) && content.every(isSoundBlock);
+}
+
+function isSoundBlock(block: Record<string, unknown> | null): boolean {
+  if (block?.type === "text" || block?.type === "thinking") return typeof block[block.type] === "string";
+  return (
+    block?.type === "toolCall" &&
+    typeof block.id === "string" &&
+    typeof block.name === "string" &&
+    typeof block.arguments === "object" &&
+    block.arguments !== null
+  );
 }
 
 function blocksOf(content: unknown): object[] {

@@ -10,21 +10,50 @@ import { field, finite, text, whole } from "./unchecked.ts";
 export const STORED_TYPE = "auto-compact";
 export const DOOM_MARKER = "doom-autocompact-context";
 
+/** A conversation of more entries than this is first sent without its old replies and tool results. */
+const ABRIDGE_ABOVE = 5000;
+
 /** Remembers how much of the branch a machine has been sent. */
 export class BranchCursor {
   #leaf: string | null | undefined;
+  #mayAbridge: boolean;
+  #again: boolean;
+  /** Says that the machine lacks old messages, which only the user's commands need. */
+  abridged = false;
+
+  constructor(reading: "first" | "moved" | "again") {
+    this.#mayAbridge = reading === "first";
+    this.#again = reading === "again";
+  }
 
   /** What the branch has gained since the last call, or all of it if the old leaf is no longer on it. */
-  advance(session: ExtensionContext["sessionManager"]): Pick<Input, "whole" | "entries"> {
-    const gained: Entry[] = [];
+  advance(session: ExtensionContext["sessionManager"]): Pick<Input, "whole" | "again" | "entries"> {
+    let gained: SessionEntry[] = [];
     let entry = session.getLeafEntry();
     for (; entry && entry.id !== this.#leaf; entry = entry.parentId ? session.getEntry(entry.parentId) : undefined) {
-      gained.push(outline(entry, session));
+      gained.push(entry);
     }
-    const continues = entry !== undefined || this.#leaf === null;
+    gained.reverse();
+    const whole = entry === undefined && this.#leaf !== null;
+    if (whole) {
+      const start = this.#mayAbridge && gained.length > ABRIDGE_ABOVE ? recentStart(gained) : 0;
+      const isBulk = (e: SessionEntry) => e.type === "message" && field(e.message, "role") !== "user";
+      gained = gained.filter((e, i) => i >= start || !isBulk(e));
+      this.abridged = start > 0;
+    }
+    const again = this.#again || undefined;
     this.#leaf = session.getLeafId();
-    return { whole: !continues, entries: gained.reverse() };
+    this.#mayAbridge = this.#again = false;
+    return { whole, again, entries: gained.map((e) => outline(e, session)) };
   }
+}
+
+/** Where the context began before the last compaction, or 0 if an undo may reach further back. */
+function recentStart(branch: SessionEntry[]): number {
+  const previous = branch.filter((entry) => entry.type === "compaction").at(-2);
+  const start = Math.max(0, branch.findLastIndex((entry) => entry.id === previous?.firstKeptEntryId));
+  const isRevision = (e: SessionEntry) => e.type === "custom" && e.customType === STORED_TYPE && field(e.data, "revision");
+  return branch.slice(start).some(isRevision) ? 0 : start;
 }
 
 export function outline(entry: SessionEntry, session: Pick<ExtensionContext["sessionManager"], "getEntry">): Entry {
@@ -64,7 +93,10 @@ export function outline(entry: SessionEntry, session: Pick<ExtensionContext["ses
     case "toolResult":
       return { id, kind: message.role, tokens };
     case "assistant":
-      return { ...reply(id, message), billed: billed(message.usage, message.timestamp), cost: costOf(message) };
+      return Object.assign(reply(id, message, tokens), {
+        billed: billed(message.usage, message.timestamp),
+        cost: costOf(message),
+      });
     default:
       if (message.role === "custom" && message.customType === DOOM_MARKER) {
         const ref = text(field(field(message.details, "doomAutocompact"), "snapshotLeafId"));
@@ -74,9 +106,8 @@ export function outline(entry: SessionEntry, session: Pick<ExtensionContext["ses
   }
 }
 
-export function reply(id: string, unchecked: AssistantMessage): Entry {
-  const message = normalize(unchecked);
-  const tokens = whole(estimateTokens(message));
+/** The message must have been normalized. */
+export function reply(id: string, message: AssistantMessage, tokens = whole(estimateTokens(message))): Entry {
   const calls = message.content.filter((block) => block.type === "toolCall").length;
   const reported = whole(message.usage && calculateContextTokens(message.usage));
   return { id, kind: "assistant", tokens, stop: text(message.stopReason), calls, reported };
@@ -85,8 +116,12 @@ export function reply(id: string, unchecked: AssistantMessage): Entry {
 const costOf = (paid: object) => finite(field(field(field(paid, "usage"), "cost"), "total")) || undefined;
 
 function billed(usage: unknown, at: unknown): Billed | undefined {
-  const [input, output, cacheRead, cacheWrite] = ["input", "output", "cacheRead", "cacheWrite"].map(
-    (key) => whole(field(usage, key)) || undefined,
-  );
+  const count = (key: string) => whole(field(usage, key)) || undefined;
+  const [input, output, cacheRead, cacheWrite] = [
+    count("input"),
+    count("output"),
+    count("cacheRead"),
+    count("cacheWrite"),
+  ];
   return input || cacheRead || cacheWrite ? { at: whole(at), input, output, cacheRead, cacheWrite } : undefined;
 }

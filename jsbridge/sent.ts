@@ -33,7 +33,8 @@ export function rewritesIn(entries: Iterable<SessionEntry>): Rewrites {
 export function asSent(entry: SessionEntry, rewrites: Rewrites): AgentMessage[] {
   const changes = rewrites.get(entry.id);
   if (changes === null) return [];
-  return messagesIn(entry).map((message) => (changes ? normalize({ ...message, ...changes }) : message));
+  const messages = messagesIn(entry);
+  return changes ? messages.map((message) => normalize({ ...message, ...changes })) : messages;
 }
 
 /** Compares the messages that this request is the first to hold with their entries. */

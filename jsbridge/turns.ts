@@ -1,6 +1,7 @@
 // Reports replies and the ends of turns, for as long as the policy wants to hear of them.
 import type { ExtensionAPI, ExtensionContext, TurnEndEvent, TurnEndEventResult } from "@earendil-works/pi-coding-agent";
 import type { Send } from "./actions.ts";
+import { normalize } from "./normalize.ts";
 import { reply } from "./outline.ts";
 import type { Compaction } from "./protocol.ts";
 import { unsubscribeIfPossible } from "./versions.ts";
@@ -20,7 +21,7 @@ export function watchTurns(pi: ExtensionAPI, send: Send): () => void {
     pi.on("turn_end", (event, ctx) => (watching ? turnEnded(event, ctx, send) : undefined)),
     pi.on("message_end", async ({ message }) => {
       if (watching && message.role === "assistant")
-        await send({ type: "replied", body: { reply: reply("", message) } });
+        await send({ type: "replied", body: { reply: reply("", normalize(message)) } });
     }),
   ];
   return () => {

@@ -4,6 +4,7 @@
 package main
 
 import (
+	"runtime/debug"
 	"unsafe"
 
 	"pi-compact-ahead/policy/protocol"
@@ -15,6 +16,8 @@ var (
 	// Both are globals so that the collector leaves them alone while the host uses them.
 	request, reply []byte
 )
+
+const largeStep = 256 << 10
 
 func main() {}
 
@@ -30,7 +33,13 @@ func buffer(size uint32) *byte {
 }
 
 //go:wasmexport step
-func step(size uint32) uint64 { return call(wire.Step, size) }
+func step(size uint32) uint64 {
+	// Nearly all that a whole branch allocates is in use until the step ends, so collecting meanwhile only costs time.
+	if size > largeStep {
+		defer debug.SetGCPercent(debug.SetGCPercent(-1))
+	}
+	return call(wire.Step, size)
+}
 
 //go:wasmexport threshold_tokens
 func thresholdTokens(size uint32) uint64 { return call(wire.ThresholdTokens, size) }

@@ -74,6 +74,7 @@ func New() *State { return &State{Gauge: Gauge{Scale: 1, density: 1}} }
 // Replace starts again from a whole branch, and returns the state that it leaves.
 func (s *State) Replace(entries []protocol.Entry) (left *State) {
 	left, *s = new(*s), *New()
+	s.Outline.all, s.Bill.Requests = make([]node, 0, len(entries)), make([]Request, 0, len(entries)/2)
 	for _, entry := range entries {
 		s.Add(entry)
 	}

@@ -28,6 +28,9 @@ type Builder struct {
 	draft *draft
 }
 
+// noText stands for the text of a part that was not read. Nothing writes to it.
+var noText capture
+
 // New starts a record.
 func New(options protocol.RecordOptions) *Builder {
 	budget := excerpt.Cost(min(max(options.BudgetTokens, 0), maxBudgetTokens)) * excerpt.Token
@@ -47,8 +50,8 @@ func (b *Builder) Wants(part transcript.Part) transcript.Want {
 	case transcript.Skill:
 		return transcript.Want{Part: true, Text: !part.Live}
 	case transcript.Answered:
-		short := !part.Live && b.draft != nil && mayBeReply(b.draft.start())
-		return transcript.Want{Part: short, Text: short, Varies: !part.Live}
+		short := b.draft != nil && mayBeReply(b.draft.start())
+		return transcript.Want{Part: short, Text: short, Varies: true}
 	case transcript.Other:
 		task := !part.Live && part.Entry == b.options.Task
 		return transcript.Want{Part: task, Text: task, Varies: !part.Live && b.options.Task != ""}
@@ -59,17 +62,11 @@ func (b *Builder) Wants(part transcript.Part) transcript.Want {
 		if b.calls.keepsAll(part.Name) {
 			return transcript.Want{Part: true, Text: !part.Live}
 		}
-		isRead := part.Name == "read" && !part.Live
-		return transcript.Want{Part: isFileTool(part.Name), Text: isRead && b.readsSkill(part), Varies: isRead}
+		isFile, isSkill := isFileTool(part.Name) && part.Key != "" && !part.Failed, skillReadIn(part) != ""
+		return transcript.Want{Part: isFile, Text: isSkill && !part.Live, Last: isFile && !isSkill && !part.Live}
 	default:
 		return transcript.Want{}
 	}
-}
-
-// readsSkill looks at the call of a result. An offer ends the part before, which may be that call's path.
-func (b *Builder) readsSkill(result transcript.Part) bool {
-	b.closePart()
-	return skillName(b.calls.path(result)) != ""
 }
 
 // Open implements [transcript.Reader].
@@ -134,7 +131,7 @@ func (b *Builder) closeMessage() {
 }
 
 func (b *Builder) closePart() {
-	part, text := b.part, cmp.Or(b.text, &capture{})
+	part, text := b.part, cmp.Or(b.text, &noText)
 	b.part, b.text = transcript.Part{}, nil
 	switch part.Kind {
 	case transcript.Skill:
@@ -156,23 +153,19 @@ func (b *Builder) closePart() {
 
 func (b *Builder) addArgument(part transcript.Part, text *capture) {
 	switch {
-	case isPath(part) && (part.JSON || part.Failed):
-	case part.Nested && isPath(part) && !part.Live:
-		b.files.add(part.Name, pathLine(text))
-	case part.Nested:
-	case isPath(part):
-		b.calls.addArgument(part, pathLine(text))
-	default:
+	case !part.Nested:
 		b.calls.addArgument(part, text.abridged())
+	case !part.JSON && !part.Failed && !part.Live:
+		b.files.add(part.Name, pathLine(text.abridged()))
 	}
 }
 
 func (b *Builder) addResult(part transcript.Part, text *capture) {
-	arguments, file := b.calls.waiting[part.Call], b.calls.path(part)
-	switch name := skillName(file); {
+	arguments := b.calls.waiting[part.Call]
+	switch name := skillReadIn(part); {
 	case part.Failed:
-	case part.Name == "read" && name != "":
-		b.addSkill(part, name, file, text)
+	case name != "":
+		b.addSkill(part, name, part.Key, text)
 	case part.Live:
 		if b.calls.stateTools.has(part.Name) && !reportsOneChange(arguments) {
 			b.state.remove(part.Name)
@@ -185,7 +178,7 @@ func (b *Builder) addResult(part transcript.Part, text *capture) {
 	case b.calls.stateTools.has(part.Name):
 		b.state.add(part.Name, arguments, text.abridged())
 	default:
-		b.files.add(part.Name, file)
+		b.files.add(part.Name, pathLine(part.Key))
 	}
 }
 

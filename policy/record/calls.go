@@ -1,8 +1,6 @@
 package record
 
 import (
-	"slices"
-
 	"pi-compact-ahead/policy/transcript"
 )
 
@@ -17,12 +15,15 @@ type calls struct {
 	reply   string
 }
 
-func isPath(part transcript.Part) bool { return part.Key == "path" && isFileTool(part.Name) }
+// isNestedPath finds the file of a call that a tool made. The other calls have a result, which names it.
+func isNestedPath(part transcript.Part) bool {
+	return part.Nested && part.Key == "path" && isFileTool(part.Name)
+}
 
 func (c *calls) keepsAll(tool string) bool { return c.answerTools.has(tool) || c.stateTools.has(tool) }
 
 func (c *calls) wantsArgument(part transcript.Part) bool {
-	return isPath(part) || c.keepsAll(part.Name)
+	return isNestedPath(part) || (!part.Nested && c.keepsAll(part.Name))
 }
 
 func (c *calls) addArgument(part transcript.Part, value string) {
@@ -33,13 +34,4 @@ func (c *calls) addArgument(part transcript.Part, value string) {
 	if arguments := c.waiting[part.Call]; len(arguments) < maxArguments {
 		c.waiting[part.Call] = append(arguments, argument{key: part.Key, value: value})
 	}
-}
-
-// path is the file that a result is about, if any.
-func (c *calls) path(result transcript.Part) string {
-	arguments := c.waiting[result.Call]
-	if i := slices.IndexFunc(arguments, func(a argument) bool { return a.key == "path" }); i >= 0 && isFileTool(result.Name) {
-		return arguments[i].value
-	}
-	return ""
 }

@@ -14,8 +14,8 @@ func TestFilesAreThoseOfCallsThatWorked(t *testing.T) {
 	argument := func(call, tool, key, text string) part {
 		return part{transcript.Part{Entry: "reply", Kind: transcript.Argument, Name: tool, Key: key, Call: call}, text}
 	}
-	result := func(call, tool string, failed bool) part {
-		return part{transcript.Part{Entry: "of " + call, Kind: transcript.ToolResult, Name: tool, Call: call, Failed: failed}, "OUTPUT"}
+	result := func(call, tool, path string, failed bool) part {
+		return part{transcript.Part{Entry: "of " + call, Kind: transcript.ToolResult, Name: tool, Key: path, Call: call, Failed: failed}, "OUTPUT"}
 	}
 	number, nestedFailure := argument("6", "read", "path", "42"), touched("edit", "nested-failure.go")
 	number.JSON, nestedFailure.Failed = true, true
@@ -28,8 +28,8 @@ func TestFilesAreThoseOfCallsThatWorked(t *testing.T) {
 		argument("4", "ls", "path", "listed"),
 		argument("5", "edit", "path", "never-run.go"),
 		number,
-		result("3", "read", false), result("2", "edit", true), result("1", "write", false), result("6", "read", false),
-		result("4", "ls", false), touched("edit", "nested.go"), nestedFailure,
+		result("3", "read", "read.go", false), result("2", "edit", "failed.go", true), result("1", "write", "written.go", false), result("6", "read", "", false),
+		result("4", "ls", "listed", false), touched("edit", "nested.go"), nestedFailure,
 	}
 	options := protocol.RecordOptions{BudgetTokens: 1000}
 	whole := build(options, parts...)

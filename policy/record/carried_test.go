@@ -24,7 +24,11 @@ func call(n int, tool, result string, arguments ...string) []part {
 	for pair := range slices.Chunk(arguments, 2) {
 		parts = append(parts, part{transcript.Part{Entry: id(n), Kind: transcript.Argument, Name: tool, Key: pair[0], Call: id(n)}, pair[1]})
 	}
-	return append(parts, part{transcript.Part{Entry: id(n + 1), Kind: transcript.ToolResult, Name: tool, Call: id(n)}, result})
+	path := ""
+	if slices.Index(arguments, "path") == 0 {
+		path = arguments[1]
+	}
+	return append(parts, part{transcript.Part{Entry: id(n + 1), Kind: transcript.ToolResult, Name: tool, Key: path, Call: id(n)}, result})
 }
 
 func live(parts []part) []part {

@@ -41,11 +41,10 @@ func (f *files) lists(budget excerpt.Cost) (modified, read fileList) {
 }
 
 // pathLine puts a path on one line.
-func pathLine(c *capture) string {
-	path, tail, whole := c.ends()
-	if !whole {
+func pathLine(path string) string {
+	if path = excerpt.Valid(path); len(path) > maxPathBytes {
 		const endCost = maxPathBytes / excerpt.MaxBytesPerToken / 3 * excerpt.Token
-		path = excerpt.Head(path, endCost) + "…" + excerpt.Tail(tail, endCost)
+		path = excerpt.Head(path, endCost) + "…" + excerpt.Tail(path, endCost)
 	}
 	if strings.ContainsFunc(path, unicode.IsControl) {
 		return strconv.Quote(path)

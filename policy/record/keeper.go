@@ -189,7 +189,7 @@ func (k *Keeper) rebuild(wanted terms) {
 		},
 	}
 	if b.Note != nil {
-		spec.Options.Coordination = snapshotOf(b.Note.Coordination)
+		spec.Options.Coordination, spec.Options.Task = snapshotOf(b.Note.Coordination), b.Note.Task
 	}
 	k.id = k.out.NextID()
 	k.out.Add(protocol.BuildRecord{ID: k.id, Spec: spec})
@@ -204,6 +204,6 @@ func (k *Keeper) writeNote() {
 	k.out.Store(stored.Entry{Note: &stored.Note{
 		Compaction: k.terms.compaction, By: row.By, WaitedMs: row.WaitedMs,
 		BudgetTokens: int(k.terms.budget), Recall: k.terms.recall, Coordination: k.coordination,
-		AnswerTools: k.terms.answerTools, StateTools: k.terms.stateTools,
+		AnswerTools: k.terms.answerTools, StateTools: k.terms.stateTools, Task: b.CarriedTask,
 	}})
 }

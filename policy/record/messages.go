@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"pi-compact-ahead/policy/excerpt"
 )
@@ -50,13 +51,23 @@ func classOf(m *message, budget excerpt.Cost) class {
 	case m.kind == answer:
 		return answers
 	}
-	isBreak := func(r rune) bool { return !unicode.IsLetter(r) && r != '\'' && r != '’' }
-	words := " " + strings.Join(strings.FieldsFunc(strings.ToLower(m.head), isBreak), " ") + " "
-	isRule := func(word string) bool { return strings.Contains(words, " "+word+" ") }
-	if slices.ContainsFunc(ruleWords, isRule) {
+	text := strings.ToLower(m.head)
+	if slices.ContainsFunc(ruleWords, func(word string) bool { return hasWord(text, word) }) {
 		return rules
 	}
 	return short
+}
+
+func hasWord(text, word string) bool {
+	for {
+		before, after, found := strings.Cut(text, word)
+		last, _ := utf8.DecodeLastRuneInString(before)
+		next, _ := utf8.DecodeRuneInString(after)
+		if !found || (!unicode.IsLetter(last) && !unicode.IsLetter(next)) {
+			return found
+		}
+		text = after
+	}
 }
 
 // reply is one use of a short message, with the end of what it answered.
@@ -92,7 +103,12 @@ func newMessages(budget excerpt.Cost) messages {
 
 func (ms *messages) add(m *message, answered string) {
 	ms.places++
-	m.place, m.class = ms.places, classOf(m, ms.budget)
+	if earlier := ms.equal[m.fingerprint]; earlier != nil && m.kind == typed {
+		m.class = earlier.class
+	} else {
+		m.class = classOf(m, ms.budget)
+	}
+	m.place = ms.places
 	switch m.kind {
 	case answer:
 		ms.answers++

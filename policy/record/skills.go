@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pi-compact-ahead/policy/excerpt"
+	"pi-compact-ahead/policy/transcript"
 )
 
 // maxSkills is how many skills are named.
@@ -22,15 +23,19 @@ type skill struct {
 // skills holds the newest use of each skill, oldest first.
 type skills []skill
 
-// skillName names the skill in a file, or is empty if the file is none. Pi's rule is a SKILL.md
+// skillReadIn names the skill that a result has read, or is empty. Pi's rule is a SKILL.md
 // in a folder of its own, or any Markdown file directly in a skills folder.
-func skillName(file string) string {
+func skillReadIn(result transcript.Part) string {
+	file := result.Key
+	if result.Name != "read" || !strings.HasSuffix(file, ".md") {
+		return ""
+	}
 	folder, base := path.Split(strings.ReplaceAll(file, `\`, "/"))
-	switch name, markdown := strings.CutSuffix(base, ".md"); {
+	switch {
 	case base == "SKILL.md":
 		return cmp.Or(strings.Trim(path.Base(folder), "./"), base)
-	case markdown && path.Base(folder) == "skills":
-		return name
+	case path.Base(folder) == "skills":
+		return strings.TrimSuffix(base, ".md")
 	default:
 		return ""
 	}

@@ -113,6 +113,8 @@ type Note struct {
 	BudgetTokens int          `json:"budgetTokens"`
 	Recall       bool         `json:"recall,omitempty"`
 	Coordination Coordination `json:"coordination,omitzero"`
+	// Task is the entry that started the run which was under way.
+	Task string `json:"task,omitempty"`
 	AnswerTools  []string     `json:"answerTools,omitempty"`
 	StateTools   []string     `json:"stateTools,omitempty"`
 }

@@ -27,7 +27,7 @@ const (
 	// Argument is one value among a call's arguments. Name is the tool's, and
 	// Key leads to the value, as in "path" or "edits.0.oldText".
 	Argument Kind = "argument"
-	// ToolResult is a tool's whole output. Name is the tool's.
+	// ToolResult is a tool's whole output. Name is the tool's, and Key is its call's path argument, if it had one.
 	ToolResult Kind = "toolResult"
 	// Other is any other text that the model saw. Name is Pi's role for it, such
 	// as bashExecution, and Key is the type of an extension's message.
@@ -57,11 +57,13 @@ type Part struct {
 }
 
 // Want is a reader's answer to the offer of a part. It holds for every later
-// part with the same Kind, Name, Key and Live, unless it varies.
+// part with the same Kind, Name, Key, Failed, Nested and Live, unless it varies.
 type Want struct {
 	// Part asks for the part to be opened, and Text for its text as well.
 	Part bool `json:"part,omitempty"`
 	Text bool `json:"text,omitempty"`
+	// Last says that of such parts only the last matters, and may come as late as the next nested part. It implies no Text.
+	Last bool `json:"last,omitempty"`
 	// Varies asks to be offered the next such part too.
 	Varies bool `json:"varies,omitempty"`
 }

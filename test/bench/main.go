@@ -130,6 +130,12 @@ func measureTime(t scope.T) {
 			rows = append(rows, timing.BetweenTurns(t, entries, timingRounds, progress))
 		})
 	}
+	for _, entries := range []int{20_000, 80_000} {
+		withBar(fmt.Sprint("opening ", entries), func(progress func(int)) {
+			// A round is slow here, so there are a third as many.
+			rows = append(rows, timing.Opening(t, entries, timingRounds/3, func(round int) { progress(3 * round) }))
+		})
+	}
 	fmt.Printf("\n%s", report.Timings(rows))
 }
 

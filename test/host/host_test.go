@@ -118,7 +118,7 @@ func TestAnOrdinaryTurnSendsAFewHundredBytes(t *testing.T) {
 }
 
 // Linear memory grows in steps that would hide a small leak, so this weighs the live heap.
-func TestTheMachineKeepsNothingOfPastCycles(t *testing.T) {
+func TestTheMachineKeepsOnlyTheSizesOfPastRequests(t *testing.T) {
 	conversation := &recorder{Module: host.Native(t)}
 	pi := scenario.NewPi(t, only(conversation))
 	runCycles(pi, 50)
@@ -139,7 +139,9 @@ func TestTheMachineKeepsNothingOfPastCycles(t *testing.T) {
 	warm, later := heapAfter(conversation.calls[:warmUp]), heapAfter(conversation.calls[warmUp:])
 	runtime.KeepAlive([]any{module, conversation})
 	t.Logf("%+d bytes from 50 compactions to 200", later-warm)
-	assert.InDelta(t, warm, later, 16<<10)
+	// The estimate of savings needs the size of every request.
+	const requestsPerCycle, bytesPerRequest = 16, 128
+	assert.InDelta(t, warm, later, 16<<10+150*requestsPerCycle*bytesPerRequest)
 }
 
 func runCycles(pi *scenario.Pi, cycles int) {

@@ -41,6 +41,8 @@ function prepare(name: string, request: Buffer): (() => unknown) | undefined {
       const parts = reading.parts.map((part) => ({ ...part, text: Buffer.concat(part.pieces).toString() }));
       return () => module.read(reading.name, reading.request, parts);
     }
+    case "step":
+      return () => module.send(name, request.toString());
     default: {
       const parsed = JSON.parse(request.toString());
       return () => module.call(name as Call[0], parsed);

@@ -42,16 +42,26 @@ func typesByTag[T any](examples []T) map[string]reflect.Type {
 
 // EncodeInput is a host's side of DecodeInput.
 func EncodeInput(in protocol.Input) ([]byte, error) {
-	return json.Marshal(input[any]{Input: in, Event: tagged[any]{Type: Tag(in.Event), Body: in.Event}})
+	entries := in.Entries
+	in.Entries = nil
+	data, err := json.Marshal(input[any]{Input: in, Event: tagged[any]{Type: Tag(in.Event), Body: in.Event}})
+	for i := 0; i < len(entries) && err == nil; i++ {
+		data, err = appendEntry(append(data, '\n'), entries[i])
+	}
+	return data, err
 }
 
 // DecodeInput reads a step's request. It refuses an unknown event or field by name.
 func DecodeInput(data []byte) (protocol.Input, error) {
 	var in input[json.RawMessage]
-	if err := decodeStrictly(data, &in); err != nil {
+	data, lines, hasEntries := bytes.Cut(data, []byte{'\n'})
+	err := decodeStrictly(data, &in)
+	if err == nil && hasEntries {
+		in.Entries, err = decodeEntries(string(lines))
+	}
+	if err != nil {
 		return protocol.Input{}, err
 	}
-	var err error
 	in.Input.Event, err = untag[protocol.Event](in.Event, eventTypes)
 	return in.Input, err
 }

@@ -3,6 +3,7 @@ package timing
 import (
 	"encoding/json"
 	"fmt"
+	"os"
 	"strings"
 	"time"
 
@@ -19,7 +20,7 @@ type object = map[string]any
 func longConversation(t scope.T, home *pi.Home, entries int) string {
 	const runsPerCompaction, runsKept = 20, 4
 	f := file{t: t, server: home.Options.Provider, time: time.Now().Add(-24 * time.Hour)}
-	f.write(object{"type": "session", "version": 3, "id": "long", "cwd": home.ProjectDir})
+	f.write(object{"type": "session", "version": 3, "id": "long", "cwd": os.TempDir()})
 	for f.entries < entries {
 		var prompts []string
 		for len(prompts) < runsPerCompaction && f.entries < entries {
