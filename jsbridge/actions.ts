@@ -4,9 +4,10 @@ import type { AutocompactHost } from "./coordination.ts";
 import { survey } from "./coordination.ts";
 import { IdleTimer } from "./idle.ts";
 import { SettingsMenu } from "./menu.ts";
-import type { Module } from "./module.ts";
+import type { Module, Offer } from "./module.ts";
 import { messagesIn } from "./normalize.ts";
 import { STORED_TYPE } from "./outline.ts";
+import { offerRecordParts } from "./parts.ts";
 import type { Action, Commit, Event, RecordSpec, Release, Suggestion } from "./protocol.ts";
 import { RECALL_TOOL, TELL_TYPE } from "./protocol.ts";
 import { RequestShape } from "./request.ts";
@@ -15,7 +16,6 @@ import { SavingsReader } from "./savings.ts";
 import { findModel, rereadSetup } from "./setup.ts";
 import { Summarizer } from "./summarizer.ts";
 import { ThinkingGuard } from "./thinking.ts";
-import { recordParts } from "./transcript.ts";
 import { watchTurns } from "./turns.ts";
 import { notify, page } from "./ui.ts";
 import { quietDelivery } from "./versions.ts";
@@ -186,11 +186,10 @@ export class Performer {
   }
 
   #buildRecord(ctx: ExtensionContext, spec: RecordSpec) {
-    const session = ctx.sessionManager;
-    const coordination = spec.survey
-      ? survey(this.#pi, session.getBranch(spec.asOf), this.#host)
-      : spec.options.coordination;
-    const parts = recordParts(session.getBranch(), spec);
+    const branch = ctx.sessionManager.getBranch();
+    const then = () => branch.slice(0, branch.findLastIndex(({ id }) => id === spec.asOf) + 1 || undefined);
+    const coordination = spec.survey ? survey(this.#pi, then(), this.#host) : spec.options.coordination;
+    const parts = (offer: Offer) => offerRecordParts(offer, branch, spec);
     return { ...this.#module.read("begin_record", { ...spec.options, coordination }, parts), coordination };
   }
 }

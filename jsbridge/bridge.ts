@@ -12,10 +12,10 @@ import { Performer } from "./actions.ts";
 import type { AutocompactHost } from "./coordination.ts";
 import { Module } from "./module.ts";
 import { BranchCursor } from "./outline.ts";
+import { offerRecallParts } from "./parts.ts";
 import type { Event, RecallAnswer, RecallRequest } from "./protocol.ts";
 import { noteFirstSending } from "./sent.ts";
 import { modelNames, readSetup } from "./setup.ts";
-import { recallParts } from "./transcript.ts";
 import { piCompaction } from "./turns.ts";
 import { notify } from "./ui.ts";
 import { messageOf, whole } from "./unchecked.ts";
@@ -110,7 +110,7 @@ export class Bridge {
   }
 
   /** Sends all of a branch that was first sent abridged. */
-  complete(ctx: ExtensionContext): void {
+  unabridge(ctx: ExtensionContext): void {
     this.#guarded(ctx, (link) => {
       if (!link.cursor.abridged) return;
       link.cursor = new BranchCursor("again");
@@ -121,7 +121,7 @@ export class Bridge {
   async command(args: string, ctx: ExtensionContext): Promise<void> {
     if (this.#failure) return notify(ctx, "warning", this.#failure);
     if (ctx.isIdle()) this.configure(ctx);
-    this.complete(ctx);
+    this.unabridge(ctx);
     await this.send({ type: "commanded", body: { args } }, ctx);
   }
 
@@ -132,7 +132,9 @@ export class Bridge {
   recall(request: RecallRequest, ctx: ExtensionContext): RecallAnswer {
     const branch = ctx.sessionManager.getBranch();
     const answer = this.#guarded(ctx, ({ module, performer }) =>
-      module.read("begin_recall", request, recallParts(branch, ctx.getSystemPrompt(), performer.request.record)),
+      module.read("begin_recall", request, (offer) =>
+        offerRecallParts(offer, branch, ctx.getSystemPrompt(), performer.request.record),
+      ),
     );
     if (!answer) throw new Error(this.#failure);
     return answer;

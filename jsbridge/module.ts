@@ -17,6 +17,9 @@ interface Readers {
 
 export type Part = P.TranscriptPart & { text?: string };
 
+/** Says whether the part was wanted. */
+export type Offer = (part: Part) => boolean;
+
 type Call = "step" | keyof Calls | keyof Readers | "offer_part" | "open_part" | "write_part" | "finish";
 type Exports = Record<Call, (size: number) => bigint> & {
   memory: WebAssembly.Memory;
@@ -72,7 +75,7 @@ export class Module {
   }
 
   /** Streams the parts that the record or recall wants, with their text as raw bytes in bounded pieces. */
-  read<K extends keyof Readers>(name: K, request: Readers[K][0], parts: Iterable<Part>): Readers[K][1] {
+  read<K extends keyof Readers>(name: K, request: Readers[K][0], offerAll: (offer: Offer) => void): Readers[K][1] {
     this.send(name, JSON.stringify(request));
     // A call into Go is dear, so the room for all pieces is asked for once. It stays where it is, but
     // growing the memory empties a view of it.
@@ -90,7 +93,7 @@ export class Module {
       for (const part of last.values()) this.#invoke("open_part", fill(linesOf(part)).written);
       last.clear();
     };
-    for (const part of parts) {
+    offerAll((part) => {
       const byKey = within(within(wants, part.kind, Map), part.name, Map);
       const known = within(byKey, part.key, Array);
       const flags = (part.live ? 1 : 0) + (part.nested ? 2 : 0) + (part.failed ? 4 : 0);
@@ -99,9 +102,12 @@ export class Module {
         want = this.#invoke("offer_part", fill(linesOf(part)).written) as P.TranscriptWant;
         if (!want.varies) known[flags] = want;
       }
-      if (want.last) last.delete(want);
-      if (want.last) last.set(want, part);
-      if (!want.part || want.last) continue;
+      if (!want.part) return false;
+      if (want.last) {
+        last.delete(want);
+        last.set(want, part);
+        return true;
+      }
       if (part.nested) openLast();
       this.#invoke("open_part", fill(linesOf(part)).written);
       for (let rest = want.text ? part.text : ""; rest; ) {
@@ -109,7 +115,8 @@ export class Module {
         this.#invoke("write_part", written);
         rest = rest.slice(read);
       }
-    }
+      return true;
+    });
     openLast();
     return this.send("finish", "") as Readers[K][1];
   }
@@ -156,6 +163,9 @@ function lineOf(entry: P.Entry): string {
 }
 
 function within<K, V>(map: Map<K, V>, key: K, Empty: new () => unknown): V {
-  if (!map.has(key)) map.set(key, new Empty() as V);
-  return map.get(key) as V;
+  const value = map.get(key);
+  if (value) return value;
+  const empty = new Empty() as V;
+  map.set(key, empty);
+  return empty;
 }

@@ -51,8 +51,12 @@ export class BranchCursor {
 /** Where the context began before the last compaction, or 0 if an undo may reach further back. */
 function recentStart(branch: SessionEntry[]): number {
   const previous = branch.filter((entry) => entry.type === "compaction").at(-2);
-  const start = Math.max(0, branch.findLastIndex((entry) => entry.id === previous?.firstKeptEntryId));
-  const isRevision = (e: SessionEntry) => e.type === "custom" && e.customType === STORED_TYPE && field(e.data, "revision");
+  const start = Math.max(
+    0,
+    branch.findLastIndex((entry) => entry.id === previous?.firstKeptEntryId),
+  );
+  const isRevision = (e: SessionEntry) =>
+    e.type === "custom" && e.customType === STORED_TYPE && field(e.data, "revision");
   return branch.slice(start).some(isRevision) ? 0 : start;
 }
 

@@ -55,6 +55,8 @@ func (b *Builder) Wants(part transcript.Part) transcript.Want {
 	case transcript.Other:
 		task := !part.Live && part.Entry == b.options.Task
 		return transcript.Want{Part: task, Text: task, Varies: !part.Live && b.options.Task != ""}
+	case transcript.ToolCall:
+		return transcript.Want{Part: b.calls.keepsAll(part.Name) || (part.Nested && isFileTool(part.Name))}
 	case transcript.Argument:
 		wanted := b.calls.wantsArgument(part)
 		return transcript.Want{Part: wanted, Text: wanted}

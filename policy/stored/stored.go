@@ -114,9 +114,9 @@ type Note struct {
 	Recall       bool         `json:"recall,omitempty"`
 	Coordination Coordination `json:"coordination,omitzero"`
 	// Task is the entry that started the run which was under way.
-	Task string `json:"task,omitempty"`
-	AnswerTools  []string     `json:"answerTools,omitempty"`
-	StateTools   []string     `json:"stateTools,omitempty"`
+	Task        string   `json:"task,omitempty"`
+	AnswerTools []string `json:"answerTools,omitempty"`
+	StateTools  []string `json:"stateTools,omitempty"`
 }
 
 // Coordination is DoomPi's state, as a record carries it.

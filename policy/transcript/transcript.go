@@ -22,7 +22,7 @@ const (
 	Assistant Kind = "assistant"
 	// Thinking is a reply's reasoning.
 	Thinking Kind = "thinking"
-	// ToolCall marks a call, whose arguments follow. Name is the tool's.
+	// ToolCall marks a call, whose arguments follow if it is wanted. Name is the tool's.
 	ToolCall Kind = "toolCall"
 	// Argument is one value among a call's arguments. Name is the tool's, and
 	// Key leads to the value, as in "path" or "edits.0.oldText".

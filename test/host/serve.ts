@@ -39,7 +39,10 @@ function prepare(name: string, request: Buffer): (() => unknown) | undefined {
       return void reading.parts.at(-1)?.pieces.push(request);
     case "finish": {
       const parts = reading.parts.map((part) => ({ ...part, text: Buffer.concat(part.pieces).toString() }));
-      return () => module.read(reading.name, reading.request, parts);
+      return () =>
+        module.read(reading.name, reading.request, (offer) => {
+          for (const part of parts) offer(part);
+        });
     }
     case "step":
       return () => module.send(name, request.toString());
