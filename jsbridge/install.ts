@@ -13,7 +13,12 @@ const START_DELAY_MS = 200;
 export function install(pi: ExtensionAPI, host?: AutocompactHost): void {
   // Each file that Pi loads adds to its start-up, so most of ours wait for the first event.
   let loading: Promise<Bridge> | undefined;
-  const bridge = () => (loading ??= import("./bridge.ts").then(({ Bridge }) => new Bridge(pi, host)));
+  const load = async () => {
+    const compiling = (await import("./compiled.ts")).compileAhead();
+    const [{ Bridge }] = await Promise.all([import("./bridge.ts"), compiling]);
+    return new Bridge(pi, host);
+  };
+  const bridge = () => (loading ??= load());
   const tell = async (ctx: ExtensionContext, event: Event) => void (await (await bridge()).send(event, ctx));
   const configure = async (_event: unknown, ctx: ExtensionContext) => (await bridge()).configure(ctx);
 

@@ -1,5 +1,5 @@
 // The wasm module, and the calling convention that wasm/wire describes.
-import { readFileSync } from "node:fs";
+import { compiledModule } from "./compiled.ts";
 import type * as P from "./protocol.ts";
 import { VERSION } from "./protocol.ts";
 import { wasiImports } from "./wasi.ts";
@@ -32,7 +32,6 @@ const FLAGS = ["failed", "nested", "json", "live"] as const;
 const PIECE_BYTES = 65_536;
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
-let compiled: WebAssembly.Module | undefined;
 
 /** A part as wasm/wire/part.go reads it. */
 function linesOf(part: Part): string {
@@ -52,7 +51,7 @@ export class Module {
   #stderr = "";
 
   constructor() {
-    compiled ??= new WebAssembly.Module(readFileSync(new URL("../wasm/compact-ahead.wasm", import.meta.url)));
+    const compiled = compiledModule();
     const imports = wasiImports(
       compiled,
       () => this.#exports.memory,

@@ -10,7 +10,7 @@ import { field, finite, text, whole } from "./unchecked.ts";
 export const STORED_TYPE = "auto-compact";
 export const DOOM_MARKER = "doom-autocompact-context";
 
-/** A conversation of more entries than this is first sent without its old replies and tool results. */
+/** A conversation of more entries than this is first sent without its old replies, tool results and summaries. */
 const ABRIDGE_ABOVE = 5000;
 
 /** Remembers how much of the branch a machine has been sent. */
@@ -37,7 +37,6 @@ export class BranchCursor {
     const whole = entry === undefined && this.#leaf !== null;
     if (whole) {
       const start = this.#mayAbridge && gained.length > ABRIDGE_ABOVE ? recentStart(gained) : 0;
-      const isBulk = (e: SessionEntry) => e.type === "message" && field(e.message, "role") !== "user";
       gained = gained.filter((e, i) => i >= start || !isBulk(e));
       this.abridged = start > 0;
     }
@@ -48,6 +47,12 @@ export class BranchCursor {
   }
 }
 
+const isStored = (entry: SessionEntry, kind: string) =>
+  entry.type === "custom" && entry.customType === STORED_TYPE && Boolean(field(entry.data, kind));
+
+const isBulk = (entry: SessionEntry) =>
+  entry.type === "message" ? field(entry.message, "role") !== "user" : isStored(entry, "checkpoint");
+
 /** Where the context began before the last compaction, or 0 if an undo may reach further back. */
 function recentStart(branch: SessionEntry[]): number {
   const previous = branch.filter((entry) => entry.type === "compaction").at(-2);
@@ -55,9 +60,7 @@ function recentStart(branch: SessionEntry[]): number {
     0,
     branch.findLastIndex((entry) => entry.id === previous?.firstKeptEntryId),
   );
-  const isRevision = (e: SessionEntry) =>
-    e.type === "custom" && e.customType === STORED_TYPE && field(e.data, "revision");
-  return branch.slice(start).some(isRevision) ? 0 : start;
+  return branch.slice(start).some((entry) => isStored(entry, "revision")) ? 0 : start;
 }
 
 export function outline(entry: SessionEntry, session: Pick<ExtensionContext["sessionManager"], "getEntry">): Entry {

@@ -61,7 +61,8 @@ class Parts {
         if (skill)
           offer({ entry, at, live, kind: "skill", name: skill.name, key: skill.location, text: skill.content });
         this.#images(entry, at, live, message);
-        if (this.#reply && !live) offer({ entry, at, live, kind: "answered", text: textOf(this.#reply.content) });
+        const key = String(Math.min(said.length, 999));
+        if (this.#reply && !live) offer({ entry, at, live, kind: "answered", key, text: textOf(this.#reply.content) });
         this.#reply = undefined;
         return;
       }

@@ -2,6 +2,7 @@ package record
 
 import (
 	"cmp"
+	"strconv"
 
 	"pi-compact-ahead/policy/excerpt"
 	"pi-compact-ahead/policy/protocol"
@@ -50,8 +51,8 @@ func (b *Builder) Wants(part transcript.Part) transcript.Want {
 	case transcript.Skill:
 		return transcript.Want{Part: true, Text: !part.Live}
 	case transcript.Answered:
-		short := b.draft != nil && mayBeReply(b.draft.start())
-		return transcript.Want{Part: short, Text: short, Varies: true}
+		length, _ := strconv.Atoi(part.Key)
+		return transcript.Want{Part: length <= maxReplyChars, Text: length <= maxReplyChars}
 	case transcript.Other:
 		task := !part.Live && part.Entry == b.options.Task
 		return transcript.Want{Part: task, Text: task, Varies: !part.Live && b.options.Task != ""}
@@ -139,8 +140,9 @@ func (b *Builder) closePart() {
 	case transcript.Skill:
 		b.addSkill(part, part.Name, part.Key, text)
 	case transcript.Answered:
-		_, end, _ := text.ends()
-		b.draft.answered = answeredBy(b.draft.start(), end)
+		if _, end, _ := text.ends(); b.draft != nil && mayBeReply(b.draft.start()) {
+			b.draft.answered = answeredBy(b.draft.start(), end)
+		}
 	case transcript.Other:
 		m := messageOf(text, part.Entry)
 		m.kind, m.task = fromExtension, true

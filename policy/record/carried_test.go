@@ -3,6 +3,7 @@ package record_test
 import (
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -39,7 +40,7 @@ func live(parts []part) []part {
 }
 
 func replying(n int, text, to string) []part {
-	return []part{user(n, text), {transcript.Part{Entry: id(n), Kind: transcript.Answered}, to}}
+	return []part{user(n, text), {transcript.Part{Entry: id(n), Kind: transcript.Answered, Key: strconv.Itoa(len(text))}, to}}
 }
 
 // carried builds a record from just the parts that it asks for, and checks that the others would change nothing.

@@ -15,6 +15,7 @@ const (
 	// Skill is the body of that skill. Name is the skill's, and Key its file.
 	Skill Kind = "skill"
 	// Answered repeats the text of the reply that a user message follows. It is that message's last part.
+	// Key is the user message's length, up to 999.
 	Answered Kind = "answered"
 	// Image marks an image in a message. Name is its media type; there is no text.
 	Image Kind = "image"

@@ -17,7 +17,7 @@ type object = map[string]any
 // longConversation is a conversation file of at least that many entries. Like a
 // real one it was compacted now and then, the last time just now, so its
 // context is the same size however long it is.
-func longConversation(t scope.T, home *pi.Home, entries int) string {
+func longConversation(t scope.T, home *pi.Home, entries int, withOurEntries bool) string {
 	const runsPerCompaction, runsKept = 20, 4
 	f := file{t: t, server: home.Options.Provider, time: time.Now().Add(-24 * time.Hour)}
 	f.write(object{"type": "session", "version": 3, "id": "long", "cwd": os.TempDir()})
@@ -26,12 +26,17 @@ func longConversation(t scope.T, home *pi.Home, entries int) string {
 		for len(prompts) < runsPerCompaction && f.entries < entries {
 			prompts = append(prompts, f.run())
 		}
-		f.add(object{
+		compaction := object{
 			"type":             "compaction",
 			"summary":          provider.KeepNothing(provider.Request{}).Text,
 			"firstKeptEntryId": prompts[max(0, len(prompts)-runsKept)],
 			"tokensBefore":     100_000,
-		})
+		}
+		if withOurEntries {
+			f.compactAhead(compaction)
+		} else {
+			f.add(compaction)
+		}
 	}
 	return f.text.String()
 }
@@ -42,6 +47,20 @@ type file struct {
 	text    strings.Builder
 	entries int
 	time    time.Time
+	// base is the last compaction of the extension's.
+	base string
+}
+
+// compactAhead adds a compaction as the extension leaves it, with a summary of the usual length before it and a note after it.
+func (f *file) compactAhead(compaction object) {
+	ours := func(kind string, value object) {
+		f.add(object{"type": "custom", "customType": "auto-compact", "data": object{"v": 1, kind: value}})
+	}
+	compaction["summary"] = fmt.Sprint(compaction["summary"], "\n", f.server.Filler(1500))
+	compaction["details"] = object{"autoCompact": object{"v": 1, "committed": object{"by": "ahead"}}}
+	ours("checkpoint", object{"by": "ahead", "base": f.base, "through": entryID(f.entries), "summary": compaction["summary"]})
+	f.base = f.add(compaction)
+	ours("note", object{"compaction": f.base, "by": "ahead", "budgetTokens": 8000, "recall": true})
 }
 
 // run adds a prompt, five reads and an answer, and returns the id of the prompt.

@@ -9,14 +9,14 @@ import (
 )
 
 // Opening measures the time from a prompt to its answer, when the prompt is
-// sent the moment that Pi has opened a conversation of that many entries.
+// sent the moment that Pi has opened a conversation of that many entries, compacted by the extension.
 func Opening(t scope.T, entries, rounds int, progress func(round int)) Row {
 	var homes [contenders]*pi.Home
 	for c := range contenders {
 		homes[c] = c.home(t)
 		launch(homes[c]) // fills the compile caches
 	}
-	text := longConversation(t, homes[plain], entries)
+	text := longConversation(t, homes[plain], entries, true)
 	var answered samples
 	for round := range rounds {
 		inTurn(round, func(c contender) { answered[c] = append(answered[c], firstAnswer(homes[c], text)) })

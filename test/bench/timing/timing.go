@@ -96,7 +96,7 @@ func BetweenTurns(t scope.T, entries, rounds int, progress func(round int)) Row 
 	var agents [contenders]*pi.Pi
 	for c := range contenders {
 		home := c.home(t)
-		home.WriteProjectFile("long.jsonl", longConversation(t, home, entries))
+		home.WriteProjectFile("long.jsonl", longConversation(t, home, entries, false))
 		agents[c] = home.Start("--session", "long.jsonl")
 		if opened := len(agents[c].Entries()); opened < entries {
 			t.Fatalf("Pi opened %d of %d entries", opened, entries)
