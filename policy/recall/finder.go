@@ -24,6 +24,7 @@ type finder struct {
 
 	scanner scanner
 	ranking ranking
+	replies replies
 	// entries and earlierBytes measure what was searched before the open part.
 	entries, earlierBytes, passages int
 	// inContext and outOfScope are the terms seen in text that can give no result.
@@ -72,6 +73,9 @@ func (f *finder) open(from source) {
 		f.openOutput()
 	default:
 		f.openMessage()
+	}
+	if f.scope.within == "" {
+		f.replies.open(from, f.current)
 	}
 }
 
@@ -123,6 +127,7 @@ func (f *finder) write(piece []byte) {
 	if !f.isEcho() {
 		f.scanner.write(piece)
 	}
+	f.replies.write(piece)
 	switch r := f.current; {
 	case r == nil:
 	case r.userCommand != nil:

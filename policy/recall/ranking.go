@@ -31,6 +31,7 @@ type result struct {
 
 	exchange    *exchange
 	userCommand *quote
+	reply       *reply
 	images      int
 	// repeats counts the earlier results that were just the same.
 	repeats int

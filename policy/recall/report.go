@@ -117,6 +117,9 @@ func (f *finder) reportResult(s *sheet, index int) {
 	} else if r.userCommand.show(s, "", room) {
 		return
 	}
+	if r.reply != nil {
+		r.reply.show(s, room)
+	}
 	// An excerpt from the middle of a call does not say which file or command it was.
 	if e != nil && (best.from.Kind != transcript.ToolCall || offset > best.from.offset) {
 		s.say("its call, id " + name(e.call.Entry))
