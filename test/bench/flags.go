@@ -56,6 +56,7 @@ func parseFlags(ctx context.Context, args []string) (plan, error) {
 	flags.IntVar(&p.setup.SummaryTokens, "summary-tokens", 1500, "how long a summary is")
 	flags.IntVar(&p.setup.SummaryGrowth, "summary-growth", 0, "the `tokens` that each update adds to a summary, such as 900")
 	flags.BoolVar(&p.setup.LadderReady, "ladder-ready", false, "the model agrees to compact at the ladder's pass 2")
+	flags.BoolVar(&p.setup.Questions, "questions", false, "afterwards, count the facts that are in the context or one call of recall away")
 	only := flags.String("only", "", "run one `part`: replay or timing")
 	out := flags.String("out", "", "the `folder` for charts (default out/ in the checkout)")
 	// scripts/bench runs in the checkout, wherever it was called.

@@ -102,6 +102,9 @@ func compare(ctx context.Context, conversation recording.Conversation, p plan) e
 		}
 	}
 	fmt.Printf("\n%s\n", report.Table(results, replay.Hindsight(results, p.setup)))
+	if p.setup.Questions {
+		fmt.Println(report.Questions(results))
+	}
 	return writeChart(conversation.Name, results, p)
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"pi-compact-ahead/test/bench/clock"
 	"pi-compact-ahead/test/bench/price"
+	"pi-compact-ahead/test/bench/questions"
 	"pi-compact-ahead/test/bench/recording"
 	"pi-compact-ahead/test/pi"
 	"pi-compact-ahead/test/provider"
@@ -36,6 +37,8 @@ type Setup struct {
 	NoWarming bool
 	// LadderReady is the model's verdict at the ladder's second pass.
 	LadderReady bool
+	// Questions asks for the conversation's facts once it has been played and measured.
+	Questions bool
 	// Config is auto-compact.json, apart from the strategy.
 	Config map[string]any
 }
@@ -84,6 +87,7 @@ func Play(t scope.T, conversation recording.Conversation, strategy Strategy, set
 	if strategy != Plain && setup.assumedBySavings() && setup.Model.Prices.Input > 0 {
 		result.estimates = askSavings(agent)
 	}
+	file := agent.SessionFile()
 	agent.Close()
 
 	log := server.Log()
@@ -92,7 +96,23 @@ func Play(t scope.T, conversation recording.Conversation, strategy Strategy, set
 	}
 	result.measure(log, stage, setup.Model.Prices)
 	result.uncompacted = uncompacted(log.Agent().Where(accepted), model.played, setup.CharsPerToken)
+	if setup.Questions {
+		// Another Pi answers them, so they are in none of the figures above.
+		agent.Home.Options.NoControls = false
+		resumed := agent.Home.Start("--session", file)
+		result.Questions = questions.Ask(t, resumed, server, questions.From(asPlayed(conversation, stage)))
+		resumed.Close()
+	}
 	return result
+}
+
+// asPlayed is the conversation with its prompts as they were sent.
+func asPlayed(conversation recording.Conversation, stage *stage) recording.Conversation {
+	conversation.Runs = slices.Clone(conversation.Runs)
+	for i, run := range stage.runs {
+		conversation.Runs[i].Prompt.Text = ownWords(run.prompt)
+	}
+	return conversation
 }
 
 func options(t scope.T, server *provider.Server, stage *stage, strategy Strategy, setup Setup) pi.Options {

@@ -8,6 +8,7 @@ import (
 
 	"pi-compact-ahead/test/bench/hindsight"
 	"pi-compact-ahead/test/bench/price"
+	"pi-compact-ahead/test/bench/questions"
 	"pi-compact-ahead/test/provider"
 )
 
@@ -30,6 +31,8 @@ type Result struct {
 	Spent []float64
 	// Messages and Files are the user's messages and the edited files that the last request still has.
 	Messages, Files Share
+	// Questions is empty unless the setup asks them.
+	Questions []questions.Marked
 	// Warnings are what extensions complained of.
 	Warnings []string
 

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"pi-compact-ahead/test/bench/hindsight"
+	"pi-compact-ahead/test/bench/questions"
 	"pi-compact-ahead/test/bench/replay"
 	"pi-compact-ahead/test/bench/report"
 )
@@ -27,6 +28,17 @@ func TestTable(t *testing.T) {
 	assert.Contains(t, table, "less than $100.00 (0.50×), with 1 compaction.")
 	assert.Regexp(t, `messages kept +- +99%\n`, table)
 	assert.Contains(t, table, "plain Pi: 1 run ended over the window")
+}
+
+func TestQuestions(t *testing.T) {
+	mark := func(kind questions.Kind, outcome questions.Outcome) questions.Marked {
+		return questions.Marked{Question: questions.Question{Kind: kind}, Outcome: outcome}
+	}
+	table := report.Questions([]replay.Result{{Questions: []questions.Marked{
+		mark(questions.Printed, questions.InContext), mark(questions.Printed, questions.Missed), mark(questions.Replied, questions.Recalled),
+	}}})
+	assert.Regexp(t, `answered +2/3 +66%\n +from the context +1/3 +33%\n +by one call of recall +1/3 +33%\n`, table)
+	assert.Regexp(t, `printed +1/2 +50%\n.*replaced +0/0 +-\n`, table)
 }
 
 func TestChart(t *testing.T) {

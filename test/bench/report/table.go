@@ -17,13 +17,7 @@ import (
 // Table has a column for each result, and notes under it. Ratios are to the first.
 func Table(results []replay.Result, best hindsight.Timing) string {
 	var text strings.Builder
-	row := func(name string, cell func(replay.Result) string) {
-		fmt.Fprintf(&text, "%-24s", name)
-		for _, r := range results {
-			fmt.Fprintf(&text, "%16s", cell(r))
-		}
-		text.WriteString("\n")
-	}
+	row := func(name string, cell func(replay.Result) string) { writeRow(&text, name, results, cell) }
 	base := results[0].Cost.Total()
 	row("", func(r replay.Result) string { return string(r.Strategy) })
 	row("Waits on a summary", func(r replay.Result) string { return strconv.Itoa(len(r.Waits)) })
@@ -66,6 +60,14 @@ func Table(results []replay.Result, best hindsight.Timing) string {
 		}
 	}
 	return text.String()
+}
+
+func writeRow(text *strings.Builder, name string, results []replay.Result, cell func(replay.Result) string) {
+	fmt.Fprintf(text, "%-24s", name)
+	for _, r := range results {
+		fmt.Fprintf(text, "%16s", cell(r))
+	}
+	text.WriteString("\n")
 }
 
 // Timings has a line for each measure, with ratios to plain Pi.
