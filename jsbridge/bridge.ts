@@ -58,7 +58,7 @@ export class Bridge {
   /** Why we have given up, if we have. */
   get #failure(): string | undefined {
     if (this.#faults.length < MAX_FAULTS) return undefined;
-    return `Auto-compact is off until /reload: ${this.#faults.at(-1)}. Pi's own compaction still works.`;
+    return `Auto-compact is off after an internal error (${this.#faults.at(-1)}). Pi's own compaction still works. To start it again: /reload`;
   }
 
   /** Sends an event, and waits for whatever its actions make Pi wait for. Never rejects. */
@@ -199,7 +199,9 @@ export class Bridge {
       }
     }
     if (this.#faults.length > faultsBefore && (this.#failure || faultsBefore === 0)) {
-      const text = this.#failure ?? `Auto-compact restarted after a fault: ${this.#faults[0]}. Nothing is lost.`;
+      const text =
+        this.#failure ??
+        `Auto-compact restarted after an internal error (${this.#faults[0]}). Nothing is lost, so carry on.`;
       quietly(() => notify(ctx, "warning", text));
     }
     return result;

@@ -64,7 +64,7 @@ export function install(pi: ExtensionAPI, host?: AutocompactHost): void {
   pi.on("session_compact_failed", async ({ aborted }, ctx) => (await bridge()).compactionFailed(aborted, ctx));
 
   const command: Parameters<ExtensionAPI["registerCommand"]>[1] = {
-    description: "Compaction ahead of time: status, now, pin, preview, history, off",
+    description: "Compaction: status, now, undo, pin, settings, help",
     handler: async (args, ctx) => (await bridge()).command(args, ctx),
     async getArgumentCompletions(prefix) {
       const { suggestions } = await (await bridge()).complete(prefix);

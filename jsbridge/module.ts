@@ -137,7 +137,7 @@ export class Module {
       packed = BigInt.asUintN(64, this.#exports[name](size));
     } catch (trap) {
       // The Go runtime says why on stderr before it traps.
-      throw new Error(`${name} trapped: ${this.#stderr.split("\n")[0] || trap}`, { cause: trap });
+      throw new Error(`${name} crashed: ${this.#stderr.split("\n")[0] || trap}`, { cause: trap });
     }
     const length = Number(packed & 0xffff_ffffn);
     if (length === 0) return undefined;

@@ -122,7 +122,7 @@ export class Summarizer {
       try {
         if (!action.retry) await this.#lastRequest.awaitFirst(ctx, signal);
         signal.throwIfAborted();
-        if (!model) throw new Error("the model is gone");
+        if (!model) throw new Error("Pi no longer knows the model");
         const text = await write(model, tap, signal);
         return { ...facts, text };
       } catch (error) {

@@ -19,7 +19,7 @@ func TestPinsAreLimitedInCharacters(t *testing.T) {
 		return strings.Join(pi.Do("/auto-compact pin "+strings.Repeat(letter, length)), "\n")
 	}
 
-	assert.Contains(t, pin("ż", 2001), "Not pinned: it has 2001 characters, and the limit is 2000.")
+	assert.Contains(t, pin("ż", 2001), "Not pinned: it has 2001 characters, and the limit is 2000. Shorten it.")
 	for _, letter := range []string{"ż", "ó", "ł", "w"} {
 		assert.Contains(t, pin(letter, 2000), "Pinned as")
 	}
@@ -32,7 +32,7 @@ func TestAFocusIsLimitedInCharacters(t *testing.T) {
 	pi := scenario.NewPi(t, host.Native)
 	pi.Do("past 10 5000")
 
-	assert.Contains(t, pi.Do("/auto-compact now "+strings.Repeat("ż", 2001)), "| That focus has 2001 characters; the limit is 2000.")
+	assert.Contains(t, pi.Do("/auto-compact now "+strings.Repeat("ż", 2001)), "| That focus has 2001 characters; the limit is 2000. Shorten it.")
 	assert.Contains(t, strings.Join(pi.Do("/auto-compact now "+strings.Repeat("ż", 2000)), "\n"), "summarize #1")
 }
 

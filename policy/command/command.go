@@ -56,16 +56,16 @@ type subcommand struct {
 }
 
 var subcommands = []subcommand{
-	{"status", "", "Show usage, threshold and summary", always(Status{})},
+	{"status", "", "Show context usage, and when it is compacted", always(Status{})},
 	{"now", "[FOCUS]", "Compact in the background, without the wait", parseNow},
 	{"show", "", "Read the summary that the model sees", always(Show{})},
 	{"undo", "", "Take back the last compaction", always(Undo{})},
 	{"redo", "[FOCUS]", "Write the last summary again", parseRedo},
 	{"edit", "", "Correct the summary yourself", always(Edit{})},
-	{"pin", "TEXT", "Carry TEXT through every compaction", parsePin},
+	{"pin", "TEXT", "Keep TEXT verbatim through every compaction", parsePin},
 	{"unpin", "N", "Remove pin N", parseUnpin},
 	{"pins", "", "List the pins", always(Pins{})},
-	{"preview", "", "Read the prepared summary and the record", always(Preview{})},
+	{"preview", "", "Read what the next compaction will leave", always(Preview{})},
 	{"history", "", "Chart the context and list its compactions", always(History{})},
 	{"set", "KEY VALUE", "Save a setting (--project: for this project)", parseSet},
 	{"settings", "", "Show and change the settings", parseSettings},
@@ -110,7 +110,7 @@ func parseNow(focus string) (Command, error) { return Now{Focus: focus}, checkFo
 
 func checkFocus(focus string) error {
 	if length := utf8.RuneCountInString(focus); length > maxFocusChars {
-		return refusal("That focus has %d characters; the limit is %d.", length, maxFocusChars)
+		return refusal("That focus has %d characters; the limit is %d. Shorten it.", length, maxFocusChars)
 	}
 	return nil
 }

@@ -35,19 +35,19 @@ var keys = []key{
 		allowed: `a percentage with its sign, such as "40%", or at least 1000 tokens, such as "150k"`,
 	}.about("How full the context gets before it is compacted.", "by the window's size"),
 	row(percentKey, perModel, percent, func(d *draft) *float64 { return &d.CompactAt.Percent }).
-		about("The threshold as a share of the window.", "by the window's size"),
+		about("Compact when the context is this share of the window.", "by the window's size"),
 	row(tokensKey, perModel, tokenCount, func(d *draft) *int { return &d.CompactAt.Tokens }).
-		about("A cap on the threshold.", "none"),
+		about("Compact at this many tokens at the latest.", "none"),
 	row("compactAt.minTokens", perModel, tokenCount, func(d *draft) *int { return &d.MinTokens }).
 		about("Under this size, economy does not compact early.", ""),
 
 	{name: "thresholds", in: inFile | inBlock},
 	row("thresholds.pass1", inFile|inBlock, share, func(d *draft) *float64 { return &d.Ratios[0] }).
-		about("Where the ladder's first summary is written.", "0.5"),
+		about("How full the context is at the ladder's first summary.", "0.5"),
 	row("thresholds.pass2", inFile|inBlock, share, func(d *draft) *float64 { return &d.Ratios[1] }).
-		about("Where the ladder's second summary is written.", "0.75"),
+		about("How full the context is at the ladder's second summary.", "0.75"),
 	row("thresholds.pass3", inFile|inBlock, share, func(d *draft) *float64 { return &d.Ratios[2] }).
-		about("Where the ladder's third summary is written.", "0.95"),
+		about("How full the context is at the ladder's third summary.", "0.95"),
 
 	row("summarizer", perModel, modelReference, func(d *draft) *reference { return &d.summarizer }).
 		about("The model that writes the summaries.", "the active model"),
@@ -64,7 +64,7 @@ var keys = []key{
 		about("Standing instructions for every summary.", "none"),
 
 	row("carryTokens", perModel, tokenBudget, func(d *draft) **int { return &d.CarryTokens }).
-		about("Room for your own words and pins after a compaction.", "8% of the threshold, at most 12000"),
+		about("Tokens of your own words that are kept verbatim after a compaction.", "8% of the threshold, at most 12000"),
 	row("answerTools", inFile, patterns(`["ask*"]`), func(d *draft) *[]string { return &d.AnswerTools }).
 		about("Tools whose results are kept as your own answers.", ""),
 	row("stateTools", inFile, patterns(`["todo*"]`), func(d *draft) *[]string { return &d.StateTools }).
@@ -72,7 +72,7 @@ var keys = []key{
 	row("recall", inFile, boolean, func(d *draft) *bool { return &d.Recall }).
 		about("Whether the model can search what was compacted.", ""),
 	row("footer", inFile, boolean, func(d *draft) *bool { return &d.Footer }).
-		about("Whether Pi's footer shows the threshold.", ""),
+		about("Whether Pi's footer shows when the next compaction is due.", ""),
 
 	{name: "overrides", in: inFile, entries: inOverride},
 	{name: "overrides", in: inBlock, entries: inBlockOverride},

@@ -130,16 +130,16 @@ func (s *Store) ModelFound(found protocol.ModelFound) (problems []string) {
 	s.setup.Summarizer = nil
 	switch {
 	case !found.Known && wanted.Shared:
-		return []string{wanted.File + ": the model for summaries is not one that Pi knows, so the active model summarizes."}
+		return []string{wanted.File + ": the model for summaries is not one that Pi knows, so the active model summarizes. Look its name up with /model."}
 	case !found.Known:
-		return []string{fmt.Sprintf("%s: %s is not a model that Pi knows, so the active model summarizes.", wanted.File, found.Model)}
+		return []string{fmt.Sprintf("%s: %s is not a model that Pi knows, so the active model summarizes. Look its name up with /model.", wanted.File, found.Model)}
 	case !found.Authorized:
-		return []string{fmt.Sprintf("%s: %s has no credentials, so the active model summarizes.", wanted.File, found.Model)}
+		return []string{fmt.Sprintf("%s: %s has no credentials, so the active model summarizes. Add them with /login.", wanted.File, found.Model)}
 	}
 	s.setup.Summarizer = &found
 	// Pi trusts a project without asking when it has no resources of Pi's own.
 	if wanted.Project && wanted.Provider != s.setup.Model.Provider {
-		return []string{fmt.Sprintf("%s sends this conversation to another provider for summaries: %s.", wanted.File, found.Model)}
+		return []string{fmt.Sprintf("%s sends this conversation to another provider for summaries: %s. If you do not want that, remove the model from that file.", wanted.File, found.Model)}
 	}
 	return nil
 }

@@ -15,7 +15,7 @@ func TestAnUnknownSummarizerFromDoomPisFileIsNotRepeated(t *testing.T) {
 		var store config.Store
 		changes := store.Configure(protocol.Configured{Files: []protocol.ConfigFile{doom("mail: {key: &key sword/fish}\nmodes:\n  " + section)}})
 		require.NotNil(t, changes.Lookup)
-		assert.Equal(t, []string{"config.yaml: the model for summaries is not one that Pi knows, so the active model summarizes."},
+		assert.Equal(t, []string{"config.yaml: the model for summaries is not one that Pi knows, so the active model summarizes. Look its name up with /model."},
 			store.ModelFound(protocol.ModelFound{Model: *changes.Lookup}))
 	}
 }

@@ -1,12 +1,14 @@
 package display
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
 
 	"pi-compact-ahead/policy/branch"
+	"pi-compact-ahead/policy/stored"
 )
 
 const (
@@ -16,6 +18,21 @@ const (
 )
 
 var bars = []rune(" ▁▂▃▄▅▆▇█")
+
+// The stored values that would mean nothing to a user. The others are shown as they are.
+var (
+	originLabels = map[stored.Origin]string{stored.ByFold: "in pieces", stored.ByThreshold: "Pi"}
+	reasonLabels = map[stored.Reason]string{
+		stored.Superseded:    "compacted without it",
+		stored.Replaced:      "/auto-compact now",
+		stored.Revised:       "undo, redo or edit",
+		stored.TakenBack:     "/tree",
+		stored.ContextEdited: "messages changed",
+		stored.Stale:         "messages changed",
+		stored.Closed:        "conversation closed",
+		stored.GaveWay:       "a prompt came first",
+	}
+)
 
 // History is the chart of a branch's sizes, over the table of its compactions.
 func History(ledger *branch.Ledger) string {
@@ -82,14 +99,14 @@ func table(ledger *branch.Ledger) []string {
 	}
 	for _, row := range ledger.Rows {
 		if row.Number == 0 {
-			lines = append(lines, unnumbered(clock(row.At), "discarded ("+Line(string(row.Reason), 20)+")", row.Cost))
+			lines = append(lines, unnumbered(clock(row.At), "discarded ("+Line(cmp.Or(reasonLabels[row.Reason], string(row.Reason)), 20)+")", row.Cost))
 			if row.Cause != "" {
 				lines = append(lines, strings.Repeat(" ", digits+9)+Line(row.Cause, 64))
 			}
 			continue
 		}
 		lines = append(lines, fmt.Sprintf(rowFormat, digits, strconv.Itoa(row.Number), clock(row.At),
-			Line(string(row.By), 9), Tokens(row.Before), After(row), waited(row.WaitedMs), Dollars(row.Cost)))
+			Line(cmp.Or(originLabels[row.By], string(row.By)), 9), Tokens(row.Before), After(row), waited(row.WaitedMs), Dollars(row.Cost)))
 	}
 	return lines
 }

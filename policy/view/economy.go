@@ -21,15 +21,20 @@ func (s *Scene) money() *plan.Economy {
 func (s *Scene) priceSchedule(money *plan.Economy) string {
 	text := fmt.Sprintf("compacts when it pays, between %s and %s", display.Tokens(money.Floor), display.Tokens(money.Latest))
 	if s.Setup.OneSlot() {
-		text += "\n          summaries are written only while Pi is idle"
+		text += idleOnly
 	}
 	if money.Step > 0 {
-		text += "\n          prices rise above " + display.Tokens(money.Step)
+		text += "\nprices rise above " + display.Tokens(money.Step)
 	}
-	text += fmt.Sprintf("\nCost      %s wasted on context beyond %s; compacting costs %s\n          %s",
-		display.Dollars(money.Waste), display.Round(money.Base), display.Dollars(money.Price()), s.priceReason(money))
+	return text
+}
+
+// cost is the status's Cost line.
+func (s *Scene) cost(money *plan.Economy) string {
+	text := fmt.Sprintf("old context (beyond %s) has cost %s; compacting costs %s\n%s",
+		display.Round(money.Base), display.Dollars(money.Waste), display.Dollars(money.Price()), s.priceReason(money))
 	if wake := s.Plan.Idle.WakeAt; wake > 0 {
-		text += fmt.Sprintf("\n          summarizes if idle for %s more: a cold cache would add %s",
+		text += fmt.Sprintf("\nsummarizes if idle for %s more: an expired cache would add %s",
 			display.Duration(wake-s.Run.Now), display.Dollars(money.ExpiryCost))
 	}
 	return text
@@ -44,7 +49,7 @@ func (s *Scene) priceReason(money *plan.Economy) string {
 	case s.Run.Over(money.Latest):
 		return "compacts in any case, as the context is above " + display.Tokens(money.Latest)
 	case !money.Reached():
-		return "waits until another " + display.Dollars(money.Price()-money.Waste) + " is wasted"
+		return "waits until old context has cost " + display.Dollars(money.Price()-money.Waste) + " more"
 	case s.Run.Over(money.Floor):
 		return "compacting pays now"
 	default:
@@ -54,13 +59,15 @@ func (s *Scene) priceReason(money *plan.Economy) string {
 
 // priceFooter shows how near the waste is to the price.
 func (s *Scene) priceFooter(money *plan.Economy) string {
-	if money.Reached() && s.Run.Over(money.Floor) {
-		return "compact next: " + cents(money.Waste) + " wasted"
+	spent := "old context cost " + cents(money.Waste)
+	switch {
+	case !money.Reached():
+		return spent + ", compact at " + cents(money.Price())
+	case s.Run.Over(money.Floor):
+		return spent + ", compact next"
+	default:
+		return spent + ", compact at " + display.Round(money.Floor)
 	}
-	if money.Reached() {
-		return "compact at " + display.Round(money.Floor) + ": " + cents(money.Waste) + " wasted"
-	}
-	return "compact at " + cents(money.Price()) + " wasted (now " + cents(money.Waste) + ")"
 }
 
 // cents does without formatting a fraction, which is slow for something that each step prints.

@@ -62,6 +62,8 @@ func (s *Scene) state(over bool) string {
 		side = "over threshold, "
 	}
 	switch commit, summary := &s.Plan.Commit, &s.Plan.Summary; {
+	case s.Plan.Off == plan.WindowTooSmall:
+		return stateBelowFloor
 	case s.Plan.Off != plan.On:
 		return s.off()
 	case commit.Wait == plan.PiIsCompacting,

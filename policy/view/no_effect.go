@@ -39,7 +39,7 @@ func (s *Scene) noEffect(key string) string {
 	case strings.HasPrefix(key, "thresholds.") && settings.Strategy != config.Ladder:
 		return "has no effect unless the strategy is ladder"
 	case strings.HasPrefix(key, "compactAt") && settings.Strategy == config.Ladder:
-		return "has no effect under the strategy ladder. Set thresholds.pass1 to pass3, or another strategy"
+		return "has no effect under the strategy ladder. Set thresholds.pass1, pass2 and pass3 instead, or choose another strategy"
 	case (key == "compactAt" || key == "compactAt.tokens") && settings.CapsThreshold() && s.Run.Window > 0 && limit >= s.Run.Window:
 		return fmt.Sprintf("has no effect at %s tokens, since this model's window is %s. Lower it, or set a percentage",
 			display.Round(limit), display.Round(s.Run.Window))

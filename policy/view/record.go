@@ -15,7 +15,7 @@ const noPins = "There are no pins. Add one with /auto-compact pin TEXT."
 func (s *Scene) carried() string {
 	switch r := s.Record; {
 	case r.Budget > 0:
-		return fmt.Sprintf("%d of %s%s (%s of %s)", r.Stats.Verbatim, display.Count(r.Stats.Messages, "message"),
+		return fmt.Sprintf("%d of %s%s (%s of %s tokens)", r.Stats.Verbatim, display.Count(r.Stats.Messages, "message"),
 			extras(r.Stats), display.Tokens(r.Stats.Tokens), display.Tokens(r.Budget))
 	case s.Plan.Limits.RecordBudget == 0:
 		return "off (carryTokens is 0)"
@@ -39,7 +39,7 @@ func (s *Scene) receipt() string {
 func extras(stats protocol.RecordStats) string {
 	text := ""
 	if stats.Clipped > 0 {
-		text += fmt.Sprintf(", %d more clipped", stats.Clipped)
+		text += fmt.Sprintf(", %d more shortened", stats.Clipped)
 	}
 	if stats.Answers > 0 {
 		text += fmt.Sprintf(", %d of %s", stats.AnswersVerbatim, display.Count(stats.Answers, "answer"))
@@ -60,7 +60,7 @@ func Pinned(result record.PinResult) Reply {
 		case result.Outcome == record.AlreadyPinned:
 			return info(fmt.Sprintf("That is already pin %d.", result.Number))
 		case result.Outcome == record.PinTooLong:
-			return warning(fmt.Sprintf("Not pinned: it has %d characters, and the limit is %d.", result.Chars, record.MaxPinChars))
+			return warning(fmt.Sprintf("Not pinned: it has %d characters, and the limit is %d. Shorten it.", result.Chars, record.MaxPinChars))
 		case result.Outcome == record.PinsTooLong:
 			return warning(fmt.Sprintf("Not pinned: the pins would have %d characters together, and the limit is %d. Unpin one first.",
 				result.Chars, record.MaxPinsChars))
@@ -107,10 +107,10 @@ func (s *Scene) pinList() string {
 // Preview answers /auto-compact preview.
 func Preview(s *Scene) protocol.Action {
 	b := s.Branch
-	preview, cut := protocol.Preview{Title: "Record for the next compaction"}, b.Cut()
+	preview, cut := protocol.Preview{Title: "What the next compaction will keep verbatim"}, b.Cut()
 	switch job := s.Plan.Summary.Job; {
 	case b.Checkpoint != nil:
-		preview.Title, preview.Text = "Prepared summary and record", display.Plain(b.Checkpoint.Summary)
+		preview.Title, preview.Text = "The prepared summary, and what will be kept verbatim", display.Plain(b.Checkpoint.Summary)
 	case job != nil:
 		cut, preview.Text = b.Outline.CutOf(job.Coverage), "A summary is being prepared."
 	default:

@@ -33,7 +33,7 @@ func Switched(s *Scene) protocol.Action {
 func Now(s *Scene) protocol.Action {
 	switch p := s.Plan; {
 	case p.Now == plan.NowOff:
-		return warning("Auto-compact is " + s.off() + ".")
+		return warning("Auto-compact is " + s.off() + ". Use /compact.")
 	case p.Now == plan.NowNoModel:
 		return warning("Select a model first.")
 	case p.Now == plan.NowPiCompacts:

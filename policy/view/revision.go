@@ -15,7 +15,7 @@ import (
 func Show(s *Scene) protocol.Action {
 	level, inForce := s.Branch.Revisions.InForce()
 	if !inForce {
-		return info("No summary is in force: the model sees the whole conversation.")
+		return info("Nothing is compacted: the model sees the whole conversation.")
 	}
 	return protocol.Preview{
 		Title: "What the model sees of the earlier conversation",
@@ -98,9 +98,10 @@ func (s *Scene) whyNotRevised() string {
 	case plan.RevisionPiBusy:
 		return "Pi is compacting. Try again when it has finished."
 	case plan.WouldNotFit:
-		return fmt.Sprintf("The context would have about %s tokens, and Pi compacts above %s.", display.Round(p.Size), display.Round(s.Plan.Limits.Trigger))
+		return fmt.Sprintf("The context would have about %s tokens, and Pi compacts above %s. Shorten the summary.",
+			display.Round(p.Size), display.Round(s.Plan.Limits.Trigger))
 	case plan.EditOutdated:
-		return "A compaction replaced that summary while the editor was open."
+		return "A compaction replaced that summary while the editor was open. Run /auto-compact edit again."
 	default:
 		if s.Setup.Rival == "" {
 			return "Send a prompt first, so that Pi stores the last compaction."
@@ -122,5 +123,5 @@ func (v *Screen) Revision(news revision.News, ui bool) {
 	if news.Dropped == stored.ByUndo {
 		cause = "the context had to be made smaller again"
 	}
-	v.out.Add(warning(fmt.Sprintf("Auto-compact: your %s no longer holds, because %s. /auto-compact show has the summary now in force.", news.Dropped, cause)))
+	v.out.Add(warning(fmt.Sprintf("Auto-compact: your %s no longer holds, because %s. To read the summary that the model now sees: /auto-compact show", news.Dropped, cause)))
 }

@@ -11,9 +11,6 @@ import (
 	"pi-compact-ahead/policy/savings"
 )
 
-// lineWidth fits 80 columns, with Pi's margins.
-const lineWidth = 78
-
 // Savings answers /auto-compact savings.
 func Savings(s *Scene) protocol.Action {
 	terms := savings.Terms{Setup: *s.Setup, Window: s.Run.Window}
@@ -59,7 +56,7 @@ func ProjectSavings(end protocol.ReadingEnded, totals *savings.Totals) Reply {
 		return Answer("Pi was started without saving conversations, so there are none to read.")
 	case end.Error != "":
 		return func(*Scene) protocol.Action {
-			return warning("Could not read the conversations in " + end.Folder + ": " + end.Error)
+			return warning("Could not read the conversations in " + end.Folder + " (" + end.Error + "). Check that you may read that folder.")
 		}
 	}
 	text := "No conversation in " + end.Folder + " has reported its usage."

@@ -1,12 +1,14 @@
 package view
 
 import (
+	"errors"
 	"fmt"
 
 	"pi-compact-ahead/policy/display"
 	"pi-compact-ahead/policy/outbox"
 	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/run"
+	"pi-compact-ahead/policy/stored"
 	"pi-compact-ahead/policy/summary"
 )
 
@@ -49,7 +51,8 @@ func (v *Screen) Summarized(result summary.Result) {
 	}
 	// Smaller chunks usually cure an overflow, so that is news only when they have not.
 	if result.Failure != nil && (!result.TooLarge || result.Asked || result.LastTry) {
-		v.warnOnce(summaryFailure, fmt.Sprintf("could not prepare a summary (%v). Nothing is lost, and Pi's own compaction still works.", result.Failure))
+		v.warnOnce(summaryFailure, fmt.Sprintf("could not prepare a summary (%v). Nothing is lost, and Pi's own compaction still works. "+
+			"If it keeps failing, choose another summarizer in /auto-compact settings.", result.Failure))
 	}
 }
 
@@ -60,16 +63,20 @@ func (v *Screen) AskingPi(agent run.Status) {
 
 // CompactionFailed reports the failure of a compaction that we asked Pi for.
 func (v *Screen) CompactionFailed(cause string) {
-	v.out.Add(protocol.Notify{Level: protocol.Error, Text: display.Plain("Auto-compaction failed: " + cause)})
+	v.out.Add(protocol.Notify{Level: protocol.Error, Text: display.Plain("Auto-compaction failed: " + cause + "\nTo try again: /compact")})
 }
 
 // Update shows what nobody asked for: the footer, and the notices that a step has given cause for.
 func (v *Screen) Update(s *Scene, receipt bool) {
 	if s.Setup.Rival != "" {
-		v.warnOnce(rivalInstalled, string(s.Setup.Rival)+" is also installed, so compacting is left to it. Remove it: pi-compact-ahead does all that it does.")
+		v.warnOnce(rivalInstalled, string(s.Setup.Rival)+" is also installed, so compacting is left to it. Remove it with pi remove: pi-compact-ahead does all that it does.")
 	}
 	if err := s.Branch.Unreadable; err != nil {
-		v.warnOnce(unreadableEntry, "one of our entries in this conversation "+err.Error()+", and is ignored. No message is affected.")
+		remedy := "If you had pins, check /auto-compact pins."
+		if errors.Is(err, stored.ErrNewer) {
+			remedy = "To use it, update pi-compact-ahead."
+		}
+		v.warnOnce(unreadableEntry, "some of its data in this conversation "+err.Error()+", and is ignored. No message is affected. "+remedy)
 	}
 	v.warnOfSurroundings(s)
 	v.warnOfIdleSettings(s)

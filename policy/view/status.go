@@ -11,55 +11,74 @@ import (
 	"pi-compact-ahead/policy/tokens"
 )
 
+const idleOnly = "\nsummaries are written only while Pi is idle"
+
 // Status answers /auto-compact status.
 func Status(s *Scene) protocol.Action {
-	lines := []string{
-		s.headline(),
-		"Strategy  " + string(s.Setup.Settings.Strategy) + ": " + s.schedule(),
-		"Summary   " + s.summaryState() + " (" + s.summaryAuthor() + ")",
-		"Carried   " + s.carried(),
-		"Last      " + s.lastCompaction(),
+	schedule, money := s.schedule()
+	lines := []string{s.headline(), field("Strategy", string(s.Setup.Settings.Strategy)+": "+schedule)}
+	if money != nil {
+		lines = append(lines, field("Cost", s.cost(money)))
 	}
+	lines = append(lines,
+		field("Summary", s.summaryState()+" ("+s.summaryAuthor()+")"),
+		field("Carried", s.carried()),
+		field("Last", s.lastCompaction()),
+	)
 	if cause := s.Branch.LastFailure; cause != "" {
-		lines = append(lines, "Failed    "+display.Line(cause, 200))
+		lines = append(lines, field("Failed", "the last summary: "+display.Line(cause, 200)))
 	}
 	return info(strings.Join(lines, "\n"))
 }
 
-func (s *Scene) schedule() string {
+// field wraps a line of the status itself, since Pi would go on under the label.
+func field(label, text string) string {
+	const indent = "          "
+	return label + indent[len(label):] + strings.Join(display.Wrap(text, lineWidth-len(indent)), "\n"+indent)
+}
+
+// schedule says when the strategy acts. If prices decide that, it returns their reckoning too.
+func (s *Scene) schedule() (string, *plan.Economy) {
+	switch l := &s.Plan.Limits; {
+	case s.Run.Window == 0:
+		return "no model is selected", nil
+	case s.Plan.Off != plan.On:
+		return s.off(), nil
+	case l.PiSummarizes:
+		return "Pi compacts when a run ends above " + display.Tokens(l.Threshold), nil
+	case s.Plan.Summary.Wait == plan.LeftToNeighbour:
+		return "makes Pi compact above " + display.Tokens(l.Commit), nil
+	case s.money() != nil:
+		return s.priceSchedule(s.money()), s.money()
+	default:
+		return s.sizeSchedule(), nil
+	}
+}
+
+func (s *Scene) sizeSchedule() string {
 	l, text := &s.Plan.Limits, ""
 	switch {
-	case s.Run.Window == 0:
-		return "no model is selected"
-	case s.Plan.Off != plan.On:
-		return s.off()
-	case l.PiSummarizes:
-		return "Pi compacts when a run ends above " + display.Tokens(l.Threshold)
-	case s.Plan.Summary.Wait == plan.LeftToNeighbour:
-		return "makes Pi compact above " + display.Tokens(l.Commit)
-	case s.money() != nil:
-		return s.priceSchedule(s.money())
 	case l.Passes != nil:
-		text = fmt.Sprintf("passes at %s, %s and %s", display.Tokens(l.Passes[0]), display.Tokens(l.Passes[1]), display.Tokens(l.Passes[2]))
+		text = fmt.Sprintf("summarizes in passes at %s, %s and %s", display.Tokens(l.Passes[0]), display.Tokens(l.Passes[1]), display.Tokens(l.Passes[2]))
 	default:
 		start := "at " + display.Tokens(l.Start)
 		if l.Start < plan.WorthSummary {
-			start = "once " + display.Round(plan.WorthSummary) + " is old enough"
+			start = "as soon as it can"
 		}
-		text = fmt.Sprintf("summarizes %s, commits above %s", start, display.Tokens(l.Commit))
+		text = fmt.Sprintf("summarizes %s, compacts above %s", start, display.Tokens(l.Commit))
 		switch l.Shift {
 		case plan.ByPiTrigger:
-			text += " (Pi's trigger)"
+			text += "\nPi's own limit comes before the threshold"
 		case plan.ByLargeKeep:
-			text += "; sooner would free too little, as keepRecentTokens is " + display.Tokens(l.Keep)
+			text += "\nsooner would free too little, as keepRecentTokens is " + display.Tokens(l.Keep)
 		case plan.NoShift:
 		}
 	}
 	if l.Economy != nil && !l.Economy.Priced {
-		text += "\n          as with ahead, since Pi has no prices for this model"
+		text += "\nas with ahead, since Pi has no prices for this model"
 	}
 	if s.Setup.OneSlot() {
-		text += ", only while idle"
+		text += idleOnly
 	}
 	return text
 }
@@ -95,7 +114,7 @@ func (s *Scene) summaryState() string {
 	case p.Wait == plan.LeftToNeighbour:
 		return "written when Pi compacts"
 	case p.Wait == plan.UserRevised && s.Branch.Revisions.Undone:
-		return "none for " + display.Round(s.Plan.Limits.Keep) + " tokens after your undo"
+		return "paused for " + display.Round(s.Plan.Limits.Keep) + " tokens after your undo"
 	case p.Wait == plan.GivenUp:
 		return "given up until the next compaction"
 	case p.Failures > 0:
@@ -103,11 +122,11 @@ func (s *Scene) summaryState() string {
 	case s.Plan.Limits.PiSummarizes:
 		return "written by Pi when it compacts"
 	case p.Wait == plan.Interrupted:
-		return "interrupted " + display.Count(s.Branch.Interruptions, "time") + "; next try after " + least + " more"
+		return "interrupted " + display.Count(s.Branch.Interruptions, "time") + "; next try after " + least + " more tokens"
 	case p.Wait == plan.TooLittleOld:
-		return "nothing to compact yet: under " + least + " is old enough"
+		return "nothing to compact yet: under " + least + " of older messages"
 	case p.Wait == plan.TooLittleNew:
-		return "nothing to compact yet: under " + least + " is new"
+		return "nothing to compact yet: under " + least + " of new messages"
 	default:
 		return "none yet"
 	}
@@ -116,10 +135,10 @@ func (s *Scene) summaryState() string {
 func (s *Scene) checkpointState() string {
 	b, state := s.Branch, "ready"
 	if b.Checkpoint.Pass > 0 && !b.Checkpoint.CommitWhenReady {
-		state = passLabel(b.Checkpoint.Pass) + " staged"
+		state = passLabel(b.Checkpoint.Pass) + " prepared"
 	}
 	if commit := &s.Plan.Commit; commit.Wait == plan.Vetoed {
-		state = "cancelled, offered again at " + display.Tokens(commit.OfferAt)
+		state = "kept for another try at " + display.Tokens(commit.OfferAt)
 	}
 	covered := b.Scaled(b.Outline.Summary + b.Outline.Tokens(0, b.Cut()))
 	return fmt.Sprintf("%s, %s → %s tokens", state, display.Tokens(covered), display.Tokens(tokens.Of(b.Checkpoint.Summary)))

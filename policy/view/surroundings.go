@@ -18,10 +18,10 @@ func (v *Screen) warnOfSurroundings(s *Scene) {
 	switch neighbour := s.Branch.Neighbour; {
 	case neighbour != s.Pi.Neighbour || !s.Pi.Learned:
 	case neighbour == stored.ReplacesSummary:
-		v.warnOnce(neighbour, "another extension writes the summaries, so none is prepared ahead any more. "+
+		v.warnOnce(neighbour, "another extension writes the summaries, so none is prepared in the background any more. "+
 			"To use prepared ones, load pi-compact-ahead after it.")
 	case neighbour == stored.DropsSummary:
-		result := "From now on summaries go in directly, and other extensions do not hear of them."
+		result := "From now on, other extensions are not told of these compactions."
 		if !s.Setup.Host.Drafts {
 			result = "Compacting is left to Pi in this conversation."
 		}

@@ -15,6 +15,9 @@ import (
 	"pi-compact-ahead/policy/run"
 )
 
+// lineWidth fits 80 columns, with Pi's margins.
+const lineWidth = 78
+
 // Scene is a plan that has been applied, with the facts that give it figures.
 type Scene struct {
 	Plan   *plan.Plan
@@ -56,7 +59,7 @@ func (s *Scene) off() string {
 	case plan.SummariesDropped:
 		return "off, another extension makes Pi drop prepared summaries"
 	case plan.WindowTooSmall:
-		return stateBelowFloor
+		return "off, because this model's window is too small"
 	default:
 		return "off"
 	}

@@ -13,19 +13,19 @@ import (
 	"pi-compact-ahead/test/provider"
 )
 
-const byDefault = "ahead: summarizes at 28.0K, commits above 32.0K"
+const byDefault = "ahead: summarizes at 28.0K, compacts above 32.0K"
 
 // A file applies from the next command or run, so one Pi can try many.
 func TestAFileIsReadAsPeopleSaveIt(t *testing.T) {
 	t.Parallel()
 	w := setup{models: []provider.Model{{Window: 400_000}}}.start(t)
 	above := func(tokens int) string {
-		return fmt.Sprintf("ahead: summarizes at %d.0K, commits above %d.0K", tokens-keep/1000, tokens)
+		return fmt.Sprintf("ahead: summarizes at %d.0K, compacts above %d.0K", tokens-keep/1000, tokens)
 	}
 	const (
 		settle = "settle: Pi compacts when a run ends above 200.0K"
 		secret = "swordfish"
-		ladder = "ladder: passes at 200.0K, 300.0K and 380.0K"
+		ladder = "ladder: summarizes in passes at 200.0K, 300.0K and 380.0K"
 	)
 	for _, c := range []struct {
 		name, own, doomPi, strategy string
@@ -42,7 +42,7 @@ func TestAFileIsReadAsPeopleSaveIt(t *testing.T) {
 		{name: "a trailing comma", own: `{"strategy": "settle",}`, strategy: settle},
 		{name: "under the floor", own: `{"compactAt": {"tokens": 5000}}`, strategy: above(22)},
 		{
-			name: "YAML with a BOM, CRLF and grouped digits", strategy: "ladder: passes at 75.0K, 240.0K and 380.0K",
+			name: "YAML with a BOM, CRLF and grouped digits", strategy: "ladder: summarizes in passes at 75.0K, 240.0K and 380.0K",
 			doomPi: "\uFEFFmodes:\r\n  autocompact:\r\n    thresholds:\r\n      pass2: 60%\r\n" +
 				"    overrides:\r\n      - model: '*'\r\n        tokens:\r\n          pass1: 75,000\r\n",
 		},
@@ -118,9 +118,9 @@ func TestAProjectsFilesCountOnlyIfItIsTrusted(t *testing.T) {
 				".doom/config.yaml":     "modes: {autocompact: {thresholds: {pass2: 0.4, pass3: 0.5}}}",
 			}},
 		}.start(t)
-		want := "ladder: passes at 12.8K, 19.2K and 44.8K"
+		want := "ladder: summarizes in passes at 12.8K, 19.2K and 44.8K"
 		if p.trusted {
-			want = "ladder: passes at 12.8K, 25.6K and 38.4K"
+			want = "ladder: summarizes in passes at 12.8K, 25.6K and 38.4K"
 		}
 		assert.Equal(t, want, w.status("Strategy"))
 		assert.Empty(t, w.Warnings())
@@ -133,7 +133,7 @@ func TestDoomPisRootTakesThePlaceOfTheWorkingDirectory(t *testing.T) {
 		".doom/config.yaml":            "modes: {autocompact: {enabled: false}}",
 		"repository/.doom/config.yaml": "modes: {autocompact: {}}",
 	}}}.start(t)
-	assert.Equal(t, "ladder: passes at 32.0K, 47.6K and 47.6K", w.status("Strategy"))
+	assert.Equal(t, "ladder: summarizes in passes at 32.0K, 47.6K and 47.6K", w.status("Strategy"))
 }
 
 func TestAnOverrideChoosesTheStrategyForItsModel(t *testing.T) {
@@ -143,7 +143,7 @@ func TestAnOverrideChoosesTheStrategyForItsModel(t *testing.T) {
 		{"model": "old", "strategy": "settle"}]}`}.start(t)
 	assert.Equal(t, byDefault, w.status("Strategy"))
 	w.SetModel("local")
-	assert.Equal(t, "ahead: summarizes at 21.6K, commits above 25.6K, only while idle", w.status("Strategy"))
+	assert.Equal(t, "ahead: summarizes at 21.6K, compacts above 25.6K summaries are written only while Pi is idle", w.status("Strategy"))
 
 	w.SetModel("old")
 	w.growTo(pastThreshold)
@@ -159,7 +159,7 @@ func TestPisSettingsForAModelAreHonoured(t *testing.T) {
 	}}}}.start(t)
 	assert.Equal(t, byDefault, w.status("Strategy"))
 	w.SetModel("wordy")
-	assert.Equal(t, "ahead: summarizes at 17.0K, commits above 24.0K (Pi's trigger)", w.status("Strategy"))
+	assert.Equal(t, "ahead: summarizes at 17.0K, compacts above 24.0K Pi's own limit comes before the threshold", w.status("Strategy"))
 
 	w.growTo(19_000)
 	assert.Contains(t, w.status("Summary"), "ready")

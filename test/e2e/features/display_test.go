@@ -48,9 +48,9 @@ func TestWhatTheUserSeesThroughACycle(t *testing.T) {
 	w.say(rule)
 	w.command("pin Answer in French.")
 	assert.Regexp(t, `^Auto-compact: \d\.\dK of 64\.0K \(\d\.\d%\) \| threshold 32\.0K \(50\.0%, standard tier\) \| below threshold, armed
-Strategy  ahead: summarizes at 28\.0K, commits above 32\.0K
+Strategy  ahead: summarizes at 28\.0K, compacts above 32\.0K
 Summary   none yet \(scripted/model\)
-Carried   nothing yet; 1 pin for the next compaction
+Carried   1 pin
 Last      no compaction yet$`, w.show("/auto-compact-status"))
 
 	w.growTo(pastStart)
@@ -60,7 +60,7 @@ Last      no compaction yet$`, w.show("/auto-compact-status"))
 	assert.Equal(t, status, w.show("/auto-compact-status"))
 	assert.Equal(t, status, w.show("/auto-compact status"))
 	assert.Regexp(t, `
-Carried   2 of 2 messages, 1 pin \(\d+ of 2\.6K\)
+Carried   2 of 2 messages, 1 pin \(\d+ of 2\.6K tokens\)
 Last      \d turns ago, 3\d\.\dK → \d\.\dK, no wait$`, status)
 	assertFits(t, 80, strings.Split(status, "\n")[1:]...)
 
@@ -126,7 +126,7 @@ func TestHistoryListsEachCompactionAndDiscardedSummary(t *testing.T) {
   0 └─+1─+2─+3─*
 #  when   by        before   after  waited   cost
 1  \d\d:\d\d  ahead      3\d\.\dK +\d+\.\dK       - +<?\$0\.\d+
--  \d\d:\d\d  discarded \(superseded\) +<?\$0\.\d+
+-  \d\d:\d\d  discarded \(compacted without it\) +<?\$0\.\d+
 2  \d\d:\d\d  /compact   3\d\.\dK +\d+\.\dK +\S+s +<?\$0\.\d+
 3  \d\d:\d\d  overflow   1\d\.\dK +\d+\.\dK +\S+s +<?\$0\.\d+$`, history)
 	assertFits(t, 80, strings.Split(history, "\n")...)

@@ -197,11 +197,11 @@ func (w *world) command(line string) string {
 	return w.Slash("/auto-compact " + line).Text
 }
 
-// status is the rest of the status line that begins with label.
+// status is the rest of the status line that begins with label, with the indented lines under it.
 func (w *world) status(label string) string {
 	w.T.Helper()
 	status := w.command("status")
-	for line := range strings.Lines(status) {
+	for line := range strings.Lines(strings.ReplaceAll(status, "\n          ", " ")) {
 		if rest, ok := strings.CutPrefix(line, label); ok {
 			return strings.TrimSpace(rest)
 		}

@@ -66,7 +66,7 @@ func TestTheLadderCommitsAtPassTwoIfTheModelIsReady(t *testing.T) {
 
 		w.growTo(pastPass1)
 		w.say("Go on.")
-		assert.Contains(t, w.status("Summary"), "pass 1 staged")
+		assert.Contains(t, w.status("Summary"), "pass 1 prepared")
 		assert.NotContains(t, w.request().Text(), "## Goal", "the agent does not see a staged pass")
 
 		w.growTo(pastPass2)
@@ -91,7 +91,7 @@ func TestTheLadderGoesOnToPassThreeAcrossRestarts(t *testing.T) {
 		w.growTo(pastPass2)
 		w.say("Go on.")
 		w.restart()
-		assert.Contains(t, w.status("Summary"), "pass 2 staged")
+		assert.Contains(t, w.status("Summary"), "pass 2 prepared")
 		assert.Empty(t, w.Origins())
 
 		w.growTo(pastPass3)
@@ -127,7 +127,7 @@ func TestTheLadderIsHeldToPisTriggerAndHandsItTheLastPass(t *testing.T) {
 		w := setup{version: version, doomPi: "modes:\n  autocompact: {}\n", summarizer: verdict("false"), pi: pi.Options{
 			Settings: object{"compaction": object{"keepRecentTokens": keep, "reserveTokens": 24_000}},
 		}}.start(t)
-		assert.Equal(t, "ladder: passes at 32.0K, 40.0K and 40.0K", w.status("Strategy"))
+		assert.Equal(t, "ladder: summarizes in passes at 32.0K, 40.0K and 40.0K", w.status("Strategy"))
 		w.growTo(33_000)
 		w.growTo(42_000)
 		w.say("Go on.")
@@ -161,7 +161,7 @@ func TestOverridesFollowTheModel(t *testing.T) {
 `}.start(t)
 	passes := func(model string) string {
 		w.SetModel(model)
-		return strings.TrimPrefix(w.status("Strategy"), "ladder: passes at ")
+		return strings.TrimPrefix(w.status("Strategy"), "ladder: summarizes in passes at ")
 	}
 	assert.Equal(t, "75.0K, 150.0K and 200.0K", passes("claude-opus-4-7"), "the first match wins")
 	assert.Equal(t, "200.0K, 200.0K and 800.0K", passes("claude-opus-4-5"), "passes stay in order")

@@ -60,7 +60,7 @@ func TestAVetoIsHonouredWithOneNotice(t *testing.T) {
 		w.assertOneWarning("another extension cancelled the compaction")
 		assert.Len(t, w.Events().Of("compaction_start"), 2, "it is offered again after a retained window")
 		assert.Len(t, w.Server.Log().Summaries(), 1)
-		assert.Contains(t, w.Slash("/auto-compact status").Text, "cancelled, offered again at")
+		assert.Contains(t, w.Slash("/auto-compact status").Text, "kept for another try at")
 		assert.EqualValues(t, window, w.State().Get("model.contextWindow").Int())
 		w.assertWhole()
 	})

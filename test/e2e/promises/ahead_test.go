@@ -162,7 +162,7 @@ func TestAThresholdUnderTheRetainedWindowIsNotChased(t *testing.T) {
 		assert.Len(t, w.Server.Log().Summaries(), 1)
 		assert.Equal(t, []string{"ahead"}, w.Origins())
 		assert.Contains(t, w.headline(), "over threshold, nothing to compact yet")
-		assert.Contains(t, w.status(), "Summary   nothing to compact yet: under 8K is")
+		assert.Contains(t, w.status(), "Summary   nothing to compact yet: under 8K of")
 		assert.Empty(t, w.Warnings())
 	})
 }

@@ -144,7 +144,7 @@ func TestATrapIsRecoveredFrom(t *testing.T) {
 		w.work("b", 4)
 		w.say("Next.")
 
-		w.assertOneWarning("step trapped")
+		w.assertOneWarning("step crashed")
 		assert.Len(t, w.Origins(), 1)
 		if c.summaries > 0 {
 			assert.Len(t, w.Server.Log().Summaries(), c.summaries)
@@ -161,7 +161,7 @@ func TestACommandIsNotRepeatedAfterATrap(t *testing.T) {
 	w.Slash("/auto-compact pin First.")
 	w.Slash("/auto-compact pin Second.")
 	w.Slash("/auto-compact unpin 1")
-	w.assertOneWarning("step trapped")
+	w.assertOneWarning("step crashed")
 	assert.Equal(t, "1. Second.", w.Slash("/auto-compact pins").Text)
 }
 

@@ -125,7 +125,7 @@ func TestOnlySilenceIsTimedUnlessATimeoutIsSet(t *testing.T) {
 
 	c.Home.WriteAgentFile("auto-compact.json", `{"timeoutSeconds": 1}`)
 	c.SummarizeNow()
-	assert.Contains(t, c.Warnings()[1], "no answer within 1 seconds")
+	assert.Contains(t, c.Warnings()[1], "no answer within 1 second)")
 
 	c.Home.WriteAgentFile("auto-compact.json", `{}`)
 	c.SummarizeNow()
