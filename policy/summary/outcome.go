@@ -90,7 +90,7 @@ func (r *Runner) Receive(outcome protocol.Summarized, setup *config.Setup, agent
 func (c chunk) read(outcome protocol.Summarized, setup *config.Setup) (text string, ready bool, err error) {
 	switch {
 	case outcome.TimedOut:
-		return "", false, fmt.Errorf("no answer within %s", display.Count(int(timeoutMs(setup)/1000), "second"))
+		return "", false, fmt.Errorf("no answer within %s", display.Count(timeoutMs(setup)/1000, "second"))
 	case outcome.Error != "":
 		return "", false, errors.New(display.Line(outcome.Error, 200))
 	case outcome.Stop != protocol.StopDone:
