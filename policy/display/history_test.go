@@ -11,6 +11,7 @@ import (
 	"pi-compact-ahead/policy/branch"
 	"pi-compact-ahead/policy/display"
 	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/policy/stored"
 )
 
 func reply(state *branch.State, sizes ...int) {
@@ -61,4 +62,17 @@ func TestAHistoryWithoutCompactions(t *testing.T) {
 	state := branch.New()
 	reply(state, 500)
 	assert.Equal(t, "500 ┤█\n    │█\n    │█\n  0 └──\nNo compactions yet.", display.History(&state.Ledger))
+}
+
+func TestTheHistoryPutsStoredValuesInAUsersWords(t *testing.T) {
+	ledger := &branch.Ledger{Rows: []*branch.Row{
+		{Number: 1, By: stored.ByFold},
+		{Number: 2, By: stored.ByThreshold},
+		{Reason: stored.GaveWay},
+		{Reason: "from a newer version"},
+	}}
+	assert.Regexp(t, `\n1  00:00  in pieces .*
+2  00:00  Pi .*
+-  00:00  discarded \(a prompt came first\) .*
+-  00:00  discarded \(from a newer version\) `, display.History(ledger))
 }
