@@ -45,7 +45,7 @@ func TestOnlyWhatAnsweredAQuestionIsItsReply(t *testing.T) {
 
 func TestLongRepliesStayWithinTheLimit(t *testing.T) {
 	var parts []part
-	for _, id := range strings.Split("abcdefghij", "") {
+	for id := range strings.SplitSeq("abcdefghij", "") {
 		parts = append(parts, newPart("q"+id, transcript.Assistant, "", "Which table?"), newPart("u"+id, transcript.User, "", filler(100_000)))
 	}
 	answer := search("table?", parts)

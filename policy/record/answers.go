@@ -44,7 +44,7 @@ func questionIn(arguments []argument) string {
 	for _, a := range arguments {
 		switch {
 		case a.name() == "question" || a.name() == "prompt":
-			named = append(named, a.value)
+			named = append(named, labelOf(a, arguments)+a.value)
 		case !strings.Contains(a.key, "."):
 			others = append(others, a.value)
 		}
@@ -58,8 +58,23 @@ func questionIn(arguments []argument) string {
 	return strings.Join(named, "\n")
 }
 
+// labelOf is the name that a call gives to one of several questions. The answers go by it, and may come in any order.
+func labelOf(question argument, arguments []argument) string {
+	parent := question.key[:strings.LastIndexByte(question.key, '.')+1]
+	for _, a := range arguments {
+		if parent != "" && a.value != "" && a.key == parent+"label" {
+			return excerpt.Line(a.value, questionCost/4) + ": "
+		}
+	}
+	return ""
+}
+
 // isAnswer tells the user's words from what a question tool reports in their place, without marking it an error.
 func isAnswer(text string) bool {
+	// A questionnaire's answer begins with a label of the model's choosing, which may well be "Error".
+	if line, _, _ := strings.Cut(text, "\n"); strings.Contains(line, ": user selected: ") || strings.Contains(line, ": user wrote: ") {
+		return true
+	}
 	start := strings.ToLower(strings.TrimSpace(text[:min(len(text), 40)]))
 	return start != "" && !slices.ContainsFunc([]string{"error:", "user cancel", "user declined", "cancelled", "canceled"},
 		func(prefix string) bool { return strings.HasPrefix(start, prefix) })

@@ -81,6 +81,42 @@ Q1: a`)
 	assert.Equal(t, [2]int{2, 2}, [2]int{stats.Answers, stats.AnswersVerbatim})
 }
 
+// These results are what Pi's examples question.ts and questionnaire.ts gave in its terminal.
+func TestTheAnswersOfPisOwnExamples(t *testing.T) {
+	one := func(result string) []part {
+		return call(1, "question", result, "question", "Which one?", "options.0.label", "Postgres", "options.0.description", "Big")
+	}
+	two := func(result, first, second string) []part {
+		return call(1, "questionnaire", result,
+			"questions.0.id", "a", "questions.0.label", first, "questions.0.options.0.label", "Postgres", "questions.0.prompt", "For logs?",
+			"questions.1.id", "b", "questions.1.prompt", "For tests?", "questions.1.label", second)
+	}
+	for _, test := range []struct {
+		parts []part
+		asked string // empty if there was no answer
+	}{
+		{one("User selected: 2. SQLite"), "Which one?"},
+		{one("User wrote: no, keep it until March"), "Which one?"},
+		{one("User cancelled the selection"), ""},
+		{one("Error: No options provided"), ""},
+		{two("Q2: user selected: 1. Postgres\nQ1: user selected: 2. SQLite", "", ""), "For logs?\nFor tests?"},
+		{two("CI: user wrote: a fake\nProd: user selected: 1. Postgres", "Prod", "CI"), "Prod: For logs?\nCI: For tests?"},
+		{two("Cancelled orders: user selected: 1. Postgres\nQ2: user wrote: a fake", "Cancelled orders", ""), "Cancelled orders: For logs?\nFor tests?"},
+		{two("Error: user wrote: a file\nQ2: user wrote: a fake", "Error", ""), "Error: For logs?\nFor tests?"},
+		{two("Error: UI not available (running in non-interactive mode)", "Error", ""), ""},
+		{two("User cancelled the questionnaire", "", ""), ""},
+	} {
+		result := test.parts[len(test.parts)-1].text
+		text, stats := carried(t, usual, []part{user(0, "Set up storage.")}, test.parts)
+		if test.asked == "" {
+			assert.NotContains(t, text, result)
+			assert.Zero(t, stats.Answers, result)
+		} else {
+			assert.Contains(t, text, "through a tool\n"+test.asked+"\n[mark] the user's answer\n"+result+"\n")
+		}
+	}
+}
+
 func TestAShortReplyComesWithWhatItAnswers(t *testing.T) {
 	text, stats := carried(t, usual,
 		replying(1, "yes", strings.Repeat("EARLIER words. ", 100)+"Shall I drop the table?"),

@@ -1,6 +1,7 @@
 package features_test
 
 import (
+	"fmt"
 	"path/filepath"
 	"testing"
 
@@ -19,11 +20,15 @@ const asker = `export default function (pi) {
   pi.registerCommand("plan", { handler: async (content) => pi.sendMessage({ customType: "plan", content, display: true }, { triggerTurn: true }) });
 }`
 
+// example is the path of one of Pi's own example extensions.
+func example(t *testing.T, name string) string {
+	return filepath.Join(pi.Root(t), "node_modules/@earendil-works/pi-coding-agent/examples/extensions", name)
+}
+
 func TestACompactionCarriesSkillsAnswersAndState(t *testing.T) {
 	t.Parallel()
-	todo := filepath.Join(pi.Root(t), "node_modules/@earendil-works/pi-coding-agent/examples/extensions/todo.ts")
 	w := setup{pi: pi.Options{
-		Args: []string{"-e", todo}, Extensions: map[string]string{"asker.js": asker},
+		Args: []string{"-e", example(t, "todo.ts")}, Extensions: map[string]string{"asker.js": asker},
 		AgentFiles: map[string]string{"skills/release/SKILL.md": "---\nname: release\ndescription: Releases\n---\nTag before you push."},
 	}}.start(t)
 	w.say("/skill:release Ship it.")
@@ -51,4 +56,39 @@ func TestACompactionCarriesSkillsAnswersAndState(t *testing.T) {
 	assert.Equal(t, record, w.nextRecord())
 	w.compact()
 	assertLacks(t, w.nextRecord(), "until March", "Update the docs", "task in hand")
+}
+
+func TestPlanModeEvictsNothingAndItsPlanIsTheTask(t *testing.T) {
+	t.Parallel()
+	// The budget holds the user's words, but not plan-mode's reminder beside each of them.
+	w := setup{config: `{"carryTokens": 900}`, pi: pi.Options{
+		Args: []string{"-e", example(t, "plan-mode/index.ts"), "-e", example(t, "questionnaire.ts")},
+	}}.start(t)
+	w.Slash("/plan")
+	var said []string
+	for i := range 8 {
+		said = append(said, fmt.Sprintf("Consider part %d of the storage layer, and say what you think of it.", i))
+		w.say(said[i])
+	}
+	assert.Contains(t, w.request().Text(), "PLAN MODE ACTIVE")
+	w.script(provider.CallTool("questionnaire", object{"questions": []object{{"id": "a", "prompt": "Which port?", "options": []object{}}}}))
+	assert.Contains(t, w.request().Last().Text, "UI not available")
+
+	w.work(14 * readTokens)
+	record := recordOf(w.request())
+	assertHolds(t, record, append(said, "user 10, the task in hand at this compaction\n"+provider.Mark("task1"))...)
+	assertLacks(t, record, "PLAN MODE", "UI not available")
+
+	// Pi delivers the list of steps first, and the order to execute them once that is answered.
+	task := provider.Task("plan", 14, readTokens)
+	w.Server.SetAgent(provider.Sequence(provider.Say("Plan:\n1. "+task), provider.Say("I see."), provider.Worker()))
+	position := w.Position()
+	run := w.Begin("Write the plan.")
+	dialog := w.AwaitMatch(position, "the choice", func(r pi.Record) bool { return r.Get("method").Str == "select" })
+	w.Answer(dialog, new("Execute the plan (track progress)"))
+	assert.Equal(t, provider.Answer("plan"), run.Settled().Text)
+
+	record = recordOf(w.request())
+	assertHolds(t, record, append(said, "not the user, the task in hand at this compaction\nExecute the plan.", task)...)
+	assertLacks(t, record, "PLAN MODE", "Plan Steps", "user 12")
 }
