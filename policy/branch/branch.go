@@ -121,6 +121,7 @@ func (s *State) Add(entry protocol.Entry) {
 		}
 	default:
 	}
+	s.followEdit(entry)
 	s.addToBill(entry)
 }
 
@@ -214,6 +215,7 @@ func (s *State) addReply(entry protocol.Entry) {
 		s.last = reading{reported: size, estimate: estimate}
 		if s.Marker == "" { // a trimmed request is smaller than the outline
 			s.calibrate()
+			s.measureBare(s.recordSize())
 		}
 	}
 	if last := s.Ledger.Last(); last != nil && !s.Answered {
@@ -221,6 +223,14 @@ func (s *State) addReply(entry protocol.Entry) {
 	}
 	s.Answered = true
 	s.Ledger.Sizes.add(size)
+}
+
+// recordSize is the most that the record in force can hold.
+func (s *State) recordSize() tokens.Count {
+	if s.Note == nil {
+		return 0
+	}
+	return min(s.Said.AsCount(), tokens.Counted(s.Note.BudgetTokens))
 }
 
 func (s *State) addCompaction(entry protocol.Entry) {
@@ -238,7 +248,7 @@ func (s *State) addCompaction(entry protocol.Entry) {
 		Before: tokens.Counted(entry.Before), After: s.Scaled(s.Outline.Total()),
 	}
 	if data.Committed != nil {
-		row.By, row.Cost = data.Committed.By, data.Committed.Cost
+		row.By, row.Cost, s.Revisions.edited = data.Committed.By, data.Committed.Cost, false
 		if s.Checkpoint != nil {
 			s.committed = append(s.committed[max(len(s.committed)-rememberedCommits, 0):], Identify(s.Checkpoint))
 		}

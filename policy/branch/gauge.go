@@ -21,6 +21,8 @@ type Gauge struct {
 	density float64
 	// first and last are readings since the last edit or compaction, or zero.
 	first, last reading
+	// widest and newest are readings of the whole branch, less the record that their requests may have held.
+	widest, newest reading
 }
 
 type reading struct {
@@ -45,6 +47,23 @@ func (g *Gauge) calibrate() {
 		g.density = min(max(float64(g.last.reported-g.first.reported)/float64(growth), 1), maxScale)
 	}
 }
+
+// measureBare learns from the last reading, whose request had a record of at most this size.
+func (g *Gauge) measureBare(record tokens.Count) {
+	if g.last.estimate < minSample {
+		return
+	}
+	if g.newest = (reading{reported: g.last.reported - record, estimate: g.last.estimate}); g.newest.estimate >= g.widest.estimate {
+		g.widest = g.newest
+	}
+}
+
+// Bare is Scaled without the record. That is much of a small context, so Scale says little about one that is far larger.
+func (g *Gauge) Bare(estimate tokens.Estimate) tokens.Count {
+	return tokens.Count(float64(estimate) * min(g.Scale, max(g.widest.ratio(), g.newest.ratio(), 1)))
+}
+
+func (r reading) ratio() float64 { return float64(r.reported) / float64(max(r.estimate, 1)) }
 
 func (g *Gauge) forgetReadings() { g.first, g.last = reading{}, reading{} }
 

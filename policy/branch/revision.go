@@ -39,9 +39,8 @@ type Revisions struct {
 	// Undone says that the user has taken back a compaction since the last one. UndoneAt is the outline's total then.
 	Undone   bool
 	UndoneAt tokens.Estimate
-	// Dropped is the last change that was given up before Pi stored it, and Drops counts those.
-	Dropped stored.Origin
-	Drops   int
+	// Dropped is the last change that was given up before Pi stored it.
+	Dropped Drop
 
 	// levels are oldest first, and piLevels are what Pi knows of them.
 	levels, piLevels []Level
@@ -49,6 +48,32 @@ type Revisions struct {
 	forgotten bool
 	// ignoreReply says that the next reply's usage may be that of the context before a change.
 	ignoreReply bool
+	// edited says that the checkpoint held the user's edit as of the last entry.
+	edited bool
+}
+
+// Drop is the end of a change, at an entry that came after so many replies.
+type Drop struct {
+	By      stored.Origin
+	Entry   string
+	Replies int
+}
+
+// UsersEdit stands for the model of a checkpoint that the user has edited, and of each that builds on it.
+const UsersEdit = "your edit"
+
+// CheckpointEdited says that the checkpoint holds the user's words.
+func (s *State) CheckpointEdited() bool {
+	return s.Checkpoint != nil && s.Checkpoint.Model == UsersEdit
+}
+
+// followEdit notes the end of an edited checkpoint, unless the user has asked for another.
+func (s *State) followEdit(entry protocol.Entry) {
+	r, edited := &s.Revisions, s.CheckpointEdited()
+	if r.edited && !edited && (s.Checkpoint == nil || !s.Checkpoint.By.Asked()) {
+		r.Dropped = Drop{By: stored.ByEdit, Entry: entry.ID, Replies: s.Replies}
+	}
+	r.edited = edited
 }
 
 // InForce is the last compaction that has not been undone.
@@ -100,7 +125,7 @@ func (s *State) storesRevision(data stored.Entry) bool {
 func (s *State) stack(entry protocol.Entry) {
 	r := &s.Revisions
 	if r.Pending != nil {
-		s.dropPending(entry.At)
+		s.dropPending(entry)
 	}
 	level := Level{
 		Summary: Summary{Entry: entry.ID}, FirstKept: entry.Ref,
@@ -124,10 +149,10 @@ func (s *State) forgetOldestLevel() {
 	s.Outline.all = s.Outline.all[start:]
 }
 
-func (s *State) dropPending(at int64) {
+func (s *State) dropPending(entry protocol.Entry) {
 	r := &s.Revisions
-	s.Ledger.discard(at, stored.Discarded{Reason: stored.Reason(r.Pending.By) + " dropped"})
-	r.Dropped, r.Drops = r.Pending.By, r.Drops+1
+	s.Ledger.discard(entry.At, stored.Discarded{Reason: stored.Reason(r.Pending.By) + " dropped"})
+	r.Dropped = Drop{By: r.Pending.By, Entry: entry.ID, Replies: s.Replies}
 	r.levels, r.Pending, r.Undone = r.piLevels, nil, false
 }
 
@@ -140,7 +165,7 @@ func (s *State) revise(entry protocol.Entry, change *stored.Revision) {
 	}
 	switch {
 	case change.Dropped && r.Pending != nil:
-		s.dropPending(entry.At)
+		s.dropPending(entry)
 	case change.Dropped || !inForce || (change.By == stored.ByUndo && r.TooFarBack()):
 		return
 	default:
@@ -165,6 +190,7 @@ func (s *State) revise(entry protocol.Entry, change *stored.Revision) {
 			r.Undone, r.UndoneAt = true, s.Outline.Total()
 		}
 	}
-	r.ignoreReply, s.Cache.TouchedAt = change.InRun, 0
+	// While tools run, no request is in flight.
+	r.ignoreReply, s.Cache.TouchedAt = change.InRun && s.Outline.openCalls == 0, 0
 	s.openCycle(level.FirstKept)
 }

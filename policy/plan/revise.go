@@ -3,6 +3,7 @@ package plan
 import (
 	"strings"
 
+	"pi-compact-ahead/policy/branch"
 	"pi-compact-ahead/policy/compaction"
 	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/stored"
@@ -123,7 +124,7 @@ func (d *decision) revise(change stored.Revision, total tokens.Estimate) {
 
 // projected is the next request's size for a context that Pi estimates at total. No reply has measured it, so it errs high.
 func (d *decision) projected(total tokens.Estimate) tokens.Count {
-	return d.Branch.Scaled(total+d.Run.Incoming) + min(d.Branch.Said.AsCount(), d.limits.RecordBudget)
+	return d.Branch.Bare(total+d.Run.Incoming) + min(d.Branch.Said.AsCount(), d.limits.RecordBudget)
 }
 
 func (d *decision) acceptRedo(focus string) {
@@ -164,7 +165,7 @@ func (d *decision) takeEdit(edit Edited) {
 		d.revise(stored.Revision{By: stored.ByEdit, Summary: text}, outline.Total()-outline.Summary+tokens.Of(text))
 	default:
 		edited := *d.checkpoint
-		edited.Summary, edited.MissedCache = text, false
+		edited.Summary, edited.Model, edited.MissedCache = text, branch.UsersEdit, false
 		d.checkpoint = &edited
 		if p.Size = d.sizeAfter(d.Branch.Cut()); p.Size > d.limits.Trigger && len(text) > len(open.Text) {
 			p.Answer, d.checkpoint = WouldNotFit, d.Branch.Checkpoint
@@ -179,13 +180,15 @@ func (d *decision) takeEdit(edit Edited) {
 func (d *decision) planPending() {
 	pending, p := d.Branch.Revisions.Pending, &d.Plan.Revision
 	turn, ended := d.Moment.(TurnEnded)
-	beforeRequest := at[Prompted](d) || at[TurnStarted](d)
+	beforeRequest := at[Prompted](d) || at[TurnStarted](d) || ended
 	switch {
 	case pending == nil || d.Storing || d.Plan.Off == NotRunning:
 	// Pi compacts the context that it knows.
 	case d.Pi.Phase == compaction.Held, !d.Setup.Host.Drafts,
 		beforeRequest && pending.By == stored.ByUndo && d.projected(d.Branch.Outline.Total()) > d.limits.Trigger:
 		p.Store, d.Storing = &stored.Revision{By: pending.By, Dropped: true, InRun: d.Run.Running && !beforeRequest}, true
+	// Once stored, an undo cannot give way to a long prompt, so it waits for a request that has carried it.
+	case pending.By == stored.ByUndo && turn.Stop == protocol.StopDone && !d.Branch.Answered:
 	case ended && protocol.Completed(turn.Stop) && !turn.Contested:
 		p.Draft = true
 	}

@@ -18,15 +18,17 @@ type Desk struct {
 	out    *outbox.Box
 
 	overlay protocol.Overlay
-	// reported counts the dropped changes that need no notice any more.
-	reported int
+	// reported holds the dropped changes that need no notice any more.
+	reported map[branch.Drop]bool
 	// drafted is the change that Pi was last asked to store, until the user has heard of it.
 	drafted stored.Origin
 	redrawn bool
 }
 
 // NewDesk returns a desk whose host changes no request.
-func NewDesk(b *branch.State, out *outbox.Box) *Desk { return &Desk{branch: b, out: out} }
+func NewDesk(b *branch.State, out *outbox.Box) *Desk {
+	return &Desk{branch: b, out: out, reported: map[branch.Drop]bool{}}
+}
 
 // Overlay has the host lay a change over each request, or stop.
 func (d *Desk) Overlay(overlay protocol.Overlay) {
@@ -46,8 +48,14 @@ func (d *Desk) Draft() {
 	}})
 }
 
-// Moved notes that the branch has been read anew, so that what it has dropped is no news.
-func (d *Desk) Moved() { d.reported, d.drafted = d.branch.Revisions.Drops, "" }
+// Moved notes that the branch has been read anew. A notice comes before the next request,
+// so a drop that a reply has followed is no news, and any other may be.
+func (d *Desk) Moved() {
+	if drop := d.branch.Revisions.Dropped; drop.Replies < d.branch.Replies {
+		d.reported[drop] = true
+	}
+	d.drafted = ""
+}
 
 // Redrawn notes that a notice would now stay on Pi's screen.
 func (d *Desk) Redrawn() { d.redrawn = true }
@@ -61,8 +69,8 @@ func (d *Desk) News(storing bool) (news News) {
 		return News{}
 	}
 	switch r := &d.branch.Revisions; {
-	case r.Drops > d.reported:
-		d.reported, news.Dropped = r.Drops, r.Dropped
+	case r.Dropped.By != "" && !d.reported[r.Dropped]:
+		d.reported[r.Dropped], news.Dropped = true, r.Dropped.By
 	case r.Pending == nil:
 		news.Stored = d.drafted
 	}

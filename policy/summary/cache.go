@@ -36,6 +36,9 @@ func (u *reuse) cacheServes(setup *config.Setup, model protocol.ModelRef, now in
 // It fails if the cache is not the way to write that summary.
 func (u *reuse) coverage(j *job, cut int, c Conditions) (stored.Coverage, bool) {
 	kept, thinking := j.kept, c.Setup.Settings.Thinking
+	if j.edit != "" { // No request holds the user's words.
+		return stored.Coverage{}, false
+	}
 	// The reads that the branch reports may be another model's, so the kept request must show a cache too.
 	if kept == nil || kept.Cached <= 0 || kept.Model != j.Model || (thinking != "" && thinking != kept.Thinking) ||
 		j.By == stored.ByFold || j.By == stored.ByRedo || !u.cacheServes(c.Setup, j.Model, c.Now) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"pi-compact-ahead/policy/branch"
 	"pi-compact-ahead/policy/config"
 	"pi-compact-ahead/policy/display"
 	"pi-compact-ahead/policy/protocol"
@@ -117,6 +118,9 @@ func (r *Runner) finish(verdict, missedCache bool) {
 	checkpoint := stored.Checkpoint{
 		Coverage: j.Coverage, Summary: j.summary, By: j.By, Model: j.Model.String(), Pass: j.Pass,
 		CommitWhenReady: j.CommitWhenReady || verdict, MissedCache: missedCache, Cost: j.cost, Unbilled: r.unbilled,
+	}
+	if j.edit != "" {
+		checkpoint.Model = branch.UsersEdit
 	}
 	if replaced := r.branch.Checkpoint; replaced != nil {
 		checkpoint.Cost += replaced.Cost

@@ -86,6 +86,8 @@ type job struct {
 	// summary covers all that comes before done.
 	summary string
 	done    position
+	// edit is the checkpoint that it builds on, if that holds the user's words.
+	edit string
 	// advanced says that a chunk has been added to summary since the job began.
 	advanced bool
 	cost     float64
@@ -146,9 +148,12 @@ func (r *Runner) Start(order Order, model protocol.ModelRef) {
 	seen := 0 // A summary knows all that the one it builds on has seen.
 	if order.From > 0 {
 		j.summary, seen = r.branch.Checkpoint.Summary, outline.Seen(r.branch.Checkpoint.Coverage)
+		if r.branch.CheckpointEdited() {
+			j.edit = j.summary
+		}
 	}
 	if before := r.cycle.unfinished; before != nil && (before.By == stored.ByRedo) == (order.By == stored.ByRedo) &&
-		before.Focus == order.Focus && outline.CutOf(before.Coverage) > 0 &&
+		before.Focus == order.Focus && before.edit == j.edit && outline.CutOf(before.Coverage) > 0 &&
 		before.done.index >= order.From && outline.Input(before.done.index, order.Cut) > 0 {
 		j.summary, j.done, seen = before.summary, before.done, outline.Seen(before.Coverage)
 	}

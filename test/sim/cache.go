@@ -1,7 +1,7 @@
 package sim
 
 import (
-	"fmt"
+	"strconv"
 
 	"pi-compact-ahead/policy/protocol"
 )
@@ -9,12 +9,16 @@ import (
 // keptRequest is one of the agent's requests, with all that it held.
 type keptRequest struct {
 	protocol.KeptRequest
+	// base is Pi's last compaction, and top the summary that the request had.
 	base *entry
+	top  *layer
 	held []piece
 }
 
 func (m Model) ref() protocol.ModelRef {
-	return protocol.ModelRef{Provider: "sim", ID: fmt.Sprint(m.Window, m.Drift, m.Silent, m.Caches, m.Virtual, m.Tariff, m.Warmed)}
+	flag := func(on bool) string { return strconv.FormatBool(on)[:1] }
+	id := strconv.Itoa(m.Window) + " " + strconv.Itoa(m.Drift) + flag(m.Silent) + flag(m.Caches) + flag(m.Virtual) + flag(m.Warmed) + string(m.Tariff)
+	return protocol.ModelRef{Provider: "sim", ID: id}
 }
 
 func (m Model) bill(at int64, size int) *protocol.Billed {
@@ -26,10 +30,11 @@ func (m Model) bill(at int64, size int) *protocol.Billed {
 
 // keep notes the request that is about to go out.
 func (w *world) keep(size int) *keptRequest {
-	kept := &keptRequest{base: w.base}
+	kept := &keptRequest{base: w.base, top: w.standing().top}
 	kept.Leaf, kept.Model, kept.Tokens = w.branch[len(w.branch)-1].ID, w.model.ref(), size
 	kept.Cached = w.model.bill(w.now, size).CacheRead
-	for _, e := range w.branch[w.start():] {
+	kept.held = make([]piece, 0, len(w.promised()))
+	for _, e := range w.promised() {
 		if e.size() > 0 {
 			kept.held = append(kept.held, piece{message: e, edit: e.edit, to: 1, of: 1})
 		}
@@ -56,10 +61,8 @@ func (w *world) summarizeFromCache(r *request, action protocol.Summarize) {
 	kept := w.link.kept
 	w.check.require(kept != nil && kept.Leaf == action.FromCache, contract, "Summarize names a request that is not kept")
 	w.check.require(w.model.Caches && kept.Model == w.model.ref(), contract, "the request is not in this model's cache")
-	r.resent, r.base, r.fits = kept, kept.base, kept.Tokens+summarizerPrompt <= w.model.Window
-	if r.base != nil {
-		r.input = r.base.Tokens
-	}
+	r.resent, r.base, r.fits = kept, kept.top, kept.Tokens+summarizerPrompt <= w.model.Window
+	r.input = r.base.size()
 	for _, p := range kept.held {
 		if p.message.depth <= w.find(action.Last).depth {
 			r.given, r.input = append(r.given, p), r.input+p.message.size()

@@ -48,6 +48,11 @@ type checker struct {
 
 	// requested says that the user has typed /auto-compact now, which overrules the switches.
 	requested bool
+	// editor is the one that has closed last.
+	editor *editor
+	// left holds the summaries that leftWitness has seen the user leave with /tree.
+	left        []*summary
+	leftWitness *link
 	// unsteady says that the settings, the model or the context have changed otherwise than by growth.
 	unsteady bool
 	// retry is Pi's retry after an overflow, until it is sent.
@@ -70,6 +75,13 @@ type life struct {
 	// born is the compaction by Pi in the midst of which the machine started, and midRun says that a run was on.
 	born   *compaction
 	midRun bool
+	// bornInRun stays true until that run is over.
+	bornInRun bool
+	// prompts is the size of those that the machine has heard of since the last run, and has not seen on the branch.
+	prompts   int
+	everMoved bool
+	// redoAsked says that the user has typed redo, and redoFailed that the last request to end was for that.
+	redoAsked, redoFailed bool
 
 	warnings []string
 	// noticeOwed must be among them once Pi has moved on.
@@ -105,7 +117,7 @@ func (c *checker) require(ok bool, name, detail string) {
 }
 
 func (c *checker) started() {
-	c.life, c.cycle = life{born: c.compaction, midRun: c.running}, cycle{}
+	c.life, c.cycle = life{born: c.compaction, midRun: c.running, bornInRun: c.running}, cycle{}
 	c.hints = hints{}
 }
 
@@ -128,7 +140,12 @@ func (c *checker) configuring() {
 // moved starts the count again, since the new branch may be in another cycle.
 func (c *checker) moved() {
 	c.forgive()
-	c.retry, c.hints = nil, hints{}
+	c.retry, c.hints, c.everMoved = nil, hints{}, true
+}
+
+// startsAfresh comes when a change, or its end, has given the model another context. A veto still stands.
+func (c *checker) startsAfresh() {
+	c.cycle, c.retry, c.hints, c.redoAsked = cycle{}, nil, hints{vetoed: c.hints.vetoed}, false
 }
 
 func (c *checker) forgive() {
@@ -154,11 +171,19 @@ func (c *checker) compactedOurselves() {
 // event comes before the machine's step.
 func (c *checker) event(event protocol.Event) {
 	switch event := event.(type) {
-	case protocol.TurnStarted, protocol.Settled:
+	case protocol.Prompted:
+		c.prompts += event.Tokens
+	case protocol.TurnStarted:
 		c.midRun = false
+	case protocol.Settled:
+		c.midRun, c.bornInRun, c.prompts = false, false, 0
 	case protocol.Commanded:
 		if strings.HasPrefix(event.Args, "now") {
 			c.requested = true
+			c.forgive()
+		}
+		if isRedo(event.Args) {
+			c.redoAsked = true
 			c.forgive()
 		}
 	case protocol.WaitAborted:
@@ -186,8 +211,12 @@ func (c *checker) action(cause protocol.Event, action protocol.Action) {
 		c.require(ok && c.drafts(), contract, "Commit answers no turn's end")
 		c.require(turn.Stop == protocol.StopDone || turn.Stop == protocol.StopToolUse, safeDraft, "a draft follows a reply that failed")
 		c.require(!turn.Contested, oneAtATime, "a draft follows another extension's")
-		c.require(c.allowed(), standsAside, "a draft while we are off")
-		c.requireDraftAllowed()
+		c.require(action.Omit == "", onlyAppends, "a draft takes a message out of the conversation")
+		// A draft that stores the user's change removes nothing, which storedChange sees to.
+		if c.standing().pending == nil {
+			c.require(c.allowed(), standsAside, "a draft while we are off")
+			c.requireDraftAllowed()
+		}
 	case protocol.LowerWindow:
 		c.lowering(cause, action.To)
 	case protocol.Compact:
@@ -216,6 +245,7 @@ func (c *checker) handled(event protocol.Event) {
 	switch event.(type) {
 	case protocol.TurnStarted, protocol.Settled:
 		c.piMovedOn()
+		c.requireDropTold()
 	case protocol.WaitAborted:
 		c.require(!c.link.held, boundedWait, "Pi is still held after Escape")
 	case protocol.Closing:
@@ -240,7 +270,7 @@ func (c *checker) atRest() {
 		if why := c.staleness(l.request.summary); why != "" {
 			c.fail(staleWork, "a request goes on although %s", why)
 		}
-		c.require(c.allowed(), standsAside, "a request goes on while we are off")
+		c.require(c.allowed() || (l.request.redoes != nil && !c.rival), standsAside, "a request goes on while we are off")
 	}
 }
 

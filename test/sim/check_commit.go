@@ -13,15 +13,17 @@ import (
 // committing comes just before a compaction of ours is appended.
 func (c *checker) committing(compaction *protocol.Compaction) {
 	s := c.requireSound(compaction.Summary)
-	firstKept := c.find(compaction.FirstKept)
-	c.require(firstKept != nil && firstKept.depth >= c.start(), nothingLost, "the first kept entry is not in the context")
+	c.requireUnused(s)
+	c.require(s.redoes == nil, notStale, "a redo is committed as a compaction of its own")
+	firstKept, start := c.find(compaction.FirstKept), c.standing().top.start()
+	c.require(firstKept != nil && firstKept.depth >= start, nothingLost, "the first kept entry is not in the context")
 	if why := c.staleness(s); why != "" {
 		c.fail(notStale, "a summary is committed although %s", why)
 	}
 	if s.resent != nil {
 		c.reach("a summary from the cache is committed")
 	}
-	c.requireGiven(s, c.branch[c.start():firstKept.depth])
+	c.requireGiven(s, c.branch[start:firstKept.depth])
 	c.requirePairs(firstKept.depth)
 }
 
@@ -45,7 +47,7 @@ func (c *checker) requireSound(text string) *summary {
 // staleness says why a summary no longer stands for the start of the context, or is empty.
 func (c *checker) staleness(s *summary) string {
 	for ; s != nil; s = s.previous {
-		if s.previous == nil && s.base != c.base {
+		if s.previous == nil && cmp.Or(s.redoes, s.base) != c.standing().top {
 			return "it does not build on the last compaction"
 		}
 		for _, p := range slices.Concat(s.given, s.resent.pieces()) {
@@ -96,14 +98,18 @@ func (c *checker) requirePairs(start int) {
 	}
 }
 
-// requireSameRecord holds that a request has the record of the one before, unless a compaction came between.
+// requireSameRecord holds that a request has the record of the one before, unless a compaction or a change to one came between.
 func (c *checker) requireSameRecord(sent *record) {
+	s := c.standing()
 	if sent != nil {
-		c.require(sent.spec.AsOf == c.base.ID && sent.spec.FirstKept == c.base.Ref, sameRecord, "the record is of another compaction")
+		c.require(s.since != nil && sent.spec.AsOf == s.since.ID && c.startsAt(s.top, sent.spec.FirstKept), sameRecord, "the record is of another compaction")
 	}
-	for _, e := range slices.Backward(c.sinceCompaction()) {
+	for _, e := range slices.Backward(c.branch) {
 		if e.Kind != protocol.EntryAssistant {
 			continue
+		}
+		if e.since != s.since {
+			break
 		}
 		// A limit: a machine that starts after a trap has not heard that a virtual model's turn has begun.
 		if e.record == sent || (e.model.Virtual && e.afterTrap) {
@@ -120,6 +126,14 @@ func (c *checker) requireSameRecord(sent *record) {
 	}
 }
 
+func (c *checker) startsAt(top *layer, id string) bool {
+	if top != nil {
+		return top.first.ID == id
+	}
+	first := c.find(id)
+	return first != nil && !slices.ContainsFunc(c.branch[:first.depth], (*entry).isMessage)
+}
+
 // requireNothingHidden holds that a request's record quotes each message as the edits on the branch have left it.
 func (c *checker) requireNothingHidden(sent *record) {
 	if sent == nil {
@@ -129,7 +143,7 @@ func (c *checker) requireNothingHidden(sent *record) {
 		if quote.edit != quote.message.edit {
 			c.fail(nothingHidden, "the record quotes #%s as it was under another edit", quote.message.ID)
 		}
-		if quote.edit != nil && quote.edit.depth > c.base.depth {
+		if quote.edit != nil && quote.edit.depth > c.standing().since.depth {
 			c.reach("the record follows a later edit")
 		}
 	}

@@ -48,7 +48,7 @@ func (c *checker) spending(cause protocol.Event, action protocol.Action) {
 			c.reach("we stop the warming")
 		}
 	case protocol.LowerWindow, protocol.Commit:
-		if c.byPrice() {
+		if c.byPrice() && c.standing().pending == nil {
 			c.requireFloor()
 		}
 	}

@@ -15,10 +15,6 @@ func (c *checker) summarizing(action protocol.Summarize) {
 	c.require(action.TimeoutMs > 0, boundedWait, "a request has no timeout")
 	c.require(l.request == nil, oneAtATime, "a second request starts")
 	c.require(c.requests < 5000, boundedTry, "the requests do not end")
-	if action.Previous != "" {
-		c.requireSound(action.Previous)
-		c.reach("a summary builds on another")
-	}
 	if action.Slice != nil {
 		c.reach("a message is sliced")
 	}
@@ -29,13 +25,31 @@ func (c *checker) summarizing(action protocol.Summarize) {
 		c.require(!c.streaming || !l.config.Idle, oneSlot, "a request starts beside the agent's")
 	}
 	c.requireTryAllowed()
-	c.requireWanted()
 	c.requireWholeWindow()
+}
+
+// buildingOn comes when a request builds on a text that is not in force.
+func (c *checker) buildingOn(text string) *summary {
+	s := c.requireSound(text)
+	c.requireUnused(s)
+	c.reach("a summary builds on another")
+	return s
+}
+
+// redoneBy is the compaction that a new summary is a redo of, if the user has asked for one and it starts from the summary before.
+func (c *checker) redoneBy(s *summary) *layer {
+	if s.previous != nil {
+		return s.previous.redoes
+	}
+	if top := c.standing().top; top != nil && c.redoAsked && s.base == top.under {
+		return top
+	}
+	return nil
 }
 
 // answered comes before the machine hears how a request that it still wants has ended.
 func (c *checker) answered(r *request) {
-	if r.flaw == "" {
+	if c.redoFailed = r.redoes != nil; r.flaw == "" {
 		c.failureTold = false
 		return
 	}
@@ -52,11 +66,13 @@ func (c *checker) answered(r *request) {
 const summaryFailed = "could not prepare a summary"
 
 func (c *checker) notified(cause protocol.Event, notice protocol.Notify) {
-	if _, answer := cause.(protocol.Commanded); notice.Level != protocol.Warning || (answer && !strings.HasPrefix(notice.Text, "Auto-compact:")) {
+	_, commanded := cause.(protocol.Commanded)
+	_, edited := cause.(protocol.Edited)
+	if notice.Level != protocol.Warning || ((commanded || edited) && !strings.HasPrefix(notice.Text, "Auto-compact:")) || c.dropNoticed(notice.Text) {
 		return
 	}
 	if strings.Contains(notice.Text, summaryFailed) {
-		c.require(!c.failureTold || c.requested, saidOnce, "a failure is reported again, with no success in between")
+		c.require(!c.failureTold || c.requested || c.redoFailed, saidOnce, "a failure is reported again, with no success in between")
 		c.failureTold, c.failureOwed = true, false
 		c.warnings = append(c.warnings, summaryFailed)
 		return
@@ -81,8 +97,9 @@ func (c *checker) piRequests() {
 func (c *checker) agentRequests(sent *record, size int) {
 	c.require(c.link.request == nil || !c.link.config.Idle, oneSlot, "our request has not given way to the agent's")
 	c.requireWholeWindow()
-	c.requirePairs(c.start())
+	c.requirePairs(c.standing().top.start())
 	c.requireSameRecord(sent)
 	c.requireNothingHidden(sent)
 	c.requireRecovery(sent, size)
+	c.changeSent(sent, size)
 }

@@ -3,12 +3,14 @@ package sim
 import (
 	"cmp"
 	"slices"
+	"strconv"
 
 	"pi-compact-ahead/policy/protocol"
 )
 
 const (
 	piSummaryTokens = 800
+	piSummary       = "another's summary "
 	cancelled       = "Compaction cancelled"
 )
 
@@ -44,14 +46,14 @@ func (w *world) compact(c *compaction) (failure string) {
 	case c.aborted || v.ours.Cancel || v.neighbour == Veto:
 		failure = cancelled
 	case v.neighbour == Override:
-		w.appendCompaction(c.cut, piSummaryTokens).FromExtension = true
+		w.appendForeign(c.cut).FromExtension = true
 	case v.ours.Compaction != nil && v.neighbour == "":
 		w.commit(v.ours.Compaction)
 		w.check.recovered(c)
 		w.check.handedOver(c)
 	default:
 		if failure = w.summarizeByItself(c); failure == "" {
-			w.appendCompaction(c.cut, piSummaryTokens)
+			w.appendForeign(c.cut)
 			w.check.recovered(c)
 		} else if failure != cancelled {
 			w.check.piSummarizerFailed()
@@ -61,6 +63,9 @@ func (w *world) compact(c *compaction) (failure string) {
 		w.check.piEnded(c, v)
 	}
 	if failure == "" {
+		if w.link != nil {
+			w.link.kept = nil
+		}
 		w.send(protocol.BranchChanged{})
 	} else {
 		w.send(protocol.PiCompactionFailed{Aborted: failure == cancelled, Escaped: c.aborted || w.runAborted()})
@@ -135,13 +140,15 @@ func (m Model) countInput(messages []*entry) (total int) {
 // compactElsewhere is another extension's draft.
 func (w *world) compactElsewhere() {
 	if cut := cmp.Or(w.cut(w.config.keep()), w.cut(1)); cut != nil {
-		w.appendCompaction(cut, piSummaryTokens).FromExtension = true
+		w.appendForeign(cut).FromExtension = true
 	}
 }
 
 func (w *world) commit(c *protocol.Compaction) {
 	w.check.committing(c)
-	e := w.appendCompaction(w.find(c.FirstKept), estimateText(c.Summary))
+	w.check.compacting()
+	e := w.appendCompaction(w.find(c.FirstKept), c.Summary, estimateText(c.Summary))
+	w.check.compacted(e)
 	e.Data, e.usage, e.FromExtension = c.Details, c.Usage, true
 	if c.Usage != nil {
 		e.Cost = c.Usage.Cost.Total
@@ -149,8 +156,28 @@ func (w *world) commit(c *protocol.Compaction) {
 	w.check.committed(c)
 }
 
-func (w *world) appendCompaction(firstKept *entry, tokens int) *entry {
+// storeChange is a draft that follows the user's change, and so must remove nothing.
+func (w *world) storeChange(c *protocol.Compaction) {
+	firstKept, tokens := w.find(c.FirstKept), estimateText(c.Summary)
+	w.check.require(firstKept != nil, nothingLost, "the first kept entry is not on the branch")
+	w.check.require(c.Usage == nil, countedOnce, "a change is stored with usage")
+	if base := w.find(c.Base); base != nil && base.text == c.Summary {
+		tokens = base.Tokens
+	}
+	e := w.appendCompaction(firstKept, c.Summary, tokens)
+	e.Data, e.FromExtension = c.Details, true
+	w.check.storedChange()
+}
+
+// appendForeign is a compaction with Pi's summary, or another extension's.
+func (w *world) appendForeign(firstKept *entry) *entry {
 	w.check.compacting()
+	e := w.appendCompaction(firstKept, piSummary+strconv.Itoa(len(w.all)), piSummaryTokens)
+	w.check.compacted(e)
+	return e
+}
+
+func (w *world) appendCompaction(firstKept *entry, text string, tokens int) *entry {
 	outline := protocol.Entry{Kind: protocol.EntryCompaction, Tokens: tokens, System: w.system, Before: w.estimate(), At: w.now}
-	return w.append(&entry{Entry: outline, target: firstKept})
+	return w.append(&entry{Entry: outline, target: firstKept, text: text})
 }

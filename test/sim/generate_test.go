@@ -29,6 +29,11 @@ var scenarios = rapid.Custom(func(t *rapid.T) Scenario {
 		}
 	}
 	d.window, d.gentle, d.flaky = scenario.Model.Window, d.oneIn(2), d.oneIn(5)
+	// So do changes to a compaction, which need one that has left room to spare.
+	if d.revising = d.oneIn(3); d.revising && d.oneIn(2) {
+		d.window /= 2
+	}
+	d.polishing = d.revising && d.oneIn(4)
 	t.Repeat(map[string]func(*rapid.T){"step": func(t *rapid.T) {
 		source.Seed(setting, seeds.Draw(t, "step"))
 		d.Uint64()
@@ -45,6 +50,10 @@ type dice struct {
 	window int
 	// gentle rules out huge jumps, and flaky makes nearly every summary fail.
 	gentle, flaky bool
+	// revising makes the user compact often, and change the result.
+	revising bool
+	// polishing makes them edit instead, which finds summaries that are only prepared.
+	polishing bool
 }
 
 func pick[T any](d dice, choices ...T) T { return choices[d.IntN(len(choices))] }
@@ -136,6 +145,7 @@ var steps = []struct {
 	{4, func(d dice) Step {
 		return Command{Args: pick(d, "now", "now", "now the tests", "off", "on", "pin a", "pin b", "unpin 1", "status", "preview", "history")}
 	}},
+	{1, dice.change},
 	{2, func(d dice) Step { return Switch{Model: d.model()} }},
 	{2, func(d dice) Step { return Configure{Config: d.config()} }},
 	{2, func(d dice) Step { return Edit{Back: d.IntN(10), Omit: d.oneIn(3), Old: d.oneIn(3)} }},
@@ -146,7 +156,20 @@ var steps = []struct {
 	{2, func(d dice) Step { return Trap{After: d.IntN(10), Crash: d.oneIn(3)} }},
 }
 
+func (d dice) change() Step {
+	if d.oneIn(3) || d.polishing {
+		return Rewrite{Leaves: rarely(d, 3, Cancelled, Emptied, Untouched), Tokens: rarely(d, 6, 800, 3000), After: rarely(d, 3, 1, 2, 6)}
+	}
+	return Command{Args: pick(d, "undo", "undo", "undo", "undo", "redo", "redo the tests", "show")}
+}
+
 func (d dice) step() Step {
+	if d.revising && d.oneIn(4) {
+		if d.oneIn(4) && !d.polishing {
+			return pick[Step](d, Compact{}, Compact{}, Foreign{By: Draft}, Command{Args: "now"})
+		}
+		return d.change()
+	}
 	total := 0
 	for _, kind := range steps {
 		total += kind.weight

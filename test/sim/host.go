@@ -29,7 +29,9 @@ type link struct {
 	noRecall bool
 	record   *record
 
-	trim protocol.Trim
+	trim    protocol.Trim
+	overlay protocol.Overlay
+	editors []*editor
 	// lowered is the window that Pi is shown, or 0.
 	lowered int
 	// wakeAt is when the timer fires, or 0.
@@ -56,6 +58,13 @@ type record struct {
 	tokens int
 	// quotes holds each message under the edit that it had when the record was built.
 	quotes []piece
+}
+
+func (r *record) size() int {
+	if r == nil {
+		return 0
+	}
+	return r.tokens
 }
 
 // outcome is what an event leaves for its sender.
@@ -178,12 +187,15 @@ func (w *world) deliver(event protocol.Event, result *outcome) bool {
 	result.answered = true
 
 	var answers []protocol.Event
-	for _, action := range w.link.machine.Step(in) {
+	actions := w.link.machine.Step(in)
+	w.check.replying(in, actions)
+	for _, action := range actions {
 		if _, noise := action.(protocol.SetFooter); !noise {
 			w.narrate(func() string { return "  ← " + describe(action) })
 		}
 		w.check.action(event, action)
 		if draft, ok := action.(protocol.Commit); ok {
+			draft.Compaction.Summary = w.summaryText(draft.Compaction.Summary, draft.Compaction.Base)
 			result.commit = &draft
 		} else if answer := w.perform(event, action); answer != nil {
 			answers = append(answers, answer)
@@ -248,6 +260,7 @@ func (w *world) perform(cause protocol.Event, action protocol.Action) protocol.E
 			data, _ := stored.Decode(action.Data)
 			e.enabled = data.Enabled
 		}
+		w.check.persisted(cause, action.Data)
 		return protocol.BranchChanged{}
 	case protocol.WatchTurns:
 		l.watching = action.On
@@ -259,6 +272,12 @@ func (w *world) perform(cause protocol.Event, action protocol.Action) protocol.E
 		l.lowered, w.selecting = action.To, true
 	case protocol.Trim:
 		l.trim = action
+	case protocol.Overlay:
+		l.overlay = action
+	case protocol.Edit:
+		w.openEditor(action)
+	case protocol.Tell:
+		w.tell(action)
 	case protocol.BuildRecord:
 		return w.buildRecord(action)
 	case protocol.SetTimer:
@@ -287,7 +306,9 @@ func (w *world) buildRecord(action protocol.BuildRecord) protocol.Event {
 	built := protocol.RecordBuilt{ID: action.ID, Coordination: spec.Options.Coordination}
 	said := 100
 	var quotes []piece
-	for _, e := range w.quotable() {
+	firstKept := w.find(spec.FirstKept)
+	w.check.require(firstKept != nil, contract, "BuildRecord names no entry of the branch")
+	for _, e := range w.quotable(firstKept.depth) {
 		said, quotes = said+e.size(), append(quotes, piece{message: e, edit: e.edit})
 	}
 	built.Stats.Tokens = min(said, spec.Options.BudgetTokens)

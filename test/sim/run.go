@@ -37,7 +37,10 @@ func (w *world) run(prompt int) {
 		w.checkCompaction(last)
 	}
 	w.configure()
-	w.unannounced = false
+	if w.unannounced = false; w.drafts() {
+		w.flushTold()
+	}
+	w.starting = true
 	for {
 		w.looping = true
 		last, retry := w.loop()
@@ -72,7 +75,10 @@ func (w *world) loop() (last *entry, retry bool) {
 			w.add(protocol.EntryUser, tokens)
 			w.recovering = false
 		}
-		w.queued = nil
+		if w.starting && !w.drafts() {
+			w.flushTold()
+		}
+		w.queued, w.starting = nil, false
 		if w.model.Virtual {
 			w.checkThreshold(w.estimate()) // only now does Pi know where the request goes
 		}
@@ -85,7 +91,9 @@ func (w *world) loop() (last *entry, retry bool) {
 		for range last.Calls {
 			w.append(&entry{Entry: protocol.Entry{Kind: protocol.EntryToolResult, Tokens: step.Result}, target: last})
 		}
-		w.endTurn(last.Stop)
+		if w.endTurn(last.Stop); w.drafts() {
+			w.flushTold()
+		}
 
 		failed := last.Stop == protocol.StopError || last.Stop == protocol.StopAborted
 		if failed || (last.Calls == 0 && len(w.queued) == 0) {
@@ -100,16 +108,11 @@ func (w *world) loop() (last *entry, retry bool) {
 // request sends the context to the provider, and appends its reply.
 func (w *world) request() (*entry, Reply) {
 	reply := &entry{Entry: protocol.Entry{Kind: protocol.EntryAssistant, Stop: protocol.StopAborted}, model: w.model}
-	size := w.requestSize(w.summaryTokens(), w.context())
-	trim := w.link.trim
-	if kept := w.find(trim.FirstKept); kept == nil || !kept.visible() {
-		trim = protocol.Trim{} // the loader finds its place in a request by the first kept message
-	}
-	if trim.Summary != "" {
-		w.check.standingIn(trim)
-		size = w.requestSize(estimateText(trim.Summary), w.branch[w.find(trim.FirstKept).depth:])
-	}
-	if (w.base != nil || trim.Summary != "") && w.link.record != nil {
+	whole := w.overlaid()
+	w.check.requirePromised(whole)
+	shape := w.trimmed(whole)
+	size := w.requestSize(shape.summaryTokens, shape.messages)
+	if reply.since = w.standing().since; shape.summary != "" && w.link.record != nil {
 		reply.record = w.link.record
 		size += w.model.count(reply.record.tokens)
 	}
@@ -196,13 +199,20 @@ func (w *world) endTurn(stop string) {
 	if event.Contested {
 		w.compactElsewhere()
 	}
-	if commit != nil {
+	switch {
+	case commit == nil:
+	case w.standing().pending != nil:
+		w.storeChange(&commit.Compaction)
+	default:
 		w.commit(&commit.Compaction)
 		w.check.drafted(stop)
 	}
 }
 
 func (w *world) settle() {
+	if w.drafts() {
+		w.flushTold()
+	}
 	w.running, w.queued = false, nil
 	called := w.intrudes(Call)
 	w.send(protocol.Settled{Idle: !called, Aborted: w.aborting && w.bills()})

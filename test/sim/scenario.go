@@ -159,6 +159,25 @@ type Wait struct {
 // Command is /auto-compact.
 type Command struct{ Args string }
 
+// Rewrite is /auto-compact edit, and what the user then does in the editor.
+type Rewrite struct {
+	Leaves Exit
+	// Tokens is the new text's size. It is very short by default.
+	Tokens int
+	// After is the number of steps for which the editor stays open.
+	After int
+}
+
+// Exit is how an editor is left. The zero Exit saves a new text.
+type Exit string
+
+// The other exits.
+const (
+	Cancelled Exit = "cancelled"
+	Emptied   Exit = "blank"
+	Untouched Exit = "untouched"
+)
+
 // Switch selects another model.
 type Switch struct{ Model Model }
 
@@ -213,6 +232,7 @@ func (Answer) isStep()    {}
 func (Repeat) isStep()    {}
 func (Wait) isStep()      {}
 func (Command) isStep()   {}
+func (Rewrite) isStep()   {}
 func (Switch) isStep()    {}
 func (Configure) isStep() {}
 func (Edit) isStep()      {}

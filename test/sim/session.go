@@ -13,6 +13,10 @@ type entry struct {
 	parent *entry
 	depth  int
 
+	standing *standing
+	// told marks a message that Tell added.
+	told bool
+
 	// edit is a message's newest edit on the current branch.
 	edit *entry
 	// target is an edit's message, a result's call, or a compaction's first kept entry.
@@ -24,9 +28,14 @@ type entry struct {
 	model    Model
 	overflow bool
 	record   *record
+	// since is the entry that had put the request's summary in force.
+	since *entry
 	// afterTrap says that the machine was lost between the turn's start and its request.
 	afterTrap bool
 
+	// text is a compaction's summary, and commits the summary of ours that it is, if any.
+	text    string
+	commits *summary
 	// usage is what a compaction adds to Pi's totals for our requests.
 	usage *protocol.Usage
 	// enabled is set on the entry that /auto-compact on or off wrote.
@@ -87,6 +96,7 @@ func (s *session) leaf() *entry {
 
 func (s *session) append(e *entry) *entry {
 	e.ID, e.parent, e.depth = strconv.Itoa(len(s.all)), s.leaf(), len(s.branch)
+	e.standing = s.standing()
 	if e.target != nil && e.Kind != protocol.EntryToolResult {
 		e.Ref = e.target.ID
 	}
@@ -149,9 +159,9 @@ func (s *session) start() int {
 
 func (s *session) context() []*entry { return s.branch[s.start():] }
 
-// quotable is the user's messages that have left the context, which is what a record quotes.
-func (s *session) quotable() (messages []*entry) {
-	for _, e := range s.branch[:s.start()] {
+// quotable is the user's messages before a depth, which is what a record quotes.
+func (s *session) quotable(depth int) (messages []*entry) {
+	for _, e := range s.branch[:depth] {
 		if e.Kind == protocol.EntryUser {
 			messages = append(messages, e)
 		}

@@ -22,9 +22,11 @@ type summary struct {
 	number int
 	// previous is the summary that it builds on. Without one, base is the compaction that it does.
 	previous *summary
-	base     *entry
-	given    []piece
-	flaw     Flaw
+	base     *layer
+	// redoes is the compaction whose summary it is to replace.
+	redoes *layer
+	given  []piece
+	flaw   Flaw
 	// resent is the request that it was written from, if it came from the cache.
 	resent *keptRequest
 }
@@ -55,13 +57,18 @@ func (w *world) summarize(action protocol.Summarize) {
 	}
 	w.requests++
 	if action.FromCache != "" {
+		w.check.requireWanted()
 		w.summarizeFromCache(r, action)
 		return
 	}
-	if action.Previous != "" {
-		r.previous, r.input = w.summaries[action.Previous], estimateText(action.Previous)
-	} else if r.base = w.find(action.Base); r.base != nil {
-		r.input = r.base.Tokens
+	text := w.summaryText(action.Previous, action.Base)
+	if r.base = w.standing().top.named(text); r.base != nil || text == "" {
+		r.input = r.base.size()
+	} else {
+		r.previous, r.input = w.check.buildingOn(text), estimateText(text)
+	}
+	if r.redoes = w.check.redoneBy(r.summary); r.redoes == nil {
+		w.check.requireWanted()
 	}
 	model := w.model
 	if action.Model != nil {
@@ -75,6 +82,8 @@ func (w *world) summarize(action protocol.Summarize) {
 	for _, e := range w.branch[w.find(action.First).depth : w.find(action.Last).depth+1] {
 		if e.size() > 0 {
 			r.given = append(r.given, piece{message: e, edit: e.edit, from: slice.From, to: slice.To, of: slice.Of})
+		}
+		if e.size() > 0 && !e.told {
 			r.input += e.input() * (slice.To - slice.From) / slice.Of
 			size += model.count(e.input()) * (slice.To - slice.From) / slice.Of
 		}
@@ -89,14 +98,15 @@ func (w *world) answer(step Answer) {
 	}
 	w.endCancelled()
 	for w.link.request != nil {
-		r := w.link.request
-		w.link.request = nil
+		l, r := w.link, w.link.request
+		l.request = nil
 		if !r.fits {
 			step.Flaw = Overflow
 		}
 		outcome := w.outcome(r, step)
 		w.check.answered(r)
 		w.report(outcome)
+		w.check.redoAnswered(r, l)
 		if !step.All || step.Flaw != "" {
 			return
 		}

@@ -46,6 +46,9 @@ type world struct {
 
 	summaries map[string]*summary
 	requests  int
+	// rewriting is the newest Rewrite, and rewrites counts the texts that the user has written.
+	rewriting Rewrite
+	rewrites  int
 
 	check checker
 	tally Tally
@@ -56,11 +59,15 @@ type world struct {
 type process struct {
 	link *link
 	// queued holds the sizes of the prompts that will steer the run.
-	queued   []int
+	queued []int
+	// told holds those of the messages that wait for a turn's end or, on old Pi, for a prompt.
+	told     []int
 	running  bool
 	aborting bool
 	// unannounced says that an older Pi is preparing a run, and still calls itself idle.
 	unannounced bool
+	// starting says that a run has yet to add its prompt.
+	starting bool
 	// looping says that the agent is taking turns, and navigating that Pi summarizes a branch that it leaves.
 	looping, navigating bool
 	// selecting says that the loader has asked Pi to select a lowered copy of the model.
@@ -158,6 +165,7 @@ func (w *world) navigate(step Tree) {
 	if target.Kind == protocol.EntryUser {
 		target = target.parent // its text goes to the editor
 	}
+	w.guarded(func() bool { return true }) // session_before_tree starts the machine
 	if step.Summarize {
 		w.navigating = true
 		w.configure()
@@ -165,6 +173,7 @@ func (w *world) navigate(step Tree) {
 		w.check.piRequests()
 		w.navigating = false
 	}
+	left, witness := w.branch, w.link
 	w.moveTo(target)
 	if step.Summarize {
 		w.add(protocol.EntryMessage, 300)
@@ -174,6 +183,7 @@ func (w *world) navigate(step Tree) {
 		w.link.synced = false
 	}
 	w.send(protocol.BranchChanged{})
+	w.check.leaving(left, witness)
 }
 
 func (w *world) peek() Step {
@@ -200,6 +210,9 @@ func (w *world) next() Step {
 
 // meanwhile plays the next step if it can happen whatever Pi is doing, and says whether it did.
 func (w *world) meanwhile() bool {
+	if w.closeEditor() {
+		return true
+	}
 	step := w.peek()
 	switch step.(type) {
 	case nil, Reply, Escape, Compact, Tree, Bash:
@@ -226,6 +239,8 @@ func (w *world) meanwhile() bool {
 		w.wait(step)
 	case Command:
 		w.command(step.Args)
+	case Rewrite:
+		w.rewrite(step)
 	case Switch:
 		w.choose(step.Model)
 		w.add(protocol.EntryOther, 0)
@@ -260,7 +275,7 @@ func (w *world) draftEdits() (drafts []*entry) {
 	for _, edit := range w.edits {
 		editable := slices.DeleteFunc(slices.Clone(w.context()), func(e *entry) bool { return !e.visible() || e.Calls > 0 })
 		if edit.Old {
-			editable = w.quotable()
+			editable = w.quotable(w.start())
 		}
 		if len(editable) > 0 {
 			draft := &entry{Entry: protocol.Entry{Kind: protocol.EntryEdit}, omits: edit.Omit}

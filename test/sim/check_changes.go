@@ -1,0 +1,271 @@
+package sim
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+
+	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/policy/stored"
+)
+
+// The checkers of "Changing a compaction" in docs/commands.md.
+const (
+	changeHolds    = "a change holds"
+	dropIsTold     = "a dropped change is told of"
+	undoGoesBack   = "undo goes back if it fits"
+	undoFits       = "an undo overflows nothing"
+	changesNothing = "changes nothing"
+	notAgain       = "not used again"
+	onlyAppends    = "only appends"
+)
+
+// persisted comes when the host has appended an entry of ours. The entry says only whether
+// a change was accepted or dropped. What that means follows from what the user did.
+func (c *checker) persisted(cause protocol.Event, data []byte) {
+	edited, isEdit := cause.(protocol.Edited)
+	if !isEdit && !bytes.Contains(data, []byte(`"revision"`)) {
+		return
+	}
+	entry, _ := stored.Decode(data)
+	top := c.standing().top
+	switch outcome, isOutcome := cause.(protocol.Summarized); {
+	case entry.Checkpoint != nil:
+		c.preparedEdited(edited.Text)
+	case entry.Revision == nil:
+	case entry.Revision.Dropped:
+		c.givenUp()
+	case top == nil:
+		c.fail(changeHolds, "a change is accepted, and no summary is in force")
+	case cause == protocol.Commanded{Args: "undo"}:
+		c.changed("undo", top.under)
+	case isEdit:
+		c.require(c.editor.original == top.text, changeHolds, "an edit replaces another summary than the one that was opened")
+		c.changed("edit", top.reworded(edited.Text))
+	case isOutcome:
+		c.requireRedone(c.requireSound(outcome.Text), top)
+		c.changed("redo", top.reworded(outcome.Text))
+	default:
+		c.fail(changeHolds, "a compaction is changed unasked")
+	}
+}
+
+func (l *layer) reworded(text string) *layer {
+	return &layer{text: text, tokens: estimateText(text), first: l.first, under: l.under}
+}
+
+func (c *checker) requireRedone(s *summary, top *layer) {
+	c.require(s.redoes == top, nothingLost, "a summary that was not written from the same messages replaces the one in force")
+	if why := c.staleness(s); why != "" {
+		c.fail(notStale, "a redo is used although %s", why)
+	}
+	c.requireGiven(s, c.branch[top.under.start():top.start()])
+}
+
+func (c *checker) changed(command string, top *layer) {
+	c.require(c.drafts(), changeHolds, "a change is accepted that this Pi can never store")
+	s := c.amend()
+	made := &change{command: command, without: s.top, witness: c.link}
+	if command == "undo" {
+		if s.undo != nil {
+			c.reach("an undo follows another")
+			if !s.undo.sent {
+				made.without = s.undo.without
+			}
+		}
+		s.undo = made
+	} else if s.undo != nil && s.undo.sent {
+		s.undo = nil
+	}
+	s.top, s.since, s.pending = top, c.leaf(), made
+	c.dropPrepared(s)
+	c.reach(fmt.Sprintf("a change: %s, in a run %t", command, c.running))
+	c.startsAfresh()
+}
+
+func (c *checker) preparedEdited(text string) {
+	original := c.summaries[c.editor.original]
+	c.require(original != nil, changeHolds, "an edit is taken for a prepared summary, and none was opened")
+	edited := new(*original)
+	c.summaries[text] = edited
+	c.amend().prepared = &change{command: "edit", summary: edited, witness: c.link}
+	c.reach(fmt.Sprintf("a prepared summary is edited, in a run %t, drafts %t", c.running, c.drafts()))
+}
+
+// givenUp holds that only Pi's compaction, or a lack of room, ends a change.
+func (c *checker) givenUp() {
+	s := c.amend()
+	c.require(s.pending != nil, changeHolds, "a change is dropped that Pi has stored")
+	if c.compaction == nil {
+		c.require(!c.hasRoomFor(s.top), changeHolds, "a change is dropped, although it fits and Pi does not compact")
+		c.reach("a change is dropped for lack of room")
+	} else {
+		c.reach("a change is dropped for Pi's compaction")
+	}
+	c.drop(s, s.pending)
+	s.top, s.since, s.pending, s.undo = s.inPi, c.leaf(), nil, nil
+	c.startsAfresh()
+}
+
+// drop makes a copy, since the same change may be dropped on another branch too.
+func (c *checker) drop(s *standing, lost *change) {
+	s.dropped, s.droppedAt = &change{command: lost.command, witness: c.link, told: lost.told}, c.leaf()
+}
+
+func (c *checker) dropPrepared(s *standing) {
+	// /auto-compact now may be a wish for another summary.
+	if s.prepared != nil && !c.requested {
+		c.drop(s, s.prepared)
+		c.reach("an edit of a prepared summary is dropped")
+	}
+	s.prepared = nil
+}
+
+// compacted comes when the branch has gained a compaction that is more than a change being stored.
+func (c *checker) compacted(e *entry) {
+	s, used := c.amend(), c.summaries[e.text]
+	if s.prepared != nil && used.buildsOn(s.prepared.summary) {
+		s.prepared = nil
+		c.reach("an edit of a prepared summary is used")
+	}
+	if c.dropPrepared(s); s.pending != nil {
+		c.drop(s, s.pending)
+		c.reach("a change is dropped for a compaction that we did not hear of")
+	}
+	s.inPi = &layer{text: e.text, tokens: e.Tokens, first: e.target, under: s.inPi}
+	s.top, s.since, s.pending, s.undo = s.inPi, e, nil, nil
+	e.commits = used
+}
+
+func (s *summary) buildsOn(other *summary) bool {
+	for ; s != nil; s = s.previous {
+		if s == other {
+			return true
+		}
+	}
+	return false
+}
+
+// storedChange holds that Pi's context is now the one that was promised.
+func (c *checker) storedChange() {
+	s := c.amend()
+	c.requirePromised(shape{summary: c.base.text, messages: c.context()})
+	c.reach("Pi stores a change: " + s.pending.command)
+	s.inPi, s.pending = s.top, nil
+}
+
+// requirePromised holds that a request has the summary that the user expects, and each message after it once.
+func (c *checker) requirePromised(sent shape) {
+	top := c.standing().top
+	if top == nil {
+		c.require(!c.isSummary(sent.summary), changeHolds, "a summary is sent, and none is in force")
+	} else if sent.summary != top.text {
+		c.fail(changeHolds, "the summary is %q, and should be %q", brief(sent.summary), brief(top.text))
+	}
+	got, want := sent.messages, c.promised()
+	if slices.Equal(got, want) {
+		return
+	}
+	hidden := func(e *entry) bool { return !e.visible() }
+	if got, want = slices.DeleteFunc(slices.Clone(got), hidden), slices.DeleteFunc(slices.Clone(want), hidden); !slices.Equal(got, want) {
+		c.fail(nothingLost, "%d messages follow the summary, and %d should", len(got), len(want))
+	}
+}
+
+// isSummary is false for the words that fill Pi's entry once every compaction has been undone.
+func (c *checker) isSummary(text string) bool {
+	return c.summaries[text] != nil || strings.HasPrefix(text, piSummary) || strings.HasPrefix(text, usersVersion)
+}
+
+// changeSent comes with each request. A change must not overflow one until Pi can see to that itself.
+func (c *checker) changeSent(sent *record, size int) {
+	s := c.standing()
+	if pending := s.pending; pending != nil {
+		c.reach("a request carries a change: " + pending.command)
+		if pending.witness != c.link {
+			c.reach("a change holds after a restart")
+		}
+	}
+	undo := s.undo
+	if undo == nil || (undo.sent && s.pending == nil) {
+		return
+	}
+	undo.sent = true
+	without := c.requestSize(undo.without.size(), c.branch[undo.without.start():]) + c.model.count(sent.size())
+	if size > c.model.Window && without <= c.model.Window && !c.unforeseeable(size) {
+		c.fail(undoFits, "a request has %d tokens of %d, and would have %d without the undo", size, c.model.Window, without)
+	}
+}
+
+// unforeseeable marks a limit: nobody knows how a provider counts before it has said so, or of prompts that were queued before a trap.
+func (c *checker) unforeseeable(size int) bool {
+	return c.bornInRun || (!c.measured() && size*100/(100+c.model.Drift)*10/11 <= c.model.Window)
+}
+
+// measured says that the branch's sizes are all by a provider that counts like this one.
+func (c *checker) measured() (measured bool) {
+	for _, e := range c.branch {
+		if e.Kind == protocol.EntryAssistant && e.model.Drift != c.model.Drift {
+			return false
+		}
+		measured = measured || (e.measured() && e.sent > 10_000)
+	}
+	return measured
+}
+
+// hasRoomFor says that a context would clearly stay under Pi's trigger, with every prompt that may be coming and a full record.
+func (c *checker) hasRoomFor(top *layer) bool {
+	size := c.requestSize(top.size(), c.branch[top.start():]) + c.model.count(c.prompts+12_000)
+	if !c.measured() {
+		size = size * 8 / 5
+	}
+	return size*13/10 < c.model.Window-c.link.config.reserve()
+}
+
+// dropNoticed says whether a warning tells of a change that was dropped.
+func (c *checker) dropNoticed(text string) bool {
+	s := c.standing()
+	for _, lost := range []*change{s.dropped, s.prepared} {
+		if lost != nil && lost.toldBy != c.link && strings.Contains(text, "your "+lost.command) {
+			lost.told, lost.toldBy = true, c.link
+			c.reach("the user is told of a dropped change")
+			return true
+		}
+	}
+	return false
+}
+
+// requireDropTold comes when a notice would stay on the screen. Only a reply shows a later machine that it is too late for one.
+func (c *checker) requireDropTold() {
+	s := c.standing()
+	if s.dropped == nil || s.dropped.told {
+		return
+	}
+	isReply := func(e *entry) bool { return e.Kind == protocol.EntryAssistant }
+	if (s.dropped.witness == c.link && !c.everMoved) || !slices.ContainsFunc(c.branch[s.droppedAt.depth:], isReply) {
+		c.fail(dropIsTold, "nobody was told that the %s no longer holds", s.dropped.command)
+	}
+}
+
+// leaving comes when a machine has seen the user leave a branch. It cannot know of those that an earlier one saw.
+func (c *checker) leaving(left []*entry, witness *link) {
+	if c.leftWitness != witness || witness != c.link {
+		c.left = nil
+	}
+	if c.leftWitness = witness; witness != c.link {
+		return
+	}
+	for _, e := range left {
+		if e.commits != nil && !c.has(e) {
+			c.left = append(c.left, e.commits)
+			c.reach("/tree leaves a summary of ours")
+		}
+	}
+}
+
+// requireUnused comes before a summary is committed, or built on as one that has yet to be.
+func (c *checker) requireUnused(s *summary) {
+	c.require(!slices.Contains(c.left, s), notAgain, "a summary that the user has left with /tree is used again")
+	c.require(!slices.ContainsFunc(c.branch, func(e *entry) bool { return e.commits == s }), notAgain, "a summary that was undone or replaced is used again")
+}
