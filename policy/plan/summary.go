@@ -149,8 +149,8 @@ func (d *decision) orderFor(next proposal) summary.Order {
 		return summary.Order{Request: next.Request, Cut: cut}
 	}
 	order := summary.Order{Request: next.Request, From: d.Branch.Cut(), Cut: d.Branch.CutKeeping(next.keep)}
-	// A focus needs the messages themselves, and the user may ask to keep what the checkpoint covers.
-	if next.Focus != "" || (next.By == stored.ByNow && order.Cut < order.From) {
+	// A focus needs the messages themselves, and the user may ask to keep what the checkpoint covers, unless they have edited it.
+	if next.Focus != "" || (next.By == stored.ByNow && order.Cut < order.From && !d.Branch.CheckpointEdited()) {
 		order.From = 0
 	}
 	if d.Branch.Weight(order.From, order.Cut) < next.least {

@@ -48,6 +48,8 @@ type checker struct {
 
 	// requested says that the user has typed /auto-compact now, which overrules the switches.
 	requested bool
+	// focused says that they have given it a focus, which asks for another summary than the prepared one.
+	focused bool
 	// editor is the one that has closed last.
 	editor *editor
 	// left holds the summaries that leftWitness has seen the user leave with /tree.
@@ -179,7 +181,7 @@ func (c *checker) event(event protocol.Event) {
 		c.midRun, c.bornInRun, c.prompts = false, false, 0
 	case protocol.Commanded:
 		if strings.HasPrefix(event.Args, "now") {
-			c.requested = true
+			c.requested, c.focused = true, c.focused || event.Args != "now"
 			c.forgive()
 		}
 		if isRedo(event.Args) {

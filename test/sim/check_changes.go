@@ -114,8 +114,7 @@ func (c *checker) drop(s *standing, lost *change) {
 }
 
 func (c *checker) dropPrepared(s *standing) {
-	// /auto-compact now may be a wish for another summary.
-	if s.prepared != nil && !c.requested {
+	if s.prepared != nil && !c.focused {
 		c.drop(s, s.prepared)
 		c.reach("an edit of a prepared summary is dropped")
 	}

@@ -14,11 +14,14 @@
 //
 //	session.go     Pi's tree of entries, and its sizes
 //	run.go         Pi's agent loop, and the provider
+//	request.go     what the loader changes in a request, and adds after it
 //	compaction.go  Pi's own compaction
 //	neighbour.go   other extensions' answers to it
 //	host.go        the loader
 //	window.go      the window that it lowers, and Pi's check against it
 //	summarizer.go  our summary requests
 //	idle.go        prices, our timer, and Pi's cache warming
+//	editor.go      Pi's editor, for /auto-compact edit
+//	standing.go    what the user's undo, redo and edit have put in force
 //	check*.go      the checkers, which share no code with the policy
 package sim

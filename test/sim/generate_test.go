@@ -30,14 +30,13 @@ var scenarios = rapid.Custom(func(t *rapid.T) Scenario {
 	}
 	d.window, d.gentle, d.flaky = scenario.Model.Window, d.oneIn(2), d.oneIn(5)
 	// So do changes to a compaction, which need one that has left room to spare.
-	if d.revising = d.oneIn(3); d.revising && d.oneIn(2) {
-		d.window /= 2
+	if d.revising, d.polishing = d.oneIn(3), d.oneIn(4); d.revising {
+		d.window /= pick(d, 1, 2, 3)
 	}
-	d.polishing = d.revising && d.oneIn(4)
 	t.Repeat(map[string]func(*rapid.T){"step": func(t *rapid.T) {
 		source.Seed(setting, seeds.Draw(t, "step"))
 		d.Uint64()
-		scenario.Steps = append(scenario.Steps, d.step())
+		scenario.Steps = append(scenario.Steps, d.burst()...)
 	}})
 	return scenario
 })
@@ -156,20 +155,46 @@ var steps = []struct {
 	{2, func(d dice) Step { return Trap{After: d.IntN(10), Crash: d.oneIn(3)} }},
 }
 
+func (d dice) rewrite() Step {
+	return Rewrite{Leaves: rarely(d, 3, Cancelled, Emptied, Untouched), Tokens: rarely(d, 6, 800, 3000), After: rarely(d, 3, 1, 2, 6)}
+}
+
 func (d dice) change() Step {
-	if d.oneIn(3) || d.polishing {
-		return Rewrite{Leaves: rarely(d, 3, Cancelled, Emptied, Untouched), Tokens: rarely(d, 6, 800, 3000), After: rarely(d, 3, 1, 2, 6)}
+	if d.oneIn(3) {
+		return d.rewrite()
 	}
 	return Command{Args: pick(d, "undo", "undo", "undo", "undo", "redo", "redo the tests", "show")}
 }
 
-func (d dice) step() Step {
-	if d.revising && d.oneIn(4) {
-		if d.oneIn(4) && !d.polishing {
-			return pick[Step](d, Compact{}, Compact{}, Foreign{By: Draft}, Command{Args: "now"})
-		}
-		return d.change()
+// burst is mostly one step. A change needs something to change, so it often brings that along.
+func (d dice) burst() []Step {
+	if !d.revising || !d.oneIn(4) {
+		return []Step{d.step()}
 	}
+	work := Reply{Tokens: 100, Calls: 1, Result: d.size()}
+	if d.polishing {
+		after := pick[Step](d, work, work, Command{Args: "now"}, d.step())
+		return pick(d, []Step{work, Answer{All: true}, d.rewrite(), after}, []Step{work, Reply{Tokens: 100}, Answer{All: true}, d.rewrite(), after})
+	}
+	switch d.IntN(8) {
+	case 0:
+		return []Step{work, Reply{Tokens: 100}, Compact{}}
+	case 1:
+		return []Step{Foreign{By: Draft}, work}
+	case 2:
+		return []Step{Command{Args: "now"}, Answer{All: true}, work}
+	case 3:
+		return []Step{Command{Args: "undo"}, d.change()}
+	case 4:
+		return []Step{d.change(), d.step(), pick[Step](d, Reopen{}, Trap{}, Tree{Back: d.IntN(8)})}
+	case 5:
+		return []Step{Command{Args: "redo"}, Answer{All: true}}
+	default:
+		return []Step{d.change()}
+	}
+}
+
+func (d dice) step() Step {
 	total := 0
 	for _, kind := range steps {
 		total += kind.weight

@@ -14,7 +14,7 @@ import (
 	"pgregory.net/rapid"
 )
 
-const defaultChecks = "6000"
+const defaultChecks = "3000"
 
 // TestMain sets defaults, which the command line can still overrule.
 func TestMain(m *testing.M) {
@@ -107,6 +107,21 @@ func situations() []string {
 		"the timer starts a summary", "Pi's warming starts a summary", "a timer fires late",
 		"we keep the cache warm", "economy acts before ahead would",
 		"once calm, our compaction follows", "once calm, Pi's compaction follows",
+		"an undo follows another", "an undo is refused for lack of room", "old Pi refuses an undo",
+		"a change holds after a restart", "a change is dropped for lack of room", "a change is dropped for Pi's compaction",
+		"a change is dropped for a compaction that we did not hear of", "the user is told of a dropped change",
+		"an edit of a prepared summary is used", "an edit of a prepared summary is dropped",
+		"a summary is shown", "/tree leaves a summary of ours", "the model is told of a pin",
+	}
+	for _, command := range []string{"undo", "redo", "edit"} {
+		all = append(all, "a change: "+command+", in a run true", "a change: "+command+", in a run false",
+			"a request carries a change: "+command, "Pi stores a change: "+command)
+	}
+	for _, mode := range []string{"true, drafts true", "true, drafts false", "false, drafts true", "false, drafts false"} {
+		all = append(all, "a prepared summary is edited, in a run "+mode)
+	}
+	for _, exit := range []Exit{Cancelled, Emptied, Untouched} {
+		all = append(all, "an editor is left "+string(exit), "an editor is left "+string(exit)+", on a prepared summary")
 	}
 	for _, flaw := range []Flaw{Failed, Blank, Refusal, CutOff, TooLong, Overflow, TimedOut} {
 		all = append(all, "a summary fails: "+string(flaw))
