@@ -64,6 +64,8 @@ type State struct {
 	// Replies counts the replies, and LastStop is how the newest ended.
 	Replies  int
 	LastStop string
+	// LastUsage is the newest size that Pi goes by, even if that is of a context which the user has changed since.
+	LastUsage tokens.Count
 	// Unreadable says why the first ignored entry of ours was ignored.
 	Unreadable error
 }
@@ -92,8 +94,10 @@ func (s *State) Add(entry protocol.Entry) {
 	case protocol.EntryAssistant:
 		s.addReply(entry)
 	case protocol.EntryCompaction:
+		s.LastUsage = 0
 		s.addCompaction(entry)
 	case protocol.EntryEdit:
+		s.LastUsage = 0
 		s.forgetReadings()
 		if s.Outline.Index(entry.Ref) < 0 {
 			s.CarriedEdit = entry.ID
@@ -205,7 +209,10 @@ func (s *State) addReply(entry protocol.Entry) {
 	s.LastStop = entry.Stop
 	ignored := s.Revisions.ignoreReply
 	s.Revisions.ignoreReply = false
-	if ignored || entry.Stop == protocol.StopError || entry.Stop == protocol.StopAborted {
+	if entry.Stop == protocol.StopError || entry.Stop == protocol.StopAborted {
+		return
+	}
+	if s.LastUsage = cmp.Or(tokens.Counted(entry.Reported), s.LastUsage); ignored {
 		return
 	}
 	size, estimate := tokens.Counted(entry.Reported), s.Outline.Total()

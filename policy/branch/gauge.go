@@ -21,8 +21,8 @@ type Gauge struct {
 	density float64
 	// first and last are readings since the last edit or compaction, or zero.
 	first, last reading
-	// widest and newest are readings of the whole branch, less the record that their requests may have held.
-	widest, newest reading
+	// noRecord is the last Scale of a request without a record, and lessRecord that of any, with its record taken off.
+	noRecord, lessRecord float64
 }
 
 type reading struct {
@@ -53,17 +53,16 @@ func (g *Gauge) measureBare(record tokens.Count) {
 	if g.last.estimate < minSample {
 		return
 	}
-	if g.newest = (reading{reported: g.last.reported - record, estimate: g.last.estimate}); g.newest.estimate >= g.widest.estimate {
-		g.widest = g.newest
+	if g.lessRecord = float64(g.last.reported-record) / float64(g.last.estimate); record == 0 {
+		g.noRecord = g.lessRecord
 	}
 }
 
 // Bare is Scaled without the record. That is much of a small context, so Scale says little about one that is far larger.
+// It is never under the estimate, which Pi goes by after a compaction.
 func (g *Gauge) Bare(estimate tokens.Estimate) tokens.Count {
-	return tokens.Count(float64(estimate) * min(g.Scale, max(g.widest.ratio(), g.newest.ratio(), 1)))
+	return tokens.Count(float64(estimate) * max(min(g.Scale, max(g.noRecord, g.lessRecord)), 1))
 }
-
-func (r reading) ratio() float64 { return float64(r.reported) / float64(max(r.estimate, 1)) }
 
 func (g *Gauge) forgetReadings() { g.first, g.last = reading{}, reading{} }
 

@@ -241,8 +241,10 @@ func (t *Tracker) Moved(leftBase string) {
 	t.hint, t.cycle = hint{}, Cycle{PiFailed: t.cycle.PiFailed && t.branch.Outline.Base == leftBase}
 }
 
-// Revised notes that the user has changed the compaction in force.
-func (t *Tracker) Revised() { t.hint, t.cycle, t.trigger = hint{}, Cycle{}, Armed }
+// Revised notes that the user has changed the compaction in force. That is no consent from an extension that has vetoed.
+func (t *Tracker) Revised() {
+	t.hint, t.cycle, t.trigger = hint{}, Cycle{Vetoed: t.cycle.Vetoed, VetoedAt: t.cycle.VetoedAt}, Armed
+}
 
 // Compacted notes that the branch has just gained a compaction, whoever made it.
 func (t *Tracker) Compacted(entry protocol.Entry, now int64) {

@@ -180,13 +180,13 @@ func (d *decision) takeEdit(edit Edited) {
 func (d *decision) planPending() {
 	pending, p := d.Branch.Revisions.Pending, &d.Plan.Revision
 	turn, ended := d.Moment.(TurnEnded)
-	beforeRequest := at[Prompted](d) || at[TurnStarted](d) || ended
+	requestFollows := at[Prompted](d) || at[TurnStarted](d) || ended
 	switch {
 	case pending == nil || d.Storing || d.Plan.Off == NotRunning:
 	// Pi compacts the context that it knows.
 	case d.Pi.Phase == compaction.Held, !d.Setup.Host.Drafts,
-		beforeRequest && pending.By == stored.ByUndo && d.projected(d.Branch.Outline.Total()) > d.limits.Trigger:
-		p.Store, d.Storing = &stored.Revision{By: pending.By, Dropped: true, InRun: d.Run.Running && !beforeRequest}, true
+		requestFollows && pending.By == stored.ByUndo && d.projected(d.Branch.Outline.Total()) > d.limits.Trigger:
+		p.Store, d.Storing = &stored.Revision{By: pending.By, Dropped: true}, true
 	// Once stored, an undo cannot give way to a long prompt, so it waits for a request that has carried it.
 	case pending.By == stored.ByUndo && turn.Stop == protocol.StopDone && !d.Branch.Answered:
 	case ended && protocol.Completed(turn.Stop) && !turn.Contested:

@@ -90,10 +90,10 @@ func (d *decision) loweredWindow() tokens.Count {
 	turn, _ := d.Moment.(TurnEnded)
 	size := d.Run.Size
 	switch {
-	case len(turn.Edited) > 0 || b.LastReported() == 0: // After an edit, Pi goes by its own estimate.
+	case len(turn.Edited) > 0 || b.LastUsage == 0: // After an edit, Pi goes by its own estimate.
 		size = b.Outline.Total().AsCount()
-	case b.LastStop != protocol.StopToolUse: // Between runs it goes by the last reply alone.
-		size = b.LastReported()
+	case b.LastStop != protocol.StopToolUse || b.LastReported() == 0: // Between runs it goes by the last reply alone.
+		size = b.LastUsage
 	}
 	return min(size+d.Setup.Pi.Reserve/2, d.Run.Window)
 }

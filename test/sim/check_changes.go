@@ -192,14 +192,22 @@ func (c *checker) changeSent(sent *record, size int) {
 	}
 	undo.sent = true
 	without := c.requestSize(undo.without.size(), c.branch[undo.without.start():]) + c.model.count(sent.size())
-	if size > c.model.Window && without <= c.model.Window && !c.unforeseeable(size) {
+	if size > c.model.Window && without <= c.model.Window && !c.unforeseeable() {
 		c.fail(undoFits, "a request has %d tokens of %d, and would have %d without the undo", size, c.model.Window, without)
 	}
 }
 
-// unforeseeable marks a limit: nobody knows how a provider counts before it has said so, or of prompts that were queued before a trap.
-func (c *checker) unforeseeable(size int) bool {
-	return c.bornInRun || (!c.measured() && size*100/(100+c.model.Drift)*10/11 <= c.model.Window)
+// unforeseeable marks two limits. A new machine has not heard of the prompts that were queued before a trap. And nobody
+// knows how a provider counts before it has said so, and even then some texts count a tenth less than others.
+func (c *checker) unforeseeable() bool {
+	estimate := c.system + c.standing().top.size()
+	for _, e := range c.promised() {
+		estimate += e.size()
+	}
+	if c.measured() {
+		estimate = max(estimate, estimate*(100+c.model.Drift)*9/1000)
+	}
+	return c.bornInRun || estimate <= c.model.Window
 }
 
 // measured says that the branch's sizes are all by a provider that counts like this one.
@@ -208,7 +216,7 @@ func (c *checker) measured() (measured bool) {
 		if e.Kind == protocol.EntryAssistant && e.model.Drift != c.model.Drift {
 			return false
 		}
-		measured = measured || (e.measured() && e.sent > 10_000)
+		measured = measured || (e.measured() && e.sent > 10_000 && e.record == nil)
 	}
 	return measured
 }
