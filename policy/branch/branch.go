@@ -222,7 +222,7 @@ func (s *State) addReply(entry protocol.Entry) {
 		s.last = reading{reported: size, estimate: estimate}
 		if s.Marker == "" { // a trimmed request is smaller than the outline
 			s.calibrate()
-			s.measureBare(s.recordSize())
+			s.calibrateWhole(s.recordSize())
 		}
 	}
 	if last := s.Ledger.Last(); last != nil && !s.Answered {

@@ -21,8 +21,8 @@ type Gauge struct {
 	density float64
 	// first and last are readings since the last edit or compaction, or zero.
 	first, last reading
-	// noRecord is the last Scale of a request without a record, and lessRecord that of any, with its record taken off.
-	noRecord, lessRecord float64
+	// noRecord is the last Scale of a request without a record, and withRecord that of any, had Pi estimated its record too.
+	noRecord, withRecord float64
 }
 
 type reading struct {
@@ -48,20 +48,20 @@ func (g *Gauge) calibrate() {
 	}
 }
 
-// measureBare learns from the last reading, whose request had a record of at most this size.
-func (g *Gauge) measureBare(record tokens.Count) {
+// calibrateWhole learns from the last reading, whose request had a record of at most this size.
+func (g *Gauge) calibrateWhole(record tokens.Count) {
 	if g.last.estimate < minSample {
 		return
 	}
-	if g.lessRecord = float64(g.last.reported-record) / float64(g.last.estimate); record == 0 {
-		g.noRecord = g.lessRecord
+	if g.withRecord = float64(g.last.reported) / float64(g.last.estimate.AsCount()+record); record == 0 {
+		g.noRecord = g.withRecord
 	}
 }
 
-// Bare is Scaled without the record. That is much of a small context, so Scale says little about one that is far larger.
+// ScaledWhole is Scaled for an estimate that includes the record. That is much of a small context, so Scale says little about a far larger one.
 // It is never under the estimate, which Pi goes by after a compaction.
-func (g *Gauge) Bare(estimate tokens.Estimate) tokens.Count {
-	return tokens.Count(float64(estimate) * max(min(g.Scale, max(g.noRecord, g.lessRecord)), 1))
+func (g *Gauge) ScaledWhole(estimate tokens.Estimate) tokens.Count {
+	return tokens.Count(float64(estimate) * max(min(g.Scale, max(g.noRecord, g.withRecord)), 1))
 }
 
 func (g *Gauge) forgetReadings() { g.first, g.last = reading{}, reading{} }

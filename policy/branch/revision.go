@@ -95,7 +95,7 @@ func (s *State) BeforeLast() (outline *Outline, cut int) {
 	}
 	level := s.top(levels[:len(levels)-1])
 	before.rebase(s.Outline.Base, level)
-	return &before, before.Whole(max(levels[len(levels)-1].start-level.start, 0))
+	return &before, before.CutAt(before.ID(max(levels[len(levels)-1].start-level.start, 0)))
 }
 
 // OutlineFor is the outline that a summary of this origin is made from.

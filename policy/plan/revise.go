@@ -124,7 +124,7 @@ func (d *decision) revise(change stored.Revision, total tokens.Estimate) {
 
 // projected is the next request's size for a context that Pi estimates at total. No reply has measured it, so it errs high.
 func (d *decision) projected(total tokens.Estimate) tokens.Count {
-	return d.Branch.Bare(total+d.Run.Incoming) + min(d.Branch.Said.AsCount(), d.limits.RecordBudget)
+	return d.Branch.ScaledWhole(total + d.Run.Incoming + min(d.Branch.Said, tokens.Estimate(d.limits.RecordBudget)))
 }
 
 func (d *decision) acceptRedo(focus string) {
@@ -185,13 +185,19 @@ func (d *decision) planPending() {
 	case pending == nil || d.Storing || d.Plan.Off == NotRunning:
 	// Pi compacts the context that it knows.
 	case d.Pi.Phase == compaction.Held, !d.Setup.Host.Drafts,
-		requestFollows && pending.By == stored.ByUndo && d.projected(d.Branch.Outline.Total()) > d.limits.Trigger:
+		requestFollows && d.undoPending() && d.projected(d.Branch.Outline.Total()) > d.limits.Trigger:
 		p.Store, d.Storing = &stored.Revision{By: pending.By, Dropped: true}, true
 	// Once stored, an undo cannot give way to a long prompt, so it waits for a request that has carried it.
-	case pending.By == stored.ByUndo && turn.Stop == protocol.StopDone && !d.Branch.Answered:
+	case d.undoPending() && turn.Stop == protocol.StopDone && !d.Branch.Answered:
 	case ended && protocol.Completed(turn.Stop) && !turn.Contested:
 		p.Draft = true
 	}
+}
+
+// undoPending also holds where a redo or an edit has followed the undo.
+func (d *decision) undoPending() bool {
+	r := &d.Branch.Revisions
+	return r.Pending.By == stored.ByUndo || d.Branch.FirstKept != r.PiFirstKept
 }
 
 // revisionWait says that the user's change keeps us from compacting: until Pi has stored it

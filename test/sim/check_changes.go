@@ -2,6 +2,7 @@ package sim
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -88,7 +89,7 @@ func (c *checker) preparedEdited(text string) {
 	original := c.summaries[c.editor.original]
 	c.require(original != nil, changeHolds, "an edit is taken for a prepared summary, and none was opened")
 	edited := new(*original)
-	c.summaries[text] = edited
+	c.summaries[text], edited.edits = edited, original
 	c.amend().prepared = &change{command: "edit", summary: edited, witness: c.link}
 	c.reach(fmt.Sprintf("a prepared summary is edited, in a run %t, drafts %t", c.running, c.drafts()))
 }
@@ -138,12 +139,7 @@ func (c *checker) compacted(e *entry) {
 }
 
 func (s *summary) buildsOn(other *summary) bool {
-	for ; s != nil; s = s.previous {
-		if s == other {
-			return true
-		}
-	}
-	return false
+	return s != nil && (s == other || cmp.Or(s.edits, s.previous).buildsOn(other))
 }
 
 // storedChange holds that Pi's context is now the one that was promised.

@@ -23,6 +23,8 @@ type summary struct {
 	// previous is the summary that it builds on. Without one, base is the compaction that it does.
 	previous *summary
 	base     *layer
+	// edits is the prepared summary that the user has made this one from.
+	edits *summary
 	// redoes is the compaction whose summary it is to replace.
 	redoes *layer
 	given  []piece
