@@ -222,7 +222,7 @@ func (s *State) addReply(entry protocol.Entry) {
 		s.last = reading{reported: size, estimate: estimate}
 		if s.Marker == "" { // a trimmed request is smaller than the outline
 			s.calibrate()
-			s.calibrateWhole(s.recordSize())
+			s.calibrateWithRecord()
 		}
 	}
 	if last := s.Ledger.Last(); last != nil && !s.Answered {
@@ -232,12 +232,14 @@ func (s *State) addReply(entry protocol.Entry) {
 	s.Ledger.Sizes.add(size)
 }
 
-// recordSize is the most that the record in force can hold.
-func (s *State) recordSize() tokens.Count {
-	if s.Note == nil {
-		return 0
+// calibrateWithRecord takes the record to be full. Without a note, nothing is known of the one that a request had.
+func (s *State) calibrateWithRecord() {
+	switch {
+	case s.Note != nil:
+		s.calibrateWhole(min(s.Said.AsCount(), tokens.Counted(s.Note.BudgetTokens)))
+	case s.Outline.Base == "":
+		s.calibrateWhole(0)
 	}
-	return min(s.Said.AsCount(), tokens.Counted(s.Note.BudgetTokens))
 }
 
 func (s *State) addCompaction(entry protocol.Entry) {

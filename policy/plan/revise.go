@@ -154,11 +154,11 @@ func (d *decision) editor() (*protocol.Edit, RevisionAnswer) {
 
 func (d *decision) takeEdit(edit Edited) {
 	p, outline, text := &d.Plan.Revision, &d.Branch.Outline, strings.TrimSpace(edit.Text)
-	switch open, why := d.editor(); {
+	switch open, _ := d.editor(); {
 	case text == "" || text == strings.TrimSpace(edit.Original):
 		p.Answer = Unchanged
-	case why == RevisionPiBusy:
-		p.Answer = why
+	case d.Pi.Busy:
+		p.Answer = RevisionPiBusy
 	case open == nil || open.Target != edit.Target || (open.Prepared && open.Text != edit.Original):
 		p.Answer = EditOutdated
 	case !open.Prepared:
