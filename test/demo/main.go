@@ -17,9 +17,11 @@ import (
 
 const peakClaimed = 110_000
 
-const introduction = `The real Pi, twice, against a scripted model with a %s window. Its summaries
-take %d turns and keep only a mark for each message they were shown.
+const introduction = `The real Pi, twice, against a scripted model with a %s window and the prices
+of Pi's default model. Its summaries take %d turns and keep only a mark for
+each message they were shown. The extension gets one more line first:
 
+> %s
 > %s
 > Read %d files of %d tokens.
 > %s
@@ -37,15 +39,15 @@ func main() {
 }
 
 func demo(t scope.T) {
-	fmt.Printf(introduction, console.Thousands(window), summaryTurns, rule, reads, readTokens, question)
+	fmt.Printf(introduction, console.Thousands(window), summaryTurns, turnOnEconomy, rule, reads, readTokens, question)
 	port := 20_000 + rand.IntN(40_000)
 	plain := play(t, "plain Pi", "", port)
 	ours := play(t, "pi-compact-ahead", pi.Root(t), port)
 	fmt.Print("\n", sideBySide(plain, ours))
-	scope.Must(t, missedClaims(ours))
+	scope.Must(t, missedClaims(plain, ours))
 }
 
-func missedClaims(o outcome) error {
+func missedClaims(plain, o outcome) error {
 	var missed []error
 	claim := func(holds bool, otherwise string) {
 		if !holds {
@@ -53,10 +55,12 @@ func missedClaims(o outcome) error {
 		}
 	}
 	claim(o.finished, "the task was not finished")
+	claim(o.cost < plain.cost, "it cost no less than plain Pi")
 	claim(o.log.Waits() == 0, "Pi waited for a summary")
 	claim(o.log.Peak() < peakClaimed, "the context reached "+console.Thousands(o.log.Peak()))
 	claim(len(o.log.Lost()) == 0, "messages were lost")
 	claim(o.ruleSent, "the rule was lost")
 	claim(o.recalled, "the port was not recalled")
+	claim(o.undone.messages > 0, "undo brought nothing back")
 	return errors.Join(missed...)
 }

@@ -28,6 +28,7 @@ func sideBySide(plain, ours outcome) string {
 		row(axis(level), func(o outcome) string { return chartRow(o.log.Agent().Sizes(), level) })
 	}
 	row(fmt.Sprintf("%*s", labelWidth, "0 └"), func(outcome) string { return strings.Repeat("─", columnWidth) })
+	row("Cost", func(o outcome) string { return fmt.Sprintf("$%.2f", o.cost) })
 	row("Peak context", func(o outcome) string { return console.Thousands(o.log.Peak()) })
 	row("Compactions", func(o outcome) string { return strconv.Itoa(len(o.log.Compactions())) })
 	row("Waits", func(o outcome) string { return strconv.Itoa(o.log.Waits()) })
@@ -36,8 +37,15 @@ func sideBySide(plain, ours outcome) string {
 	row("The port", func(o outcome) string { return strconv.Quote(o.answer) })
 	row("", func(o outcome) string { return either(o.recalled, "found with "+recallTool, "") })
 
-	text.WriteString("\n> /auto-compact-status\n")
-	for line := range strings.Lines(ours.status) {
+	text.WriteString(exchange("/auto-compact", ours.status) + exchange("/auto-compact undo", ours.undone.answer))
+	fmt.Fprintf(&text, "\nThe next request held %d messages again that the summary had replaced.\n", ours.undone.messages)
+	return text.String()
+}
+
+func exchange(command, answer string) string {
+	var text strings.Builder
+	text.WriteString("\n> " + command + "\n")
+	for line := range strings.Lines(answer) {
 		text.WriteString(wrap(strings.TrimRight(line, "\n")) + "\n")
 	}
 	return text.String()
@@ -64,11 +72,11 @@ func chartRow(sizes []int, level int) string {
 	return string(row)
 }
 
-// wrap breaks a long status line between its fields.
+// wrap breaks a long line between words, as the TUI does.
 func wrap(line string) string {
 	if runes := []rune(line); len(runes) > screenWidth {
-		if i := strings.LastIndex(string(runes[:screenWidth]), " | "); i > 0 {
-			return line[:i] + "\n" + wrap("  "+line[i+1:])
+		if i := strings.LastIndex(string(runes[:screenWidth]), " "); i > 0 {
+			return line[:i] + "\n" + wrap(line[i+1:])
 		}
 	}
 	return line

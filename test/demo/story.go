@@ -17,6 +17,8 @@ const (
 	reads        = 130
 	readTokens   = 2500
 
+	turnOnEconomy = "/auto-compact set strategy economy"
+
 	rule     = "Never touch the files under migrations/."
 	question = "What was the staging port in the third file?"
 	// secretFile ends with the port, past the 2,000 characters of it that Pi's summarizer sees.
@@ -34,7 +36,16 @@ type outcome struct {
 	ruleSent bool
 	recalled bool
 	answer   string
+	cost     float64
 	status   string
+	undone   undone
+}
+
+// undone is what came of taking the last compaction back.
+type undone struct {
+	answer string
+	// messages counts those that the next request held again.
+	messages int
 }
 
 // play tells one Pi the story: a rule, a long task, and a question about its beginning.
@@ -42,11 +53,14 @@ func play(t scope.T, name, extension string, port int) outcome {
 	bar := console.NewProgress(name, reads)
 	defer bar.Close()
 	server := provider.Start(t, provider.Config{
-		Models:     []provider.Model{{Window: window}},
+		Models:     []provider.Model{provider.Claude.WithWindow(window)},
 		Summarizer: provider.Slow(summaryTurns, provider.Faithful),
 	})
 	agent := pi.Start(t, pi.Options{Provider: server, Extension: extension, NoControls: true})
 
+	if extension != "" {
+		agent.Slash(turnOnEconomy)
+	}
 	agent.Prompt("Let's go through this repository.")
 	agent.Prompt(rule)
 	server.SetAgent(reader(port, bar))
@@ -58,11 +72,21 @@ func play(t scope.T, name, extension string, port int) outcome {
 	last := o.log.Agent().Last()
 	o.ruleSent = strings.Contains(last.Text(), rule)
 	o.recalled = last.Last().Role == "tool" && strings.Contains(answer, fmt.Sprint(port))
+	o.cost = agent.Do(pi.Command{"type": "get_session_stats"}).Get("cost").Float()
 	if extension != "" {
-		o.status = agent.Slash("/auto-compact-status").Text
+		o.status = agent.Slash("/auto-compact").Text
+		o.undone = undo(agent, server)
 	}
 	agent.Close()
 	return o
+}
+
+func undo(agent *pi.Pi, server *provider.Server) undone {
+	before := server.Log().Agent().Last().Verbatim()
+	answer := agent.Slash("/auto-compact undo").Text
+	server.SetAgent(provider.Worker())
+	agent.Prompt("Go on.")
+	return undone{answer: answer, messages: len(server.Log().Agent().Last().Verbatim()) - len(before)}
 }
 
 // reader carries out the task, and shows how far it is.
