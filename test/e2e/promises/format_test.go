@@ -12,16 +12,20 @@ import (
 	"pi-compact-ahead/test/provider"
 )
 
-// The file is what the first release wrote. If this fails, migrate in the code: never change the file.
-func TestAConversationStoredInFormat1OpensWhole(t *testing.T) {
-	t.Parallel()
-	stored, err := os.ReadFile("testdata/format-1.jsonl")
+// openStored opens what a release wrote. If a test of it fails, migrate in the code: never change the file.
+func openStored(t *testing.T, file string) (*world, *provider.Server) {
+	stored, err := os.ReadFile(file)
 	require.NoError(t, err)
 	home, server := setup{
 		provider: provider.Config{Summarizer: provider.Never},
 		pi:       pi.Options{ProjectFiles: map[string]string{"stored.jsonl": string(stored)}},
 	}.home(t)
-	w := &world{Conversation: e2e.Open(t, home, "--session", "stored.jsonl")}
+	return &world{Conversation: e2e.Open(t, home, "--session", "stored.jsonl")}, server
+}
+
+func TestAConversationStoredInFormat1OpensWhole(t *testing.T) {
+	t.Parallel()
+	w, server := openStored(t, "testdata/format-1.jsonl")
 
 	status := w.status()
 	assert.Contains(t, status, "off for this conversation")
@@ -45,6 +49,35 @@ func TestAConversationStoredInFormat1OpensWhole(t *testing.T) {
 	assert.Equal(t, []string{"now", "now"}, w.Origins(), "the stored checkpoint is committed")
 	assert.Contains(t, server.Log().Last().Compaction(), "Keep the API.")
 	assert.Empty(t, server.Log().Last().Missing("MARK-rule", "MARK-a-1", "MARK-b-3"))
+	assert.Empty(t, server.Log().Summaries())
+	assert.Empty(t, w.Warnings())
+}
+
+// The file has a redo, another extension's summary, the undo of that, and an edit that Pi has not stored yet.
+func TestAConversationStoredInFormat2OpensWhole(t *testing.T) {
+	t.Parallel()
+	w, server := openStored(t, "testdata/format-2.jsonl")
+
+	assert.Regexp(t, `(?s)failed.*Bad Request.* now .* redo .* undo .* edit `, w.Slash("/auto-compact history").Text)
+	assert.Contains(t, w.status(), "after your undo")
+
+	w.say("First.")
+	first := server.Log().Last()
+	for _, carried := range []string{
+		"The port is 8443.", "Answer in French. 日本語も", "Bill ACCT-****.", "no, keep it until March", "[ ] Migrate the users",
+	} {
+		assert.Contains(t, first.Compaction(), carried)
+	}
+	for _, hidden := range []string{"ACCT-9921", "off the record", "The neighbour's summary."} {
+		assert.NotContains(t, first.Text(), hidden)
+	}
+	assert.Empty(t, first.Missing("MARK-rule", "MARK-a-1", "MARK-b-5"))
+
+	w.say("Second.")
+	assert.True(t, server.Log().Last().Extends(first))
+	assert.Equal(t, []string{"now", "redo", "pi", "undo", "edit"}, w.Origins())
+	w.work("c", 5)
+	assert.Contains(t, w.status(), "another extension")
 	assert.Empty(t, server.Log().Summaries())
 	assert.Empty(t, w.Warnings())
 }
