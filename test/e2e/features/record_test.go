@@ -181,7 +181,9 @@ func TestOnlyTheUsersOwnWordsAreCarried(t *testing.T) {
 
 		record := w.nextRecord()
 		assertHolds(t, record, "with skill deploy\nShip it to staging only.\n", "with image image/png\nMatch this design.")
-		assertLacks(t, w.request().Text(), "SKILL-BODY", onePixel, "SHOWN-OUTPUT", "PRIVATE-OUTPUT", "TOOL-OUTPUT")
+		assert.Regexp(t, `\] Skill deploy, loaded from .*:\n[^\[]*SKILL-BODY`, record, "a skill stands apart from the user's words")
+		assertOnce(t, w.request(), "SKILL-BODY")
+		assertLacks(t, w.request().Text(), onePixel, "SHOWN-OUTPUT", "PRIVATE-OUTPUT", "TOOL-OUTPUT")
 		for _, message := range w.request().Messages {
 			assert.Zero(t, message.Images)
 		}
