@@ -4,7 +4,7 @@ import type { AutocompactHost } from "./coordination.ts";
 import { survey } from "./coordination.ts";
 import { IdleTimer } from "./idle.ts";
 import { SettingsMenu } from "./menu.ts";
-import type { Module, Offer } from "./module.ts";
+import type { Module, Offer, WantOf } from "./module.ts";
 import { messagesIn } from "./normalize.ts";
 import { STORED_TYPE } from "./outline.ts";
 import { offerRecordParts } from "./parts.ts";
@@ -189,7 +189,7 @@ export class Performer {
     const branch = ctx.sessionManager.getBranch();
     const then = () => branch.slice(0, branch.findLastIndex(({ id }) => id === spec.asOf) + 1 || undefined);
     const coordination = spec.survey ? survey(this.#pi, then(), this.#host) : spec.options.coordination;
-    const parts = (offer: Offer) => offerRecordParts(offer, branch, spec);
+    const parts = (offer: Offer, wantOf: WantOf) => offerRecordParts(offer, wantOf, branch, spec);
     return { ...this.#module.read("begin_record", { ...spec.options, coordination }, parts), coordination };
   }
 }

@@ -20,6 +20,9 @@ export type Part = P.TranscriptPart & { text?: string };
 /** Says whether the part was wanted. */
 export type Offer = (part: Part) => boolean;
 
+/** Says what would be wanted of a part. Parts that are wanted alike get the same object. */
+export type WantOf = (part: Part) => P.TranscriptWant;
+
 type Call = "step" | keyof Calls | keyof Readers | "offer_part" | "open_part" | "write_part" | "finish";
 type Exports = Record<Call, (size: number) => bigint> & {
   memory: WebAssembly.Memory;
@@ -30,6 +33,8 @@ type Exports = Record<Call, (size: number) => bigint> & {
 
 const FLAGS = ["failed", "nested", "json", "live"] as const;
 const PIECE_BYTES = 65_536;
+/** A text of this many characters fits in one piece with its part's lines. */
+const SHORT_TEXT = 4096;
 const encoder = new TextEncoder();
 const decoder = new TextDecoder();
 
@@ -74,7 +79,11 @@ export class Module {
   }
 
   /** Streams the parts that the record or recall wants, with their text as raw bytes in bounded pieces. */
-  read<K extends keyof Readers>(name: K, request: Readers[K][0], offerAll: (offer: Offer) => void): Readers[K][1] {
+  read<K extends keyof Readers>(
+    name: K,
+    request: Readers[K][0],
+    offerAll: (offer: Offer, wantOf: WantOf) => void,
+  ): Readers[K][1] {
     this.send(name, JSON.stringify(request));
     // A call into Go is dear, so the room for all pieces is asked for once. It stays where it is, but
     // growing the memory empties a view of it.
@@ -87,36 +96,28 @@ export class Module {
     // Nested maps spare a long conversation's many parts from building a key each.
     type ByText<T> = Map<string | undefined, T>;
     const wants: ByText<ByText<ByText<P.TranscriptWant[]>>> = new Map();
-    const last = new Map<P.TranscriptWant, Part>();
-    const openLast = () => {
-      for (const part of last.values()) this.#invoke("open_part", fill(linesOf(part)).written);
-      last.clear();
-    };
-    offerAll((part) => {
+    const wantOf: WantOf = (part) => {
       const byKey = within(within(wants, part.kind, Map), part.name, Map);
       const known = within(byKey, part.key, Array);
       const flags = (part.live ? 1 : 0) + (part.nested ? 2 : 0) + (part.failed ? 4 : 0);
-      let want = known[flags];
-      if (!want) {
-        want = this.#invoke("offer_part", fill(linesOf(part)).written) as P.TranscriptWant;
-        if (!want.varies) known[flags] = want;
-      }
+      const want = known[flags] ?? (this.#invoke("offer_part", fill(linesOf(part)).written) as P.TranscriptWant);
+      if (!want.varies) known[flags] = want;
+      return want;
+    };
+    offerAll((part) => {
+      const want = wantOf(part);
       if (!want.part) return false;
-      if (want.last) {
-        last.delete(want);
-        last.set(want, part);
-        return true;
-      }
-      if (part.nested) openLast();
-      this.#invoke("open_part", fill(linesOf(part)).written);
-      for (let rest = want.text ? part.text : ""; rest; ) {
+      const lines = linesOf(part);
+      let rest = (want.text && part.text) || "";
+      const short = rest.length <= SHORT_TEXT;
+      this.#invoke("open_part", fill(short ? `${lines}\n${rest}` : lines).written);
+      while (!short && rest) {
         const { read, written } = fill(rest);
         this.#invoke("write_part", written);
         rest = rest.slice(read);
       }
       return true;
-    });
-    openLast();
+    }, wantOf);
     return this.send("finish", "") as Readers[K][1];
   }
 

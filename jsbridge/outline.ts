@@ -28,30 +28,42 @@ export class BranchCursor {
 
   /** What the branch has gained since the last call, or all of it if the old leaf is no longer on it. */
   advance(session: ExtensionContext["sessionManager"]): Pick<Input, "whole" | "again" | "entries"> {
-    let gained: SessionEntry[] = [];
+    const gained: SessionEntry[] = [];
     let entry = session.getLeafEntry();
     for (; entry && entry.id !== this.#leaf; entry = entry.parentId ? session.getEntry(entry.parentId) : undefined) {
       gained.push(entry);
     }
     gained.reverse();
     const whole = entry === undefined && this.#leaf !== null;
-    if (whole) {
-      const start = this.#mayAbridge && gained.length > ABRIDGE_ABOVE ? recentStart(gained) : 0;
-      gained = gained.filter((e, i) => i >= start || !isBulk(e));
-      this.abridged = start > 0;
-    }
+    const start = whole && this.#mayAbridge && gained.length > ABRIDGE_ABOVE ? recentStart(gained) : 0;
+    if (whole) this.abridged = start > 0;
     const again = this.#again || undefined;
     this.#leaf = session.getLeafId();
     this.#mayAbridge = this.#again = false;
-    return { whole, again, entries: gained.map((e) => outline(e, session)) };
+    const recent = gained.slice(start).map((e) => outline(e, session));
+    return { whole, again, entries: abridge(gained.slice(0, start), session).concat(recent) };
   }
 }
 
 const isStored = (entry: SessionEntry, kind: string) =>
   entry.type === "custom" && entry.customType === STORED_TYPE && Boolean(field(entry.data, kind));
 
-const isBulk = (entry: SessionEntry) =>
-  entry.type === "message" ? field(entry.message, "role") !== "user" : isStored(entry, "checkpoint");
+const isPast = (entry: SessionEntry) =>
+  entry.type === "message"
+    ? entry.message?.role !== "user"
+    : entry.type === "compaction" || ["checkpoint", "note", "revision"].some((kind) => isStored(entry, kind));
+
+/** Leaves out replies, results and all about old compactions. Prompts in a row become one, since only their size counts. */
+function abridge(old: SessionEntry[], session: ExtensionContext["sessionManager"]): Entry[] {
+  const entries: Entry[] = [];
+  for (const entry of old) {
+    if (isPast(entry)) continue;
+    const [before, next] = [entries.at(-1), outline(entry, session)];
+    if (before?.kind === "user" && next.kind === "user") before.tokens = whole(before.tokens) + whole(next.tokens);
+    else entries.push(next);
+  }
+  return entries;
+}
 
 /** Where the context began before the last compaction, or 0 if an undo may reach further back. */
 function recentStart(branch: SessionEntry[]): number {

@@ -41,7 +41,12 @@ func Line(text string, limit Cost) string {
 }
 
 // Valid replaces whatever is not UTF-8.
-func Valid(text string) string { return strings.ToValidUTF8(text, "\uFFFD") }
+func Valid(text string) string {
+	if utf8.ValidString(text) { // several times faster than finding nothing to replace
+		return text
+	}
+	return strings.ToValidUTF8(text, "\uFFFD")
+}
 
 // CutBefore is the nearest place to cut text at or before the byte offset at.
 func CutBefore(text string, at int) int { return nearestCut(text, at, -1) }

@@ -58,7 +58,7 @@ type message struct {
 func messageOf(text *capture, entry string) *message {
 	head, tail, whole := text.ends()
 	m := &message{
-		entry: excerpt.Line(entry, nameCost), times: 1, head: head, tail: tail, partial: !whole, chars: text.chars, cost: excerpt.Measure(head),
+		entry: strings.Clone(entry), times: 1, head: head, tail: tail, partial: !whole, chars: text.chars, cost: excerpt.Measure(head),
 		fingerprint: fingerprint{sum: text.sum, chars: text.chars, start: strings.Clone(head[:min(len(head), 64)])},
 	}
 	if m.partial {

@@ -81,7 +81,7 @@ func (c *contents) renderMessage(p *page, line reply, times int, limit excerpt.C
 	head, tail, cut := m.clip(limit)
 	note := strconv.Itoa(cut) + " characters cut"
 	if c.recall {
-		note += ", id " + m.entry
+		note += ", id " + excerpt.Line(m.entry, nameCost)
 	}
 	p.quote(head)
 	p.say(note)
@@ -118,7 +118,7 @@ func (c *contents) entryIDs(dropped []*message, missing int) string {
 		text = ", newest ids"
 	}
 	for _, m := range known[len(known)-count:] {
-		text += " " + m.entry
+		text += " " + excerpt.Line(m.entry, nameCost)
 	}
 	return text
 }

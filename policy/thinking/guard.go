@@ -7,6 +7,7 @@ package thinking
 
 import (
 	"regexp"
+	"sync"
 
 	"pi-compact-ahead/policy/branch"
 	"pi-compact-ahead/policy/outbox"
@@ -16,12 +17,13 @@ import (
 
 // bindsThinking matches Opus, Sonnet and Haiku from 5.5, Fable and Mythos from 5.1, and the aliases for the newest.
 // A version's part is one digit, which tells it from a date.
-var bindsThinking = regexp.MustCompile(
-	`(?i)((opus|sonnet|haiku)-(5[.-][5-9]|[6-9]|latest)|(fable|mythos)-(5[.-][1-9]|[6-9]|latest))(\D|$)`)
+var bindsThinking = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)((opus|sonnet|haiku)-(5[.-][5-9]|[6-9]|latest)|(fable|mythos)-(5[.-][1-9]|[6-9]|latest))(\D|$)`)
+})
 
 // needsGuard is false on other wires, where a tool call may need its reasoning.
 func needsGuard(model string, wire protocol.Wire) bool {
-	return wire.API == "anthropic-messages" && !wire.ManagedEffort && bindsThinking.MatchString(model)
+	return wire.API == "anthropic-messages" && !wire.ManagedEffort && bindsThinking().MatchString(model)
 }
 
 // Guard owns which thinking the host leaves out.

@@ -110,9 +110,14 @@ func (m *Module) stream(export Export, request []byte) (any, error) {
 	case m.reader == nil:
 		return nil, errors.New("no record or recall has begun")
 	case export == OfferPart:
-		return m.reader.Wants(decodePart(request)), nil
+		part, _ := decodePart(request)
+		return m.reader.Wants(part), nil
 	case export == OpenPart:
-		m.reader.Open(decodePart(request))
+		part, text := decodePart(request)
+		m.reader.Open(part)
+		if len(text) > 0 {
+			m.reader.Write(text)
+		}
 		return nil, nil
 	case export == WritePart:
 		m.reader.Write(request)

@@ -1,6 +1,7 @@
 package wire
 
 import (
+	"bytes"
 	"fmt"
 	"strconv"
 	"strings"
@@ -11,6 +12,7 @@ import (
 // A part crosses as lines, because a long history has tens of thousands and
 // JSON is slow to decode in wasm. The lines are its entry, kind, name, key,
 // call, time, and the names of its flags that are set. Missing lines are empty.
+// Whatever follows them is the start of its text, which spares most parts a second call.
 
 // EncodePart spells a part as the loader does.
 func EncodePart(part transcript.Part) []byte {
@@ -30,17 +32,23 @@ func EncodePart(part transcript.Part) []byte {
 	return fmt.Appendf(lines, "%d\n%s", part.At, strings.Join(flags, " "))
 }
 
-func decodePart(request []byte) transcript.Part {
-	rest := string(request)
+const partLines = 7
+
+func decodePart(request []byte) (part transcript.Part, text []byte) {
+	text = request
+	for range partLines {
+		_, text, _ = bytes.Cut(text, []byte{'\n'})
+	}
+	rest := string(request[:len(request)-len(text)])
 	next := func() (line string) {
 		line, rest, _ = strings.Cut(rest, "\n")
 		return line
 	}
-	part := transcript.Part{Entry: next(), Kind: transcript.Kind(next()), Name: next(), Key: next(), Call: next()}
+	part = transcript.Part{Entry: next(), Kind: transcript.Kind(next()), Name: next(), Key: next(), Call: next()}
 	if at := next(); at != "" {
 		part.At, _ = strconv.ParseInt(at, 10, 64) // what is not a number is no time
 	}
 	part.Failed, part.Nested = strings.Contains(rest, "failed"), strings.Contains(rest, "nested")
 	part.JSON, part.Live = strings.Contains(rest, "json"), strings.Contains(rest, "live")
-	return part
+	return part, text
 }
