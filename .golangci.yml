@@ -29,6 +29,7 @@ linters:
           files: ["**/policy/{config,run,summary,compaction,record,recall,thinking,revision,idle,price}/*.go", "!$test"]
           deny:
             - { pkg: pi-compact-ahead/policy/plan }
+            - { pkg: pi-compact-ahead/policy/savings }
             - { pkg: pi-compact-ahead/policy/view }
             - { pkg: pi-compact-ahead/policy/command }
         plan:
@@ -38,6 +39,10 @@ linters:
             - { pkg: pi-compact-ahead/policy/display }
             - { pkg: pi-compact-ahead/policy/command }
             - { pkg: pi-compact-ahead/policy/outbox }
+            - { pkg: pi-compact-ahead/policy/savings }
+        savings:
+          files: ["**/policy/savings/*.go", "!$test"]
+          deny: [{ pkg: pi-compact-ahead/policy/view }, { pkg: pi-compact-ahead/policy/command }]
   exclusions:
     presets: [std-error-handling]
     rules:

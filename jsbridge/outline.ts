@@ -65,12 +65,19 @@ function abridge(old: SessionEntry[], session: ExtensionContext["sessionManager"
   return entries;
 }
 
-/** Where the context began before the last compaction, or 0 if an undo may reach further back. */
+const endsRun = (entry: SessionEntry) =>
+  entry.type === "message" && ["stop", "aborted"].includes(String(field(entry.message, "stopReason")));
+
+/**
+ * The last end of a run before the context that the last compaction replaced, so that the task in hand is known.
+ * It is 0 if an undo may reach further back.
+ */
 function recentStart(branch: SessionEntry[]): number {
   const previous = branch.filter((entry) => entry.type === "compaction").at(-2);
+  const kept = branch.findLastIndex((entry) => entry.id === previous?.firstKeptEntryId);
   const start = Math.max(
     0,
-    branch.findLastIndex((entry) => entry.id === previous?.firstKeptEntryId),
+    branch.findLastIndex((entry, i) => i <= kept && endsRun(entry)),
   );
   return branch.slice(start).some((entry) => isStored(entry, "revision")) ? 0 : start;
 }

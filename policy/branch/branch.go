@@ -88,6 +88,7 @@ func (s *State) Add(entry protocol.Entry) {
 	s.Outline.add(entry)
 	s.Cache.add(entry)
 	s.task.add(entry)
+	takenBack := false
 	switch entry.Kind {
 	case protocol.EntryUser:
 		s.Said += tokens.Estimated(entry.Tokens)
@@ -121,11 +122,12 @@ func (s *State) Add(entry protocol.Entry) {
 			}
 			if data.Discarded != nil {
 				s.addDiscarded(entry.At, *data.Discarded)
+				takenBack = data.Discarded.Reason == stored.TakenBack
 			}
 		}
 	default:
 	}
-	s.followEdit(entry)
+	s.followEdit(entry, takenBack)
 	s.addToBill(entry)
 }
 

@@ -57,6 +57,8 @@ type Drop struct {
 	By      stored.Origin
 	Entry   string
 	Replies int
+	// TakenBack says that the user moved in the tree to before the compaction that used it.
+	TakenBack bool
 }
 
 // UsersEdit stands for the model of a checkpoint that the user has edited, and of each that builds on it.
@@ -68,10 +70,10 @@ func (s *State) CheckpointEdited() bool {
 }
 
 // followEdit notes the end of an edited checkpoint, unless the user has asked for another.
-func (s *State) followEdit(entry protocol.Entry) {
+func (s *State) followEdit(entry protocol.Entry, takenBack bool) {
 	r, edited := &s.Revisions, s.CheckpointEdited()
 	if r.edited && !edited && (s.Checkpoint == nil || !s.Checkpoint.By.Asked()) {
-		r.Dropped = Drop{By: stored.ByEdit, Entry: entry.ID, Replies: s.Replies}
+		r.Dropped = Drop{By: stored.ByEdit, Entry: entry.ID, Replies: s.Replies, TakenBack: takenBack}
 	}
 	r.edited = edited
 }

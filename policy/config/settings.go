@@ -157,6 +157,22 @@ func (c Config) mayUseLadder() bool {
 	return c.base().Strategy == Ladder || slices.ContainsFunc(c.overrides(), func(o layer) bool { return o["strategy"].value == Ladder })
 }
 
+// Unused says why the strategy in force ignores a key, with the key as its subject. It is empty if it does not.
+func (s *Settings) Unused(key string) string {
+	switch {
+	case key == "compactAt.minTokens" && s.Strategy != Economy:
+		return "has no effect unless the strategy is economy"
+	case strings.HasPrefix(key, "thresholds.") && s.Strategy != Ladder:
+		return "has no effect unless the strategy is ladder"
+	case strings.HasPrefix(key, "compactAt") && s.Strategy == Ladder:
+		return "has no effect under the strategy ladder. Set thresholds.pass1, pass2 and pass3 instead, or choose another strategy"
+	case s.Strategy == Settle && (key == "summarizer" || key == "thinking" || key == "instructions"):
+		return "has no effect on the summaries that Pi writes under the strategy settle. To use it, set the strategy to ahead"
+	default:
+		return ""
+	}
+}
+
 // defaultBackground waits for idleness only where a summary would take the slot that the agent needs.
 func defaultBackground(agentProvider, summaryProvider string) Background {
 	if strings.EqualFold(agentProvider, summaryProvider) && slices.Contains(oneSlotProviders, strings.ToLower(agentProvider)) {

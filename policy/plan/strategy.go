@@ -12,8 +12,9 @@ import (
 // A strategy says when to summarize and when to commit. All else is the same
 // for each: switches, tries, /auto-compact now, and how a commit reaches Pi.
 //
-// To add one, write a file like ahead.go, give it a name in package config, and
-// list it in strategyFor. Package view shows it from its Limits.
+// To add one, write a file like ahead.go and list it in strategyFor. Its name
+// goes into config.Strategies, the key "strategy", the schema and stored.Origin.
+// Package view shows it from its Limits.
 type strategy interface {
 	// limits places the strategy's sizes for the active model.
 	limits(s *Situation) Limits

@@ -61,7 +61,10 @@ func (d *Desk) Moved() {
 func (d *Desk) Redrawn() { d.redrawn = true }
 
 // News is what has become of a change. Each field names it, or is empty.
-type News struct{ Stored, Dropped stored.Origin }
+type News struct {
+	Stored  stored.Origin
+	Dropped branch.Drop
+}
 
 // News returns, once, what the user should hear. Storing says that another step follows at once.
 func (d *Desk) News(storing bool) (news News) {
@@ -70,7 +73,7 @@ func (d *Desk) News(storing bool) (news News) {
 	}
 	switch r := &d.branch.Revisions; {
 	case r.Dropped.By != "" && !d.reported[r.Dropped]:
-		d.reported[r.Dropped], news.Dropped = true, r.Dropped.By
+		d.reported[r.Dropped], news.Dropped = true, r.Dropped
 	case r.Pending == nil:
 		news.Stored = d.drafted
 	}

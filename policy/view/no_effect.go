@@ -2,9 +2,7 @@ package view
 
 import (
 	"fmt"
-	"strings"
 
-	"pi-compact-ahead/policy/config"
 	"pi-compact-ahead/policy/display"
 	"pi-compact-ahead/policy/plan"
 	"pi-compact-ahead/policy/threshold"
@@ -33,19 +31,12 @@ func (v *Screen) warnOfIdleSettings(s *Scene) {
 func (s *Scene) noEffect(key string) string {
 	settings := &s.Setup.Settings
 	limit := tokens.Counted(settings.CompactAt.Tokens)
-	switch {
-	case key == "compactAt.minTokens" && settings.Strategy != config.Economy:
-		return "has no effect unless the strategy is economy"
-	case strings.HasPrefix(key, "thresholds.") && settings.Strategy != config.Ladder:
-		return "has no effect unless the strategy is ladder"
-	case strings.HasPrefix(key, "compactAt") && settings.Strategy == config.Ladder:
-		return "has no effect under the strategy ladder. Set thresholds.pass1, pass2 and pass3 instead, or choose another strategy"
-	case (key == "compactAt" || key == "compactAt.tokens") && settings.CapsThreshold() && s.Run.Window > 0 && limit >= s.Run.Window:
+	if why := settings.Unused(key); why != "" {
+		return why
+	}
+	if (key == "compactAt" || key == "compactAt.tokens") && settings.CapsThreshold() && s.Run.Window > 0 && limit >= s.Run.Window {
 		return fmt.Sprintf("has no effect at %s tokens, since this model's window is %s. Lower it, or set a percentage",
 			display.Round(limit), display.Round(s.Run.Window))
-	case settings.Strategy == config.Settle && (key == "summarizer" || key == "thinking" || key == "instructions"):
-		return "has no effect on the summaries that Pi writes under the strategy settle. To use it, set the strategy to ahead"
-	default:
-		return ""
 	}
+	return ""
 }

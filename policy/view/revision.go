@@ -116,12 +116,15 @@ func (v *Screen) Revision(news revision.News, ui bool) {
 	if news.Stored != "" && ui {
 		v.out.Add(info(fmt.Sprintf("Your %s is saved. Pi lists it as a compaction, but nothing more was removed.", news.Stored)))
 	}
-	if news.Dropped == "" {
+	if news.Dropped.By == "" {
 		return
 	}
 	cause := "Pi had to compact first"
-	if news.Dropped == stored.ByUndo {
+	switch {
+	case news.Dropped.TakenBack:
+		cause = "you went back to before the compaction that used it"
+	case news.Dropped.By == stored.ByUndo:
 		cause = "the context had to be made smaller again"
 	}
-	v.out.Add(warning(fmt.Sprintf("Auto-compact: your %s no longer holds, because %s. To read the summary that the model now sees: /auto-compact show", news.Dropped, cause)))
+	v.out.Add(warning(fmt.Sprintf("Auto-compact: your %s no longer holds, because %s. To read the summary that the model now sees: /auto-compact show", news.Dropped.By, cause)))
 }

@@ -44,7 +44,11 @@ func (v *Screen) Settings(o *config.Outcome) Reply {
 
 // saved says where a value went, and whether it is in force.
 func (v *Screen) saved(s *Scene, o *config.Outcome) (text string, heeded bool) {
-	text = fmt.Sprintf("Saved %s = %s in %s.", o.Key, display.Line(o.Value, maxValueChars), o.File)
+	value := display.Line(o.Value, maxValueChars)
+	if o.Key == "instructions" && value != `""` {
+		value = `"` + value + `"`
+	}
+	text = fmt.Sprintf("Saved %s = %s in %s.", o.Key, value, o.File)
 	if o.Now.Override != "" || o.Now.File != o.File {
 		return fmt.Sprintf("%s It is overruled here: %s.", text, inForce(o.Now)), false
 	}
@@ -53,7 +57,11 @@ func (v *Screen) saved(s *Scene, o *config.Outcome) (text string, heeded bool) {
 		return text + " It " + why + ".", false
 	}
 	if o.Key == "compactAt" || o.Key == "compactAt.percent" || o.Key == "compactAt.tokens" {
-		if s.Plan.Off == plan.On && s.Run.Window > 0 {
+		switch {
+		case s.Plan.Off != plan.On || s.Run.Window == 0:
+		case s.money() != nil:
+			text += " This model now compacts when it pays, and at " + display.Tokens(s.money().Latest) + " tokens at the latest. To delay that, set compactAt.minTokens."
+		default:
 			text += " This model now compacts above " + display.Tokens(s.Plan.Limits.Commit) + " tokens."
 		}
 	}

@@ -45,7 +45,7 @@ func parseFlags(ctx context.Context, args []string) (plan, error) {
 	var model modelFlags
 	model.register(flags)
 	threshold := flags.String("threshold", "", "where settle and ahead compact: a `size` such as 40% or 80K")
-	config := flags.String("config", "", "an auto-compact.json `file` to try")
+	config := flags.String("config", "", "a compact-ahead.json `file` to try")
 	strategies := flags.StringSlice("strategies", allStrategies, "the `names` to set beside plain Pi")
 	flags.BoolVar(&p.setup.Pauses, "pauses", false, "let the recorded time pass, without waiting for it")
 	flags.BoolVar(&p.setup.NoWarming, "no-warming", false, "turn Pi's cache warming off")

@@ -25,6 +25,10 @@ const (
 // persisted comes when the host has appended an entry of ours. The entry says only whether
 // a change was accepted or dropped. What that means follows from what the user did.
 func (c *checker) persisted(cause protocol.Event, data []byte) {
+	// An edit is lost anew on each branch where its summary is taken back.
+	if lost := c.standing().prepared; lost != nil && bytes.Contains(data, []byte(stored.TakenBack)) {
+		lost.toldBy = nil
+	}
 	edited, isEdit := cause.(protocol.Edited)
 	if !isEdit && !bytes.Contains(data, []byte(`"revision"`)) {
 		return

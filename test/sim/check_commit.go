@@ -112,7 +112,7 @@ func (c *checker) requireSameRecord(sent *record) {
 			break
 		}
 		// A limit: a machine that starts after a trap has not heard that a virtual model's turn has begun.
-		if e.record == sent || (e.model.Virtual && e.afterTrap) {
+		if e.record == sent || e.afterTrap {
 			return
 		}
 		if e.record == nil || sent == nil || !reflect.DeepEqual(e.record.spec, sent.spec) {

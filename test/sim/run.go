@@ -79,11 +79,12 @@ func (w *world) loop() (last *entry, retry bool) {
 			w.flushTold()
 		}
 		w.queued, w.starting = nil, false
-		if w.model.Virtual {
+		routed := w.model.Virtual
+		if routed {
 			w.checkThreshold(w.estimate()) // only now does Pi know where the request goes
 		}
 
-		last, step := w.request()
+		last, step := w.request(routed)
 		if step.Slow && w.next() == (Escape{}) {
 			w.take()
 			w.aborting = true
@@ -105,8 +106,8 @@ func (w *world) loop() (last *entry, retry bool) {
 	}
 }
 
-// request sends the context to the provider, and appends its reply.
-func (w *world) request() (*entry, Reply) {
+// request sends the context to the provider, and appends its reply. Routed says that the turn began on a virtual model.
+func (w *world) request(routed bool) (*entry, Reply) {
 	reply := &entry{Entry: protocol.Entry{Kind: protocol.EntryAssistant, Stop: protocol.StopAborted}, model: w.model}
 	whole := w.overlaid()
 	w.check.requirePromised(whole)
@@ -121,7 +122,7 @@ func (w *world) request() (*entry, Reply) {
 
 	sent, sentAt := w.keep(size), w.now
 	w.startWarmer(sent)
-	reply.afterTrap = w.check.midRun
+	reply.afterTrap = routed && w.check.midRun
 
 	var step Reply
 	switch {

@@ -30,7 +30,7 @@ type entry struct {
 	record   *record
 	// since is the entry that had put the request's summary in force.
 	since *entry
-	// afterTrap says that the machine was lost between the turn's start and its request.
+	// afterTrap says that the machine was lost between the start of a virtual model's turn and its request.
 	afterTrap bool
 
 	// text is a compaction's summary, and commits the summary of ours that it is, if any.

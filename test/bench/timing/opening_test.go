@@ -1,8 +1,10 @@
 package timing
 
 import (
+	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -10,6 +12,28 @@ import (
 	"pi-compact-ahead/test/pi"
 	"pi-compact-ahead/test/provider"
 )
+
+func TestAVeryLongConversationKeepsTheTaskOfARunThatSpansItsCompactions(t *testing.T) {
+	t.Parallel()
+	home := ours.home(t)
+	f := file{t: t, server: home.Options.Provider, time: time.Now().Add(-24 * time.Hour)}
+	f.write(object{"type": "session", "version": 3, "id": "long", "cwd": os.TempDir()})
+	for f.entries < 5100 {
+		f.run()
+	}
+	say := func(text string) string { return f.message(object{"role": "user", "content": text}) }
+	say("Port the parser.")
+	for range 2 {
+		f.reply("toolUse", f.prose(10))
+		say("A message that only steers.")
+		f.reply("toolUse", f.prose(10))
+		f.add(object{"type": "compaction", "summary": "So far.", "firstKeptEntryId": entryID(f.entries), "tokensBefore": 100_000})
+	}
+	home.WriteProjectFile("long.jsonl", f.text.String())
+	home.Start("--session", "long.jsonl").Prompt("Hello")
+
+	assert.Contains(t, home.Options.Provider.Log().Agent().Last().Compaction(), "the task in hand at this compaction\nPort the parser.")
+}
 
 // The loader sends only part of such a conversation until a command needs the rest.
 func TestAVeryLongConversationBehavesAsIfReadWhole(t *testing.T) {

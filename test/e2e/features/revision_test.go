@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"pi-compact-ahead/test/e2e"
 	"pi-compact-ahead/test/pi"
 	"pi-compact-ahead/test/provider"
 )
@@ -107,6 +108,44 @@ func TestRedoAndEditReplaceTheSummary(t *testing.T) {
 	w.summarizeNow()
 	assertHolds(t, w.Server.Log().Summaries().Last().Text(), correction)
 	assert.Empty(t, w.Warnings())
+}
+
+func TestRedoAndEditHoldDuringARunAndOutliveThePackage(t *testing.T) {
+	const correction = "The port is 8443, not 80."
+	e2e.In(t, map[string]func(*world){
+		"edit": func(w *world) { w.edit(func(string) *string { return new(correction) }) },
+		"redo": func(w *world) {
+			w.Server.SetSummarizer(provider.Prefixed(correction, provider.KeepNothing))
+			w.command("redo")
+			w.AwaitNotice("has been written again")
+		},
+	}, func(t *testing.T, change func(*world)) {
+		w := setup{}.start(t)
+		w.work(6000)
+		w.compact()
+
+		gate := provider.NewGate()
+		w.Server.SetAgent(provider.Held(gate, provider.Worker()))
+		sent := len(w.Server.Log().Agent())
+		run := w.Begin(provider.Task("run", 2, 500))
+		w.Server.AwaitAgent(sent + 1)
+		change(w)
+		gate.Open()
+		assert.Equal(t, provider.Answer("run"), run.Settled().Text)
+		assertLacks(t, w.Server.Log().Agent()[sent].Compaction(), correction)
+		assertHolds(t, w.Server.Log().Agent()[sent+1].Compaction(), correction)
+
+		for _, next := range []func(){
+			func() { w.restart() },
+			func() { w.Fork(w.EntryWith("Go on.")) },
+			func() { w.Home.Options.Extension = ""; w.restart() },
+		} {
+			next()
+			w.say("Go on.")
+			assertHolds(t, w.request().Compaction(), correction)
+			assert.Empty(t, w.Warnings())
+		}
+	})
 }
 
 func TestAChangeThatPiCompactsOverIsReported(t *testing.T) {

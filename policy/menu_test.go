@@ -1,0 +1,62 @@
+package policy_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"pi-compact-ahead/policy"
+	"pi-compact-ahead/policy/protocol"
+)
+
+// menuHost plays the loader for the menu of settings, with one file.
+type menuHost struct {
+	machine *policy.Machine
+	setup   protocol.Configured
+	menu    protocol.ShowSettings
+}
+
+func (h *menuHost) send(event protocol.Event) {
+	for _, action := range h.machine.Step(protocol.Input{Event: event, Window: 200_000}) {
+		switch action := action.(type) {
+		case protocol.SaveConfig:
+			h.setup.Files = []protocol.ConfigFile{{Path: action.Path, Format: protocol.OwnConfig, Size: int64(len(action.Data)), Data: action.Data}}
+			h.read()
+		case protocol.ReadConfig:
+			h.read()
+		case protocol.ShowSettings:
+			h.menu = action
+		}
+	}
+}
+
+func (h *menuHost) read() {
+	h.send(protocol.ConfigRead{Setup: h.setup, GlobalFile: "compact-ahead.json"})
+}
+
+func (h *menuHost) item(key string) protocol.SettingItem {
+	return h.menu.Items[slices.IndexFunc(h.menu.Items, func(item protocol.SettingItem) bool { return item.Key == key })]
+}
+
+func TestTheMenuSavesRefusesAndUnsets(t *testing.T) {
+	h := menuHost{machine: policy.New(), setup: protocol.Configured{Host: protocol.Host{UI: true}, Pi: protocol.PiSettings{Enabled: true}}}
+	h.send(h.setup)
+	h.send(protocol.Commanded{Args: "settings"})
+	require.Contains(t, h.item("strategy").Choices, protocol.Suggestion{Value: "settle", Label: "settle"})
+
+	h.send(protocol.SettingChosen{Key: "strategy", Value: "settle"})
+	assert.Equal(t, "settle", h.item("strategy").Value)
+	assert.Contains(t, h.item("summarizer").Description, "has no effect")
+	assert.False(t, h.menu.Warn)
+
+	h.send(protocol.SettingChosen{Key: "compactAt", Value: "soon"})
+	assert.True(t, h.menu.Warn)
+	assert.Contains(t, h.menu.Note, `"40%"`)
+	assert.JSONEq(t, `{"strategy": "settle"}`, string(h.setup.Files[0].Data))
+
+	h.send(protocol.SettingChosen{Key: "strategy"})
+	assert.Equal(t, "ahead", h.item("strategy").Value)
+	assert.JSONEq(t, `{}`, string(h.setup.Files[0].Data))
+}
