@@ -115,6 +115,16 @@ func (o *Outline) Index(id string) int {
 	return -1
 }
 
+// AwaitsReply says that the last message is one that the model would answer.
+func (o *Outline) AwaitsReply() bool {
+	for _, n := range slices.Backward(o.nodes) {
+		if n.isMessage() {
+			return n.kind == protocol.EntryUser || n.kind == protocol.EntryToolResult
+		}
+	}
+	return false
+}
+
 // Total is the size of the whole context.
 func (o *Outline) Total() tokens.Estimate { return o.System + o.Summary + o.messages }
 

@@ -72,7 +72,8 @@ func (s *State) CheckpointEdited() bool {
 // followEdit notes the end of an edited checkpoint, unless the user has asked for another.
 func (s *State) followEdit(entry protocol.Entry, takenBack bool) {
 	r, edited := &s.Revisions, s.CheckpointEdited()
-	if r.edited && !edited && (s.Checkpoint == nil || !s.Checkpoint.By.Asked()) {
+	// An undo that the same entry has ended is the greater loss.
+	if r.edited && !edited && r.Dropped.Entry != entry.ID && (s.Checkpoint == nil || !s.Checkpoint.By.Asked()) {
 		r.Dropped = Drop{By: stored.ByEdit, Entry: entry.ID, Replies: s.Replies, TakenBack: takenBack}
 	}
 	r.edited = edited

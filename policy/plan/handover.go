@@ -88,7 +88,12 @@ func (d *decision) tooLargeForPi(piCut int) bool {
 
 // freesEnough guards Pi's one retry after an overflow.
 func (d *decision) freesEnough(cut int) bool {
-	return cut > 0 && comfortable(d.sizeAfter(cut), d.limits.Commit)
+	size := d.sizeAfter(cut)
+	// A refused context is at least a window, however we count it. A new model may count far more.
+	if d.Pi.By == stored.ByOverflow && !comfortable(size, d.Branch.Scaled(d.Branch.Outline.Total())) {
+		return false
+	}
+	return cut > 0 && comfortable(size, d.limits.Commit)
 }
 
 func (d *decision) release(method CommitMethod) {

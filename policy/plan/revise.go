@@ -117,7 +117,7 @@ func (d *decision) revise(change stored.Revision, total tokens.Estimate) {
 		p.Answer = WouldNotFit
 		return
 	}
-	change.InRun = d.Run.Running
+	change.InRun = d.Run.Running || (!d.Run.Watched && d.Branch.Outline.AwaitsReply())
 	p.Answer, p.Store = Revised, &change
 	d.dropAll(stored.Revised)
 }

@@ -122,6 +122,10 @@ func (k *Keeper) Built(event protocol.RecordBuilt) {
 // Update has the host build or drop a record if need be. It says whether the user should now hear what was kept.
 func (k *Keeper) Update(c Conditions) (receipt bool) {
 	if wanted := k.wantedTerms(c); k.surveyedElsewhere() || !wanted.equal(k.terms) {
+		// For a virtual model, a change can be dropped after the turn has started.
+		if wanted.compaction != k.terms.compaction && wanted.compaction == k.branch.Revisions.Dropped.Entry {
+			k.noteDue = k.noteDue || k.awaited == k.branch.Replies+1
+		}
 		k.rebuild(wanted)
 	}
 	if !k.built && k.terms.compaction != "" {

@@ -20,7 +20,8 @@ type Status struct {
 	// Incoming is the size of the prompts that have yet to reach the branch.
 	Incoming tokens.Estimate
 
-	Running bool
+	// Running is only sure once Watched. A machine that starts after a trap may be in the midst of a run.
+	Running, Watched bool
 	// LastTurn says that the newest reply calls no tool, so the run ends with it.
 	LastTurn bool
 	// Closed says that the conversation has been left.
@@ -69,7 +70,9 @@ func (w *Watcher) Delivered(size int) {
 }
 
 // TurnStarted notes that a request is about to go out.
-func (w *Watcher) TurnStarted() { w.status.Running, w.status.LastTurn = true, false }
+func (w *Watcher) TurnStarted() {
+	w.status.Running, w.status.Watched, w.status.LastTurn = true, true, false
+}
 
 // Replied counts a reply that is not on the branch yet.
 func (w *Watcher) Replied(reply protocol.Entry) {
@@ -83,7 +86,9 @@ func (w *Watcher) Replied(reply protocol.Entry) {
 }
 
 // Settled notes that a run is over. Another may have begun already.
-func (w *Watcher) Settled(idle bool) { w.status.Running, w.status.Incoming = !idle, 0 }
+func (w *Watcher) Settled(idle bool) {
+	w.status.Running, w.status.Watched, w.status.Incoming = !idle, true, 0
+}
 
 // Close notes that the conversation is being left.
 func (w *Watcher) Close() { w.status.Closed = true }

@@ -119,6 +119,7 @@ func (c *checker) require(ok bool, name, detail string) {
 }
 
 func (c *checker) started() {
+	c.leaveUndoToPi()
 	c.life, c.cycle = life{born: c.compaction, midRun: c.running, bornInRun: c.running}, cycle{}
 	c.hints = hints{}
 }
@@ -141,6 +142,7 @@ func (c *checker) configuring() {
 
 // moved starts the count again, since the new branch may be in another cycle.
 func (c *checker) moved() {
+	c.leaveUndoToPi()
 	c.forgive()
 	c.retry, c.hints, c.everMoved = nil, hints{}, true
 }
@@ -155,6 +157,7 @@ func (c *checker) forgive() {
 }
 
 func (c *checker) compacting() {
+	c.leaveUndoToPi()
 	c.cycle, c.retry, c.hints = cycle{}, nil, hints{}
 	c.compactions++
 	if c.compaction != nil && c.compaction.ours {

@@ -25,11 +25,13 @@ const (
 // persisted comes when the host has appended an entry of ours. The entry says only whether
 // a change was accepted or dropped. What that means follows from what the user did.
 func (c *checker) persisted(cause protocol.Event, data []byte) {
-	// An edit is lost anew on each branch where its summary is taken back.
-	if lost := c.standing().prepared; lost != nil && bytes.Contains(data, []byte(stored.TakenBack)) {
-		lost.toldBy = nil
+	if bytes.Contains(data, []byte(stored.TakenBack)) {
+		c.dropPrepared(c.amend())
 	}
 	edited, isEdit := cause.(protocol.Edited)
+	if !isEdit && bytes.Contains(data, []byte(`"checkpoint"`)) {
+		c.carriedOver(data)
+	}
 	if !isEdit && !bytes.Contains(data, []byte(`"revision"`)) {
 		return
 	}
@@ -53,6 +55,20 @@ func (c *checker) persisted(cause protocol.Event, data []byte) {
 		c.changed("redo", top.reworded(outcome.Text))
 	default:
 		c.fail(changeHolds, "a compaction is changed unasked")
+	}
+}
+
+// carriedOver follows an edited summary that a move in the tree has brought to another branch.
+func (c *checker) carriedOver(data []byte) {
+	entry, _ := stored.Decode(data)
+	if entry.Checkpoint == nil || c.standing().prepared != nil {
+		return
+	}
+	for s := c.summaries[entry.Checkpoint.Summary]; s != nil; s = s.previous {
+		if s.edits != nil {
+			c.amend().prepared = &change{command: "edit", summary: s, witness: c.link}
+			return
+		}
 	}
 }
 
@@ -119,8 +135,10 @@ func (c *checker) drop(s *standing, lost *change) {
 }
 
 func (c *checker) dropPrepared(s *standing) {
-	if s.prepared != nil && !c.focused {
+	if s.prepared != nil {
 		c.drop(s, s.prepared)
+		// Whoever asked for another summary need not be told.
+		s.dropped.told = s.dropped.told || c.focused
 		c.reach("an edit of a prepared summary is dropped")
 	}
 	s.prepared = nil
@@ -194,6 +212,13 @@ func (c *checker) changeSent(sent *record, size int) {
 	without := c.requestSize(undo.without.size(), c.branch[undo.without.start():]) + c.model.count(sent.size())
 	if size > c.model.Window && without <= c.model.Window && !c.unforeseeable() {
 		c.fail(undoFits, "a request has %d tokens of %d, and would have %d without the undo", size, c.model.Window, without)
+	}
+}
+
+// leaveUndoToPi comes when a stored undo has missed the request that it was stored for. Pi then sees to the size.
+func (c *checker) leaveUndoToPi() {
+	if s := c.standing(); s.undo != nil && s.pending == nil {
+		s.undo.sent = true
 	}
 }
 

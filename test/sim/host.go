@@ -19,6 +19,8 @@ type link struct {
 	// synced says that the machine has had the branch, up to leaf.
 	synced bool
 	leaf   *entry
+	// owed counts the answers that wait for their turn.
+	owed int
 	// config and model are the ones that it was last told of.
 	config Config
 	model  Model
@@ -201,12 +203,14 @@ func (w *world) deliver(event protocol.Event, result *outcome) bool {
 			answers = append(answers, answer)
 		}
 	}
+	w.link.owed += len(answers)
 	for _, answer := range answers {
+		w.link.owed--
 		if !w.deliver(answer, result) {
 			return false
 		}
 	}
-	if len(answers) == 0 {
+	if len(answers) == 0 && w.link.owed == 0 {
 		w.check.atRest()
 	}
 	w.check.handled(event)

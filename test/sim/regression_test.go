@@ -215,6 +215,29 @@ var regressions = map[string]struct {
 			},
 		},
 	},
+	"an undo that is lost together with an edit is told of": {
+		shows: []string{"Saved. Your version", "your undo no longer holds"},
+		scenario: Scenario{
+			Model: Model{Window: 400_000, Caches: true, Tariff: "stepped", Warmed: true}, Config: Config{Strategy: "economy", Idle: true, MinTokens: 25_000},
+			Neighbour: Neighbour{Answers: Veto}, Cancelled: "finishes",
+			Steps: []Step{
+				Command{Args: "now"}, Answer{All: true}, Reply{Tokens: 100, Calls: 1, Result: 12_425},
+				Command{Args: "now"}, Answer{All: true}, Reply{Tokens: 100, Calls: 1, Result: 12_425},
+				Foreign{By: "draft"}, Reply{Tokens: 100, Calls: 1, Result: 1707},
+				Command{Args: "undo"}, Command{Args: "undo"}, Reply{Tokens: 100},
+				Command{Args: "now"}, Answer{All: true}, Reply{Tokens: 100, Calls: 1, Result: 12_425},
+				Tree{Back: 10, Summarize: true}, Rewrite{},
+				Foreign{By: "draft"}, Reply{Tokens: 100, Calls: 1, Result: 23_158},
+			},
+		},
+	},
+	"an undo just after a trap does not trust the reply that is on its way": {
+		shows: []string{"the machine is lost", `"by":"undo","inRun":true`},
+		scenario: Scenario{Model: Model{Window: 128_000}, Steps: []Step{
+			Reply{Tokens: 100, Calls: 1, Result: 25_000}, Reply{Tokens: 100}, Compact{},
+			Prompt{Tokens: 100}, Trap{}, Command{Args: "undo"},
+		}},
+	},
 	"a branch gets its own record back from one that shares its compaction": {
 		shows: []string{`"note"`, "DropRecord", "Tree{Back: 2}", "BuildRecord", "Tree{}", "BuildRecord"},
 		scenario: Scenario{Model: Model{Window: 64_000}, Steps: []Step{

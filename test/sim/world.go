@@ -182,8 +182,10 @@ func (w *world) navigate(step Tree) {
 	if w.restoreWindow(); w.link != nil {
 		w.link.synced = false
 	}
+	var survivor *link // stays nil if Pi crashes meanwhile
+	defer func() { w.check.leaving(left, survivor) }()
 	w.send(protocol.BranchChanged{})
-	w.check.leaving(left, witness)
+	survivor = witness
 }
 
 func (w *world) peek() Step {
