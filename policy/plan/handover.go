@@ -89,8 +89,8 @@ func (d *decision) tooLargeForPi(piCut int) bool {
 // freesEnough guards Pi's one retry after an overflow.
 func (d *decision) freesEnough(cut int) bool {
 	size := d.sizeAfter(cut)
-	// A refused context is at least a window, however we count it. A new model may count far more.
-	if d.Pi.By == stored.ByOverflow && !comfortable(size, d.Branch.Scaled(d.Branch.Outline.Total())) {
+	// The refusal may mean that our count is off: a gateway's window can be smaller, and a new model can count 1.6 times as much.
+	if d.Pi.By == stored.ByOverflow && (!comfortable(size, d.Branch.Scaled(d.Branch.Outline.Total())) || size*8 > d.Run.Window*5) {
 		return false
 	}
 	return cut > 0 && comfortable(size, d.limits.Commit)
