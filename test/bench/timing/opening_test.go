@@ -21,7 +21,7 @@ func TestAVeryLongConversationKeepsTheTaskOfARunThatSpansItsCompactions(t *testi
 	for f.entries < 5100 {
 		f.run()
 	}
-	say := func(text string) string { return f.message(object{"role": "user", "content": text}) }
+	say := func(text string) { f.message(object{"role": "user", "content": text}) }
 	say("Port the parser.")
 	for range 2 {
 		f.reply("toolUse", f.prose(10))
