@@ -34,7 +34,10 @@ export function thinned(entries: SessionEntry[], rewrites: Rewrites, wantOf: Wan
     }
     const want = message.role === "toolResult" ? wantOfResult(message, blocks, wantOf) : undefined;
     if (want?.last) last.set(want, [reply, place]);
-    else if (!want || want.part) kept.add(place).add(needsReply(message, wantOf) ? reply : place);
+    else if (!want || want.part) {
+      kept.add(place);
+      if (needsReply(message, wantOf)) kept.add(reply);
+    }
     if (message.role === "user") blocks = [];
   });
   for (const place of [reply, ...last.values()].flat()) kept.add(place);

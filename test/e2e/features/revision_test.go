@@ -24,6 +24,20 @@ func (w *world) edit(change func(string) *string) string {
 	return notices[len(notices)-1].Text
 }
 
+// duringARun acts while the first of a run's three requests is in flight, and returns them.
+func (w *world) duringARun(act func()) provider.Log {
+	w.T.Helper()
+	gate := provider.NewGate()
+	w.Server.SetAgent(provider.Held(gate, provider.Worker()))
+	sent := len(w.Server.Log().Agent())
+	run := w.Begin(provider.Task("run", 2, 500))
+	w.Server.AwaitAgent(sent + 1)
+	act()
+	gate.Open()
+	assert.Equal(w.T, provider.Answer("run"), run.Settled().Text)
+	return w.Server.Log().Agent()[sent:]
+}
+
 func TestUndoHoldsFromTheNextRequestAndOutlivesThePackage(t *testing.T) {
 	t.Parallel()
 	w := setup{}.start(t)
@@ -66,16 +80,7 @@ func TestUndoDuringARunHoldsFromItsNextRequest(t *testing.T) {
 	first := w.work(6000)
 	w.compact()
 
-	gate := provider.NewGate()
-	w.Server.SetAgent(provider.Held(gate, provider.Worker()))
-	sent := len(w.Server.Log().Agent())
-	run := w.Begin(provider.Task("run", 2, 500))
-	w.Server.AwaitAgent(sent + 1)
-	assert.Contains(t, w.command("undo"), "Undone.")
-	gate.Open()
-	assert.Equal(t, provider.Answer("run"), run.Settled().Text)
-
-	requests := w.Server.Log().Agent()[sent:]
+	requests := w.duringARun(func() { assert.Contains(t, w.command("undo"), "Undone.") })
 	assertLacks(t, requests[0].Text(), provider.Mark(first+"-1"))
 	assertHolds(t, requests[1].Text(), provider.Mark(first+"-1"))
 	assert.True(t, requests[2].Extends(requests[1]))
@@ -124,16 +129,9 @@ func TestRedoAndEditHoldDuringARunAndOutliveThePackage(t *testing.T) {
 		w.work(6000)
 		w.compact()
 
-		gate := provider.NewGate()
-		w.Server.SetAgent(provider.Held(gate, provider.Worker()))
-		sent := len(w.Server.Log().Agent())
-		run := w.Begin(provider.Task("run", 2, 500))
-		w.Server.AwaitAgent(sent + 1)
-		change(w)
-		gate.Open()
-		assert.Equal(t, provider.Answer("run"), run.Settled().Text)
-		assertLacks(t, w.Server.Log().Agent()[sent].Compaction(), correction)
-		assertHolds(t, w.Server.Log().Agent()[sent+1].Compaction(), correction)
+		requests := w.duringARun(func() { change(w) })
+		assertLacks(t, requests[0].Compaction(), correction)
+		assertHolds(t, requests[1].Compaction(), correction)
 
 		for _, next := range []func(){
 			func() { w.restart() },
