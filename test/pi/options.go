@@ -38,7 +38,7 @@ type Version string
 
 // The releases in node_modules.
 const (
-	Latest Version = "1.10.0"
+	Latest Version = "1.11.0"
 	Oldest Version = "0.85.0"
 )
 
