@@ -1,8 +1,8 @@
 // The library, for programs that embed Pi.
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import type { AutocompactHost } from "./coordination.ts";
-import { install } from "./install.ts";
-import { Module } from "./module.ts";
+import { install } from "./events/install.ts";
+import { Module } from "./module/module.ts";
+import type { AutocompactHost } from "./pi/coordination.ts";
 
 export type { AutocompactHost };
 export type AutocompactPass = 1 | 2 | 3;

@@ -1,11 +1,11 @@
 package policy
 
 import (
-	"pi-compact-ahead/policy/compaction"
+	"pi-compact-ahead/policy/memory/record"
 	"pi-compact-ahead/policy/plan"
-	"pi-compact-ahead/policy/record"
-	"pi-compact-ahead/policy/stored"
-	"pi-compact-ahead/policy/summary"
+	"pi-compact-ahead/policy/protocol/stored"
+	"pi-compact-ahead/policy/work/compaction"
+	"pi-compact-ahead/policy/work/summary"
 )
 
 // apply has the owners carry out a plan. It says whether the user should now hear what a compaction kept.

@@ -1,12 +1,12 @@
 package policy
 
 import (
-	"pi-compact-ahead/policy/command"
 	"pi-compact-ahead/policy/config"
 	"pi-compact-ahead/policy/plan"
 	"pi-compact-ahead/policy/protocol"
-	"pi-compact-ahead/policy/stored"
-	"pi-compact-ahead/policy/view"
+	"pi-compact-ahead/policy/protocol/stored"
+	"pi-compact-ahead/policy/ui/command"
+	"pi-compact-ahead/policy/ui/view"
 )
 
 // tellOwner passes an event to the owners of the state that it concerns.

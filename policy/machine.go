@@ -1,23 +1,23 @@
 package policy
 
 import (
-	"pi-compact-ahead/policy/branch"
-	"pi-compact-ahead/policy/compaction"
+	"pi-compact-ahead/policy/base/tokens"
 	"pi-compact-ahead/policy/config"
-	"pi-compact-ahead/policy/idle"
-	"pi-compact-ahead/policy/outbox"
+	"pi-compact-ahead/policy/memory/recall"
+	"pi-compact-ahead/policy/memory/record"
 	"pi-compact-ahead/policy/plan"
-	"pi-compact-ahead/policy/price"
+	"pi-compact-ahead/policy/plan/price"
+	"pi-compact-ahead/policy/plan/savings"
 	"pi-compact-ahead/policy/protocol"
-	"pi-compact-ahead/policy/recall"
-	"pi-compact-ahead/policy/record"
-	"pi-compact-ahead/policy/revision"
-	"pi-compact-ahead/policy/run"
-	"pi-compact-ahead/policy/savings"
-	"pi-compact-ahead/policy/summary"
-	"pi-compact-ahead/policy/thinking"
-	"pi-compact-ahead/policy/tokens"
-	"pi-compact-ahead/policy/view"
+	"pi-compact-ahead/policy/state/branch"
+	"pi-compact-ahead/policy/state/outbox"
+	"pi-compact-ahead/policy/state/run"
+	"pi-compact-ahead/policy/ui/view"
+	"pi-compact-ahead/policy/work/compaction"
+	"pi-compact-ahead/policy/work/idle"
+	"pi-compact-ahead/policy/work/revision"
+	"pi-compact-ahead/policy/work/summary"
+	"pi-compact-ahead/policy/work/thinking"
 )
 
 // Machine is the policy for one conversation. It only wires the owners of state to the plan.

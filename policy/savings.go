@@ -1,10 +1,10 @@
 package policy
 
 import (
-	"pi-compact-ahead/policy/command"
 	"pi-compact-ahead/policy/plan"
-	"pi-compact-ahead/policy/savings"
-	"pi-compact-ahead/policy/view"
+	"pi-compact-ahead/policy/plan/savings"
+	"pi-compact-ahead/policy/ui/command"
+	"pi-compact-ahead/policy/ui/view"
 )
 
 func (m *Machine) terms() savings.Terms {

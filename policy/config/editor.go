@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"pi-compact-ahead/policy/outbox"
 	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/policy/state/outbox"
 )
 
 // Verb is what a Request asks for.

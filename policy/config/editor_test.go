@@ -11,10 +11,10 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"pgregory.net/rapid"
 
-	"pi-compact-ahead/policy/branch"
 	"pi-compact-ahead/policy/config"
-	"pi-compact-ahead/policy/outbox"
 	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/policy/state/branch"
+	"pi-compact-ahead/policy/state/outbox"
 )
 
 const savedPath = "compact-ahead.json"

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"pi-compact-ahead/policy/threshold"
+	"pi-compact-ahead/policy/base/threshold"
 )
 
 // Strategy says when to summarize and when to commit.

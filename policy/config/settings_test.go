@@ -6,9 +6,9 @@ import (
 
 	"github.com/stretchr/testify/assert"
 
+	"pi-compact-ahead/policy/base/threshold"
 	"pi-compact-ahead/policy/config"
 	"pi-compact-ahead/policy/protocol"
-	"pi-compact-ahead/policy/threshold"
 )
 
 func TestPatterns(t *testing.T) {

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"pi-compact-ahead/policy/base/tokens"
 	"pi-compact-ahead/policy/protocol"
-	"pi-compact-ahead/policy/tokens"
 )
 
 // Rival is an extension that this one replaces, and leaves compacting to while it is installed.

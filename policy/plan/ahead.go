@@ -1,10 +1,10 @@
 package plan
 
 import (
-	"pi-compact-ahead/policy/stored"
-	"pi-compact-ahead/policy/summary"
-	"pi-compact-ahead/policy/threshold"
-	"pi-compact-ahead/policy/tokens"
+	"pi-compact-ahead/policy/base/threshold"
+	"pi-compact-ahead/policy/base/tokens"
+	"pi-compact-ahead/policy/protocol/stored"
+	"pi-compact-ahead/policy/work/summary"
 )
 
 // ahead summarizes once, one retained window before the threshold, and commits above it.

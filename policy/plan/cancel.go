@@ -1,9 +1,9 @@
 package plan
 
 import (
-	"pi-compact-ahead/policy/compaction"
-	"pi-compact-ahead/policy/stored"
-	"pi-compact-ahead/policy/summary"
+	"pi-compact-ahead/policy/protocol/stored"
+	"pi-compact-ahead/policy/work/compaction"
+	"pi-compact-ahead/policy/work/summary"
 )
 
 // dropUnwantedWork aborts the job and withdraws the user's request, where either has lost its purpose.

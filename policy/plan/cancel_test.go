@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"pi-compact-ahead/policy/plan"
-	"pi-compact-ahead/policy/stored"
+	"pi-compact-ahead/policy/protocol/stored"
 )
 
 func TestWhyASummaryIsAborted(t *testing.T) {

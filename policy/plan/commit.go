@@ -1,9 +1,9 @@
 package plan
 
 import (
-	"pi-compact-ahead/policy/compaction"
-	"pi-compact-ahead/policy/stored"
-	"pi-compact-ahead/policy/tokens"
+	"pi-compact-ahead/policy/base/tokens"
+	"pi-compact-ahead/policy/protocol/stored"
+	"pi-compact-ahead/policy/work/compaction"
 )
 
 // CommitWait is why nothing is compacted in this step.

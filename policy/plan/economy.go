@@ -3,12 +3,12 @@ package plan
 import (
 	"slices"
 
-	"pi-compact-ahead/policy/idle"
-	"pi-compact-ahead/policy/price"
+	"pi-compact-ahead/policy/base/tokens"
+	"pi-compact-ahead/policy/plan/price"
 	"pi-compact-ahead/policy/protocol"
-	"pi-compact-ahead/policy/stored"
-	"pi-compact-ahead/policy/summary"
-	"pi-compact-ahead/policy/tokens"
+	"pi-compact-ahead/policy/protocol/stored"
+	"pi-compact-ahead/policy/work/idle"
+	"pi-compact-ahead/policy/work/summary"
 )
 
 // economy is ahead, with a threshold that drops to a floor once the large context has cost as much as compacting it would.

@@ -3,12 +3,12 @@ package plan_test
 import (
 	"testing"
 
+	"pi-compact-ahead/policy/base/tokens"
 	"pi-compact-ahead/policy/config"
 	"pi-compact-ahead/policy/plan"
-	"pi-compact-ahead/policy/price"
+	"pi-compact-ahead/policy/plan/price"
 	"pi-compact-ahead/policy/protocol"
-	"pi-compact-ahead/policy/stored"
-	"pi-compact-ahead/policy/tokens"
+	"pi-compact-ahead/policy/protocol/stored"
 )
 
 // economy is on a 1M window, where the tier is 400K and a compaction costs a dollar.

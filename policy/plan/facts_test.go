@@ -1,15 +1,15 @@
 package plan_test
 
 import (
-	"pi-compact-ahead/policy/branch"
-	"pi-compact-ahead/policy/compaction"
+	"pi-compact-ahead/policy/base/tokens"
 	"pi-compact-ahead/policy/config"
 	"pi-compact-ahead/policy/plan"
 	"pi-compact-ahead/policy/protocol"
-	"pi-compact-ahead/policy/run"
-	"pi-compact-ahead/policy/stored"
-	"pi-compact-ahead/policy/summary"
-	"pi-compact-ahead/policy/tokens"
+	"pi-compact-ahead/policy/protocol/stored"
+	"pi-compact-ahead/policy/state/branch"
+	"pi-compact-ahead/policy/state/run"
+	"pi-compact-ahead/policy/work/compaction"
+	"pi-compact-ahead/policy/work/summary"
 )
 
 // The facts that the tables are written in. Sizes are in thousands of tokens.

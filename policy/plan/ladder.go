@@ -1,10 +1,10 @@
 package plan
 
 import (
-	"pi-compact-ahead/policy/stored"
-	"pi-compact-ahead/policy/summary"
-	"pi-compact-ahead/policy/threshold"
-	"pi-compact-ahead/policy/tokens"
+	"pi-compact-ahead/policy/base/threshold"
+	"pi-compact-ahead/policy/base/tokens"
+	"pi-compact-ahead/policy/protocol/stored"
+	"pi-compact-ahead/policy/work/summary"
 )
 
 // ladder summarizes in three passes. It commits at the second if the model says so, and else at the third.

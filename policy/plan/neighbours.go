@@ -1,8 +1,8 @@
 package plan
 
 import (
-	"pi-compact-ahead/policy/compaction"
-	"pi-compact-ahead/policy/stored"
+	"pi-compact-ahead/policy/protocol/stored"
+	"pi-compact-ahead/policy/work/compaction"
 )
 
 // heldByVeto says that a cancelled compaction is not yet to be offered again.

@@ -1,6 +1,6 @@
 package plan
 
-import "pi-compact-ahead/policy/stored"
+import "pi-compact-ahead/policy/protocol/stored"
 
 // OffReason is why compacting is left to Pi.
 type OffReason int

@@ -12,15 +12,15 @@
 package plan
 
 import (
-	"pi-compact-ahead/policy/branch"
-	"pi-compact-ahead/policy/compaction"
 	"pi-compact-ahead/policy/config"
-	"pi-compact-ahead/policy/idle"
-	"pi-compact-ahead/policy/price"
+	"pi-compact-ahead/policy/plan/price"
 	"pi-compact-ahead/policy/protocol"
-	"pi-compact-ahead/policy/run"
-	"pi-compact-ahead/policy/stored"
-	"pi-compact-ahead/policy/summary"
+	"pi-compact-ahead/policy/protocol/stored"
+	"pi-compact-ahead/policy/state/branch"
+	"pi-compact-ahead/policy/state/run"
+	"pi-compact-ahead/policy/work/compaction"
+	"pi-compact-ahead/policy/work/idle"
+	"pi-compact-ahead/policy/work/summary"
 )
 
 // Situation is all that a decision depends on.

@@ -3,12 +3,12 @@ package plan
 import (
 	"strings"
 
-	"pi-compact-ahead/policy/branch"
-	"pi-compact-ahead/policy/compaction"
+	"pi-compact-ahead/policy/base/tokens"
 	"pi-compact-ahead/policy/protocol"
-	"pi-compact-ahead/policy/stored"
-	"pi-compact-ahead/policy/summary"
-	"pi-compact-ahead/policy/tokens"
+	"pi-compact-ahead/policy/protocol/stored"
+	"pi-compact-ahead/policy/state/branch"
+	"pi-compact-ahead/policy/work/compaction"
+	"pi-compact-ahead/policy/work/summary"
 )
 
 // The moments of the user's changes to the compaction in force.

@@ -3,11 +3,11 @@ package plan_test
 import (
 	"testing"
 
-	"pi-compact-ahead/policy/branch"
+	"pi-compact-ahead/policy/base/tokens"
 	"pi-compact-ahead/policy/plan"
 	"pi-compact-ahead/policy/protocol"
-	"pi-compact-ahead/policy/stored"
-	"pi-compact-ahead/policy/tokens"
+	"pi-compact-ahead/policy/protocol/stored"
+	"pi-compact-ahead/policy/state/branch"
 )
 
 func undoneAt(k int) fact {

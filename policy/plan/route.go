@@ -3,10 +3,10 @@ package plan
 import (
 	"slices"
 
-	"pi-compact-ahead/policy/compaction"
+	"pi-compact-ahead/policy/base/tokens"
 	"pi-compact-ahead/policy/protocol"
-	"pi-compact-ahead/policy/stored"
-	"pi-compact-ahead/policy/tokens"
+	"pi-compact-ahead/policy/protocol/stored"
+	"pi-compact-ahead/policy/work/compaction"
 )
 
 // CommitMethod is how a compaction comes about in this step.

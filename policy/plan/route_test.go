@@ -3,10 +3,10 @@ package plan_test
 import (
 	"testing"
 
+	"pi-compact-ahead/policy/base/tokens"
 	"pi-compact-ahead/policy/plan"
 	"pi-compact-ahead/policy/protocol"
-	"pi-compact-ahead/policy/stored"
-	"pi-compact-ahead/policy/tokens"
+	"pi-compact-ahead/policy/protocol/stored"
 )
 
 func method(p plan.Plan) plan.CommitMethod { return p.Commit.Method }

@@ -1,8 +1,8 @@
 package plan
 
 import (
-	"pi-compact-ahead/policy/stored"
-	"pi-compact-ahead/policy/summary"
+	"pi-compact-ahead/policy/protocol/stored"
+	"pi-compact-ahead/policy/work/summary"
 )
 
 // settle prepares nothing. It asks Pi to compact when a run ends above the threshold.

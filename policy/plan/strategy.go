@@ -1,12 +1,12 @@
 package plan
 
 import (
+	"pi-compact-ahead/policy/base/threshold"
+	"pi-compact-ahead/policy/base/tokens"
 	"pi-compact-ahead/policy/config"
-	"pi-compact-ahead/policy/record"
-	"pi-compact-ahead/policy/stored"
-	"pi-compact-ahead/policy/summary"
-	"pi-compact-ahead/policy/threshold"
-	"pi-compact-ahead/policy/tokens"
+	"pi-compact-ahead/policy/memory/record"
+	"pi-compact-ahead/policy/protocol/stored"
+	"pi-compact-ahead/policy/work/summary"
 )
 
 // A strategy says when to summarize and when to commit. All else is the same

@@ -3,9 +3,9 @@ package plan_test
 import (
 	"testing"
 
+	"pi-compact-ahead/policy/base/threshold"
+	"pi-compact-ahead/policy/base/tokens"
 	"pi-compact-ahead/policy/plan"
-	"pi-compact-ahead/policy/threshold"
-	"pi-compact-ahead/policy/tokens"
 )
 
 func TestLimits(t *testing.T) {

@@ -1,10 +1,10 @@
 package plan
 
 import (
+	"pi-compact-ahead/policy/base/tokens"
 	"pi-compact-ahead/policy/protocol"
-	"pi-compact-ahead/policy/stored"
-	"pi-compact-ahead/policy/summary"
-	"pi-compact-ahead/policy/tokens"
+	"pi-compact-ahead/policy/protocol/stored"
+	"pi-compact-ahead/policy/work/summary"
 )
 
 // WorthSummary is the least that a summary nobody asked for must cover.

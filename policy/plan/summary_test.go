@@ -5,7 +5,7 @@ import (
 
 	"pi-compact-ahead/policy/plan"
 	"pi-compact-ahead/policy/protocol"
-	"pi-compact-ahead/policy/stored"
+	"pi-compact-ahead/policy/protocol/stored"
 )
 
 func TestWhyNoSummaryStarts(t *testing.T) {

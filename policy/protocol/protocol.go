@@ -1,5 +1,5 @@
 // Package protocol defines everything that passes between the policy and its
-// host. jsbridge/protocol.ts is generated from these types.
+// host. jsbridge/module/protocol.ts is generated from these types.
 package protocol
 
 import "encoding/json"

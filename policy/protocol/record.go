@@ -1,6 +1,6 @@
 package protocol
 
-import "pi-compact-ahead/policy/coordination"
+import "pi-compact-ahead/policy/protocol/coordination"
 
 // RecordOptions decide a record's bytes, together with the transcript.
 type RecordOptions struct {

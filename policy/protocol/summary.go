@@ -1,6 +1,6 @@
 package protocol
 
-import "pi-compact-ahead/policy/coordination"
+import "pi-compact-ahead/policy/protocol/coordination"
 
 // Survey asks for what a summary by Model depends on. The host owes one Surveyed.
 type Survey struct {

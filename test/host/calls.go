@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"pi-compact-ahead/policy/protocol"
-	"pi-compact-ahead/policy/transcript"
+	"pi-compact-ahead/policy/protocol/transcript"
 	"pi-compact-ahead/wasm/wire"
 )
 

@@ -8,7 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"pi-compact-ahead/policy/protocol"
-	"pi-compact-ahead/policy/stored"
+	"pi-compact-ahead/policy/protocol/stored"
 	"pi-compact-ahead/wasm/wire"
 )
 

@@ -10,9 +10,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"pi-compact-ahead/policy/memory/recall"
+	"pi-compact-ahead/policy/memory/record"
 	"pi-compact-ahead/policy/protocol"
-	"pi-compact-ahead/policy/recall"
-	"pi-compact-ahead/policy/record"
 	"pi-compact-ahead/test/host"
 	"pi-compact-ahead/test/scenario"
 	"pi-compact-ahead/wasm/wire"

@@ -14,7 +14,7 @@ import (
 	"pi-compact-ahead/wasm/wire"
 )
 
-// JavaScript is a process that runs the module through jsbridge/module.ts. It
+// JavaScript is a process that runs the module through jsbridge/module/module.ts. It
 // holds one instance at a time.
 type JavaScript struct {
 	// Busy is the time that calls have taken in the loader and the module, without the pipe to them.

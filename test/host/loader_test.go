@@ -16,7 +16,7 @@ import (
 )
 
 func TestHostsTreatEachEventAsTheLoaderDoes(t *testing.T) {
-	source, err := os.ReadFile("../../jsbridge/bridge.ts")
+	source, err := os.ReadFile("../../jsbridge/events/bridge.ts")
 	require.NoError(t, err)
 	for name, listed := range map[string]func(protocol.Event) bool{"ASKS_PI": host.AsksPi, "RESTORES_WINDOW": host.RestoresWindow} {
 		list := string(regexp.MustCompile(`const ` + name + `\b[^;]*;`).Find(source))

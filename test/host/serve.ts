@@ -1,7 +1,7 @@
 // Answers the calls of javascript.go through the loader's Module, one JSON line for each.
 import { createInterface } from "node:readline";
-import type { Part } from "../../jsbridge/module.ts";
-import { Module } from "../../jsbridge/module.ts";
+import type { Part } from "../../jsbridge/module/module.ts";
+import { Module } from "../../jsbridge/module/module.ts";
 
 // The loader keeps its instance private, and the benchmarks want its memory's size.
 let memory: WebAssembly.Memory | undefined;

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"pi-compact-ahead/policy/protocol"
-	"pi-compact-ahead/policy/stored"
-	"pi-compact-ahead/policy/summary"
+	"pi-compact-ahead/policy/protocol/stored"
+	"pi-compact-ahead/policy/work/summary"
 )
 
 const defaultTimeoutMs = 3_600_000

@@ -6,10 +6,10 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"pi-compact-ahead/policy/memory/recall"
+	"pi-compact-ahead/policy/memory/record"
 	"pi-compact-ahead/policy/protocol"
-	"pi-compact-ahead/policy/recall"
-	"pi-compact-ahead/policy/record"
-	"pi-compact-ahead/policy/transcript"
+	"pi-compact-ahead/policy/protocol/transcript"
 	"pi-compact-ahead/test/host"
 	"pi-compact-ahead/wasm/wire"
 )

@@ -9,9 +9,9 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"pi-compact-ahead/policy/coordination"
+	"pi-compact-ahead/policy/memory/recall"
 	"pi-compact-ahead/policy/protocol"
-	"pi-compact-ahead/policy/recall"
+	"pi-compact-ahead/policy/protocol/coordination"
 	"pi-compact-ahead/test/host"
 	"pi-compact-ahead/wasm/wire"
 )

@@ -6,7 +6,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"pi-compact-ahead/policy/protocol"
-	"pi-compact-ahead/policy/stored"
+	"pi-compact-ahead/policy/protocol/stored"
 )
 
 // requestSize is Pi's estimate of a request as the loader sends it, with any overlay.

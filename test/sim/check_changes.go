@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"pi-compact-ahead/policy/protocol"
-	"pi-compact-ahead/policy/stored"
+	"pi-compact-ahead/policy/protocol/stored"
 )
 
 // The checkers of "Changing a compaction" in docs/commands.md.

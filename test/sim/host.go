@@ -6,10 +6,10 @@ import (
 	"strconv"
 
 	"pi-compact-ahead/policy"
-	"pi-compact-ahead/policy/coordination"
+	"pi-compact-ahead/policy/memory/recall"
 	"pi-compact-ahead/policy/protocol"
-	"pi-compact-ahead/policy/recall"
-	"pi-compact-ahead/policy/stored"
+	"pi-compact-ahead/policy/protocol/coordination"
+	"pi-compact-ahead/policy/protocol/stored"
 	"pi-compact-ahead/test/host"
 )
 

@@ -13,12 +13,12 @@ import (
 	"fmt"
 
 	"pi-compact-ahead/policy"
+	"pi-compact-ahead/policy/base/threshold"
+	"pi-compact-ahead/policy/base/tokens"
+	"pi-compact-ahead/policy/memory/recall"
+	"pi-compact-ahead/policy/memory/record"
 	"pi-compact-ahead/policy/protocol"
-	"pi-compact-ahead/policy/recall"
-	"pi-compact-ahead/policy/record"
-	"pi-compact-ahead/policy/threshold"
-	"pi-compact-ahead/policy/tokens"
-	"pi-compact-ahead/policy/transcript"
+	"pi-compact-ahead/policy/protocol/transcript"
 )
 
 // Export names a call.

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"pi-compact-ahead/policy/transcript"
+	"pi-compact-ahead/policy/protocol/transcript"
 )
 
 // A part crosses as lines, because a long history has tens of thousands and

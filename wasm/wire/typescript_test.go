@@ -12,18 +12,18 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"pi-compact-ahead/policy/config"
+	"pi-compact-ahead/policy/memory/recall"
+	"pi-compact-ahead/policy/memory/record"
 	"pi-compact-ahead/policy/protocol"
-	"pi-compact-ahead/policy/recall"
-	"pi-compact-ahead/policy/record"
-	"pi-compact-ahead/policy/transcript"
+	"pi-compact-ahead/policy/protocol/transcript"
 	"pi-compact-ahead/wasm/wire"
 )
 
-var update = flag.Bool("update", false, "rewrite jsbridge/protocol.ts")
+var update = flag.Bool("update", false, "rewrite jsbridge/module/protocol.ts")
 
 // The loader is type-checked against protocol.ts, so this test is what holds the two sides together.
 func TestTypeScriptAgreesWithGo(t *testing.T) {
-	const path = "../../jsbridge/protocol.ts"
+	const path = "../../jsbridge/module/protocol.ts"
 	if *update {
 		require.NoError(t, os.WriteFile(path, []byte(typeScript()), 0o644))
 	}

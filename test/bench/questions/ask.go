@@ -1,7 +1,7 @@
 package questions
 
 import (
-	"pi-compact-ahead/policy/recall"
+	"pi-compact-ahead/policy/memory/recall"
 	"pi-compact-ahead/test/pi"
 	"pi-compact-ahead/test/provider"
 	"pi-compact-ahead/test/scope"

@@ -5,8 +5,8 @@ import (
 	"regexp"
 	"strconv"
 
-	"pi-compact-ahead/policy/price"
-	"pi-compact-ahead/policy/savings"
+	"pi-compact-ahead/policy/plan/price"
+	"pi-compact-ahead/policy/plan/savings"
 	"pi-compact-ahead/test/pi"
 )
 

@@ -35,7 +35,7 @@ const (
 
 type object = map[string]any
 
-var versions = map[string]pi.Version{"1.10": pi.Latest, "0.85": pi.Oldest}
+var versions = map[string]pi.Version{"1.11": pi.Latest, "0.85": pi.Oldest}
 
 type setup struct {
 	version    pi.Version

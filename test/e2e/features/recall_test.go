@@ -34,7 +34,7 @@ func (w *world) offersRecall() bool {
 func TestRecallFindsWhatNoSummarizerSaw(t *testing.T) {
 	roomy := []provider.Model{{Window: 200_000}}
 	e2e.In(t, map[string]setup{
-		"1.10":         {models: roomy},
+		"1.11":         {models: roomy},
 		"0.85":         {models: roomy, version: pi.Oldest},
 		"--no-session": {models: roomy, pi: pi.Options{Args: []string{"--no-session"}}},
 	}, func(t *testing.T, s setup) {

@@ -55,6 +55,6 @@ func TestTheTarballIsSmallAndHoldsOnlyWhatRuns(t *testing.T) {
 	names := strings.Split(run(t, ".", "tar", "-tzf", tarball), "\n")
 	assert.Subset(t, names, []string{"package/wasm/compact-ahead.wasm", "package/auto-compact.schema.json", "package/LICENSE"})
 	for _, name := range names {
-		assert.Regexp(t, `^package/(jsbridge/[\w-]+\.ts|dist/[\w-]+\.(js|d\.ts)|wasm/[\w-]+\.wasm|[\w.-]+\.json|README\.md|LICENSE)$`, name)
+		assert.Regexp(t, `^package/(jsbridge/[\w/-]+\.ts|dist/[\w/-]+\.(js|d\.ts)|wasm/[\w-]+\.wasm|[\w.-]+\.json|README\.md|LICENSE)$`, name)
 	}
 }

@@ -23,7 +23,7 @@ const (
 	toSummary, onToThreshold = 10, 4
 )
 
-var versions = map[string]pi.Version{"1.10": pi.Latest, "0.85": pi.Oldest}
+var versions = map[string]pi.Version{"1.11": pi.Latest, "0.85": pi.Oldest}
 
 // setup names the extensions in testdata that load before ours and after it.
 type setup struct {

@@ -57,8 +57,8 @@ func (s setup) start(t *testing.T) *world {
 }
 
 var (
-	versions = map[string]pi.Options{"1.10": {}, "0.85": {Version: pi.Oldest}}
-	hosts    = map[string]pi.Options{"1.10": {}, "0.85": {Version: pi.Oldest}, "bun": {Runtime: pi.Bun}}
+	versions = map[string]pi.Options{"1.11": {}, "0.85": {Version: pi.Oldest}}
+	hosts    = map[string]pi.Options{"1.11": {}, "0.85": {Version: pi.Oldest}, "bun": {Runtime: pi.Bun}}
 )
 
 func with(options pi.Options, extensions map[string]string) pi.Options {

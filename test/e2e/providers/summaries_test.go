@@ -16,7 +16,7 @@ import (
 
 type object = map[string]any
 
-var versions = map[string]pi.Version{"1.10": pi.Latest, "0.85": pi.Oldest}
+var versions = map[string]pi.Version{"1.11": pi.Latest, "0.85": pi.Oldest}
 
 // requireCompacted sends the prompt that puts a summary from /auto-compact now in force.
 func requireCompacted(c *e2e.Conversation) {

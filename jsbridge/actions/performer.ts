@@ -1,0 +1,185 @@
+// Carries out one machine's actions.
+import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { Module, Offer, WantOf } from "../module/module.ts";
+import type { Action, Event, RecordSpec, Release } from "../module/protocol.ts";
+import { RECALL_TOOL, TELL_TYPE } from "../module/protocol.ts";
+import type { Outcome, Send } from "../module/send.ts";
+import type { AutocompactHost } from "../pi/coordination.ts";
+import { survey } from "../pi/coordination.ts";
+import { messagesIn } from "../pi/normalize.ts";
+import { STORED_TYPE } from "../pi/outline.ts";
+import { offerRecordParts } from "../pi/parts.ts";
+import { findModel, rereadSetup } from "../pi/setup.ts";
+import { quietDelivery } from "../pi/versions.ts";
+import { IdleTimer } from "./idle.ts";
+import { SettingsMenu } from "./menu.ts";
+import { RequestShape } from "./request.ts";
+import { edit, overlayOf, summaryText } from "./revision.ts";
+import { SavingsReader } from "./savings.ts";
+import { Summarizer } from "./summary/summarizer.ts";
+import { ThinkingGuard } from "./thinking.ts";
+import { watchTurns } from "./turns.ts";
+import { notify, page } from "./ui.ts";
+import { WindowMove } from "./window.ts";
+
+const FOOTER_KEY = "auto-compact";
+
+export class Performer {
+  readonly request = new RequestShape();
+  readonly summarizer: Summarizer;
+  readonly window: WindowMove;
+  readonly thinking = new ThinkingGuard();
+  readonly #timer = new IdleTimer();
+  readonly #menu = new SettingsMenu();
+  readonly #savings = new SavingsReader();
+  readonly #pi: ExtensionAPI;
+  readonly #module: Module;
+  readonly #send: Send;
+  readonly #host: AutocompactHost | undefined;
+  #release: ((answer: Release) => void) | undefined;
+  #unwatch: (() => void) | undefined;
+
+  constructor(pi: ExtensionAPI, module: Module, send: Send, host?: AutocompactHost) {
+    this.summarizer = new Summarizer(pi);
+    this.window = new WindowMove(pi);
+    this.#pi = pi;
+    this.#module = module;
+    this.#send = send;
+    this.#host = host;
+  }
+
+  /** Settles at the next `release`. */
+  hold(): Promise<Release> {
+    this.#release?.({});
+    return new Promise((resolve) => {
+      this.#release = resolve;
+    });
+  }
+
+  /** Returns the answer that the action is owed, if it is known at once. */
+  perform({ type, body }: Action, ctx: ExtensionContext, outcome: Outcome): Event | undefined {
+    const pi = this.#pi;
+    switch (type) {
+      case "survey":
+        return this.summarizer.survey(ctx, body, survey(pi, ctx.sessionManager.getBranch(), this.#host), this.#send);
+      case "summarize":
+        return void this.summarizer.start(ctx, body, (result) => void this.#send({ type: "summarized", body: result }));
+      case "cancel":
+        return void this.summarizer.cancel(body.id);
+      case "persist":
+        pi.appendEntry(STORED_TYPE, body.data);
+        return { type: "branchChanged", body: {} };
+      case "watchTurns":
+        this.#unwatch?.();
+        this.#unwatch = body.on ? watchTurns(pi, this.#send) : undefined;
+        return;
+      case "lowerWindow":
+        return void this.window.lower(ctx, body.to);
+      case "commit":
+        outcome.commit = body;
+        body.compaction.summary = summaryText(ctx, body.compaction.summary, body.compaction.base);
+        return;
+      case "compact":
+        // Pi refuses prompts while it compacts, unless the settled run is held open meanwhile.
+        outcome.wait = new Promise<string | undefined>((resolve) =>
+          ctx.compact({ onComplete: () => resolve(undefined), onError: (error) => resolve(error.message) }),
+        ).then((error) => this.#send({ type: "compactReturned", body: { id: body.id, error } }));
+        return;
+      case "release":
+        return void this.#release?.(body);
+      case "buildRecord": {
+        const { text, stats, coordination } = this.#buildRecord(ctx, body.spec);
+        this.request.record = text;
+        return { type: "recordBuilt", body: { id: body.id, stats, coordination } };
+      }
+      case "tell":
+        return void pi.sendMessage({ customType: TELL_TYPE, content: body.text, display: false }, quietDelivery(ctx));
+      case "dropRecord":
+        this.request.record = undefined;
+        return;
+      case "trim": {
+        const [marker, firstKept, omit] = [body.marker, body.firstKept, body.omit].map((id) => {
+          const entry = ctx.sessionManager.getEntry(id ?? "");
+          return entry && messagesIn(entry)[0];
+        });
+        const summary = body.summary
+          ? { role: "compactionSummary" as const, summary: body.summary, tokensBefore: 0, timestamp: 0 }
+          : marker;
+        this.request.trim = summary && firstKept && { summary, firstKept };
+        this.request.omit = omit;
+        return;
+      }
+      case "setTimer":
+        return void this.#timer.set(body.afterMs, this.#send);
+      case "warm":
+        outcome.warm = body.on;
+        return;
+      case "readConversations":
+        outcome.wait = this.#savings.start(ctx, this.#send);
+        return;
+      case "stopReading":
+        return void this.#savings.stop();
+      case "showProgress":
+        return void this.#savings.progress(body.text);
+      case "overlay":
+        this.request.overlay = overlayOf(ctx, body);
+        return;
+      case "edit":
+        outcome.wait = edit(ctx, body).then((edited) => this.#send({ type: "edited", body: edited }));
+        return;
+      case "guardThinking":
+        this.thinking.orders = body;
+        return;
+      case "findModel":
+        return { type: "modelFound", body: findModel(ctx, body.model) };
+      case "readConfig":
+        return { type: "configRead", body: rereadSetup(pi, ctx) };
+      case "saveConfig":
+        return { type: "configRead", body: rereadSetup(pi, ctx, body) };
+      case "showSettings":
+        outcome.wait = this.#menu.show(ctx, body, (choice) => void this.#send({ type: "settingChosen", body: choice }));
+        return;
+      case "offerRecall": {
+        const others = pi.getActiveTools().filter((name) => name !== RECALL_TOOL);
+        return void pi.setActiveTools(body.on ? [...others, RECALL_TOOL] : others);
+      }
+      case "notify":
+        return void notify(ctx, body.level, body.text);
+      case "setFooter":
+        return void ctx.ui.setStatus(FOOTER_KEY, body.text || undefined);
+      case "preview": {
+        const record = body.record
+          ? this.#buildRecord(ctx, body.record).text
+          : body.recordInForce && this.request.record;
+        outcome.wait = page(ctx, body.title, summaryText(ctx, body.text, body.base) + (record || ""));
+        return;
+      }
+      case "suggest":
+        outcome.suggestions = body.items;
+        return;
+      case "announce":
+        return void pi.events.emit("auto-compact:committed", body);
+      default:
+        throw new Error(`unknown action ${type satisfies never}`);
+    }
+  }
+
+  /** Leaves Pi as if we were not installed. */
+  stop(ctx: ExtensionContext | undefined): void {
+    this.window.restore();
+    this.summarizer.stop();
+    this.#timer.clear();
+    this.#savings.stop();
+    this.#release?.({});
+    this.#unwatch?.();
+    if (ctx?.hasUI) ctx.ui.setStatus(FOOTER_KEY, undefined);
+  }
+
+  #buildRecord(ctx: ExtensionContext, spec: RecordSpec) {
+    const branch = ctx.sessionManager.getBranch();
+    const then = () => branch.slice(0, branch.findLastIndex(({ id }) => id === spec.asOf) + 1 || undefined);
+    const coordination = spec.survey ? survey(this.#pi, then(), this.#host) : spec.options.coordination;
+    const parts = (offer: Offer, wantOf: WantOf) => offerRecordParts(offer, wantOf, branch, spec);
+    return { ...this.#module.read("begin_record", { ...spec.options, coordination }, parts), coordination };
+  }
+}

@@ -1,0 +1,105 @@
+// The conversation's last request, as other extensions left it. Pi runs their hooks for its own requests only.
+import { setTimeout as delay } from "node:timers/promises";
+import type { AssistantMessage, ProviderHeaders } from "@earendil-works/pi-ai";
+import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { KeptRequest, ModelRef } from "../../module/protocol.ts";
+import { field, text, whole } from "../../pi/unchecked.ts";
+import { canResend } from "./resend.ts";
+import { shareText } from "./share-text.ts";
+
+/** How long a summary that starts with a conversation's first turn waits for that turn's headers. */
+const HEADERS_WAIT_MS = 1000;
+
+export interface Kept {
+  about: KeptRequest;
+  payload: unknown;
+}
+
+export class LastRequest {
+  /** The last request that was answered, if it can be sent again. */
+  kept: Kept | undefined;
+  /** By provider, since headers may hold credentials. */
+  readonly #headers = new Map<string, { model: string; headers: ProviderHeaders }>();
+  readonly #unsubscribes: ((() => void) | undefined)[];
+  /** The request of the turn under way. Pi's cache warming fires the same hooks, but only once a reply has begun. */
+  #turn: { begun?: boolean; headers?: ProviderHeaders; payload?: unknown; leaf?: string; thinking?: string } = {};
+  #onHeaders: (() => void) | undefined;
+
+  constructor(pi: ExtensionAPI) {
+    // Later hooks change these objects in place, so references see their work too.
+    this.#unsubscribes = [
+      pi.on("turn_start", () => {
+        this.#turn = {};
+      }),
+      pi.on("before_provider_headers", ({ headers }, { model }) => {
+        if (this.#turn.begun) return;
+        this.#turn.headers = headers;
+        if (model && model.api !== "pi-virtual") this.#headers.set(model.provider, { model: model.id, headers });
+        // The other extensions' hooks get their turn first.
+        if (this.#onHeaders) setImmediate(this.#onHeaders);
+      }),
+      pi.on("before_provider_request", ({ payload }, ctx) => {
+        if (this.#turn.begun) return;
+        const leaf = ctx.sessionManager.getLeafId() ?? undefined;
+        Object.assign(this.#turn, { payload, leaf, thinking: pi.getThinkingLevel() });
+      }),
+      pi.on("message_start", ({ message }) => {
+        if (message.role === "assistant") this.#turn.begun = true;
+      }),
+      pi.on("message_end", ({ message }) => {
+        if (message.role === "assistant") this.#answered(message);
+      }),
+      pi.on("agent_settled", (_event, { sessionManager }) => {
+        if (this.kept) setImmediate(() => this.kept && shareText(this.kept.payload, sessionManager)).unref();
+      }),
+      pi.on("session_compact", () => {
+        this.kept = undefined;
+      }),
+    ];
+  }
+
+  /** Whether any request has shown what other extensions add. */
+  get seen(): boolean {
+    return this.#headers.size > 0;
+  }
+
+  /** Waits for the headers of a first request that is about to go out. */
+  async awaitFirst(ctx: ExtensionContext, signal: AbortSignal): Promise<void> {
+    if (this.seen || ctx.isIdle()) return;
+    await Promise.race([
+      new Promise<void>((resolve) => (this.#onHeaders = resolve)),
+      delay(HEADERS_WAIT_MS, undefined, { signal }),
+    ]);
+    this.#onHeaders = undefined;
+  }
+
+  /** Adds the headers of the last request to the same provider. Another model's yield to this one's own. */
+  headersFor({ provider, id }: ModelRef, own: ProviderHeaders | undefined, sessionId: string): ProviderHeaders {
+    const last = this.#headers.get(provider);
+    // A header that names the conversation is set by Pi, for the requests that belong to it.
+    const kept = Object.entries(last?.headers ?? {}).filter(([name, value]) => value !== sessionId || !own?.[name]);
+    return last?.model === id ? { ...own, ...Object.fromEntries(kept) } : { ...Object.fromEntries(kept), ...own };
+  }
+
+  stop(): void {
+    this.kept = undefined;
+    for (const unsubscribe of this.#unsubscribes) unsubscribe?.(); // 0.85 gives none
+  }
+
+  #answered(reply: AssistantMessage): void {
+    const { headers, payload, leaf, thinking = "" } = this.#turn;
+    const { api, provider, model: id, usage } = reply;
+    this.#turn = { begun: true };
+    if (headers) this.#headers.set(provider, { model: id, headers });
+    const cached = whole(usage?.cacheRead) + whole(usage?.cacheWrite);
+    const tokens = whole(usage?.input) + cached;
+    if (tokens === 0) return;
+    const about = {
+      model: { provider, id },
+      thinking: text(field(reply, "thinkingLevel")) ?? thinking,
+      tokens,
+      cached,
+    };
+    this.kept = leaf && canResend(api, payload) ? { payload, about: { ...about, leaf } } : undefined;
+  }
+}

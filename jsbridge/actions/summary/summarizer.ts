@@ -1,0 +1,217 @@
+// Background requests for summaries: to Pi's own summarizer, or from the provider's cache.
+import { setTimeout as delay } from "node:timers/promises";
+import type { AgentMessage, StreamFn, ThinkingLevel } from "@earendil-works/pi-agent-core";
+import type { Api, AssistantMessage, Model } from "@earendil-works/pi-ai";
+import { isContextOverflow } from "@earendil-works/pi-ai";
+import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import {
+  convertToLlm,
+  estimateTokens,
+  generateSummaryWithUsage,
+  serializeConversation,
+} from "@earendil-works/pi-coding-agent";
+import type {
+  CoordinationSnapshot,
+  Event,
+  ModelFound,
+  Slice,
+  Summarize,
+  Summarized,
+  Survey,
+  Usage,
+} from "../../module/protocol.ts";
+import { TELL_TYPE } from "../../module/protocol.ts";
+import { byTokenKind } from "../../pi/prices.ts";
+import { messagesOf, textOf } from "../../pi/transcript.ts";
+import { field, finite, messageOf, whole } from "../../pi/unchecked.ts";
+import { bill, SUMMARY_RESERVE, settingsOf, streamOf } from "../../pi/versions.ts";
+import { summaryText } from "../revision.ts";
+import { LastRequest } from "./last-request.ts";
+import { resending, visionHeader } from "./resend.ts";
+import { route } from "./route.ts";
+
+/** Returns the summary's text, or throws. */
+type Writer = (model: Model<Api>, stream: StreamFn, signal: AbortSignal) => Promise<string>;
+
+/** The longest that a JavaScript timer can run. */
+const NO_TIMEOUT = 2 ** 31 - 1;
+
+/** How long an aborted request gets to report its usage. A provider may ignore the abort altogether. */
+const GRACE_MS = 500;
+
+export class Summarizer {
+  readonly #pi: ExtensionAPI;
+  readonly #lastRequest: LastRequest;
+  readonly #running = new Map<number, AbortController>();
+  #last: Promise<void> = Promise.resolve();
+  /** Settles once every cancelled request has ended, and has been reported. */
+  cancelled: Promise<void> = Promise.resolve();
+
+  constructor(pi: ExtensionAPI) {
+    this.#pi = pi;
+    this.#lastRequest = new LastRequest(pi);
+  }
+
+  /** Returns the answer, or sends it later if a router must be asked. */
+  survey(
+    ctx: ExtensionContext,
+    { id, model }: Survey,
+    coordination: CoordinationSnapshot,
+    send: (event: Event) => unknown,
+  ): Event | undefined {
+    const answer = (route?: ModelFound): Event => ({
+      type: "surveyed",
+      body: { id, coordination, route, kept: this.#lastRequest.kept?.about },
+    });
+    const routing = route(ctx, model, this.#pi.getThinkingLevel());
+    return routing ? void routing.then(answer).then(send) : answer();
+  }
+
+  /** Calls `report`, which must not throw, exactly once. */
+  start(ctx: ExtensionContext, action: Summarize, report: (outcome: Summarized) => void): void {
+    const request = this.#prepare(ctx, action);
+    const controller = new AbortController();
+    const { id } = action;
+    const { signal } = controller;
+    const abandoned = new Promise((resolve) => signal.addEventListener("abort", resolve))
+      .then(() => delay(GRACE_MS, undefined, { ref: false }))
+      .then(() => ({ stop: "aborted" }));
+    this.#running.set(id, controller);
+    this.#last = this.#last.then(async () => {
+      const timer = setTimeout(() => controller.abort("timeout"), action.timeoutMs);
+      const outcome = await Promise.race([request(signal), abandoned]);
+      clearTimeout(timer);
+      this.#running.delete(id);
+      report({ ...outcome, id, timedOut: signal.reason === "timeout" });
+    });
+  }
+
+  /** Without an id, cancels everything. */
+  cancel(id?: number): void {
+    for (const [running, controller] of this.#running) {
+      if (id !== undefined && id !== running) continue;
+      controller.abort();
+      this.cancelled = this.#last;
+    }
+  }
+
+  stop(): void {
+    this.cancel();
+    this.#lastRequest.stop();
+  }
+
+  /** Reads the conversation now, since it may have moved by the time the request starts. */
+  #prepare(ctx: ExtensionContext, action: Summarize) {
+    const model = action.model ? ctx.modelRegistry.find(action.model.provider, action.model.id) : ctx.model;
+    const write = action.fromCache ? this.#fromCache(ctx, action) : this.#byPi(ctx, action);
+    const stream = this.#streamLikePi(ctx);
+
+    return async (signal: AbortSignal): Promise<Omit<Summarized, "id">> => {
+      // The summarizer hides the stop reason, and throws a failed reply's usage away.
+      let reply: AssistantMessage | undefined;
+      const facts: Omit<Summarized, "id"> = {};
+      const tap: StreamFn = async (target, context, options) => {
+        facts.unprepared = !this.#lastRequest.seen;
+        facts.sent = whole(context.messages.reduce((sum, message) => sum + estimateTokens(message), 0));
+        const events = await stream(target, context, options);
+        reply = await events.result();
+        Object.assign(facts, { stop: reply.stopReason, usage: usageOf(reply) });
+        if (reply.usage.totalTokens > 0) bill(this.#pi, reply.provider, reply.model, reply.usage);
+        return events;
+      };
+      try {
+        if (!action.retry) await this.#lastRequest.awaitFirst(ctx, signal);
+        signal.throwIfAborted();
+        if (!model) throw new Error("Pi no longer knows the model");
+        const text = await write(model, tap, signal);
+        return { ...facts, text };
+      } catch (error) {
+        return { ...facts, error: messageOf(error), overflow: reply && isContextOverflow(reply) };
+      }
+    };
+  }
+
+  /** Gives a request the headers, retries and idle timeout that Pi gives its own. */
+  #streamLikePi(ctx: ExtensionContext): StreamFn {
+    const settings = settingsOf(this.#pi, ctx);
+    const { timeoutMs = settings.getHttpIdleTimeoutMs() || NO_TIMEOUT, ...retries } =
+      settings.getProviderRetrySettings();
+    const websocketConnectTimeoutMs = settings.getWebSocketConnectTimeoutMs();
+    const sessionId = ctx.sessionManager.getSessionId();
+    const stream = streamOf(ctx, (model, own) => this.#lastRequest.headersFor(model, own, sessionId));
+    return (model, context, options) =>
+      stream(model, context, { ...options, ...retries, timeoutMs, websocketConnectTimeoutMs });
+  }
+
+  #byPi(ctx: ExtensionContext, action: Summarize): Writer {
+    const branch = ctx.sessionManager.getBranch();
+    const indexOf = (id: string) => branch.findLastIndex((entry) => entry.id === id);
+    const covered = Array.from(
+      messagesOf(branch, indexOf(action.first), indexOf(action.last) + 1),
+      ([, m]) => m,
+    ).filter((m) => field(m, "customType") !== TELL_TYPE);
+    const messages = action.slice ? sliceOf(covered, action.slice) : covered;
+    const previous = summaryText(ctx, action.previous, action.base) || undefined;
+    const thinking = (action.thinking as ThinkingLevel | undefined) ?? this.#pi.getThinkingLevel();
+    const retry = action.retry ? settingsOf(this.#pi, ctx).getRetrySettings() : undefined;
+    const none = undefined; // the registry adds credentials
+    return async (model, stream, signal) => {
+      const summary = await generateSummaryWithUsage(
+        messages,
+        model,
+        SUMMARY_RESERVE,
+        none,
+        none,
+        signal,
+        action.instructions,
+        previous,
+        thinking,
+        stream,
+        none,
+        retry,
+      );
+      return summary.text;
+    };
+  }
+
+  /** Only the reply's text is read, so no tool that it calls is ever run. */
+  #fromCache(ctx: ExtensionContext, { fromCache, instructions = "" }: Summarize): Writer {
+    const { kept } = this.#lastRequest;
+    const sessionId = ctx.sessionManager.getSessionId();
+    return async (model, stream, signal) => {
+      if (!kept || kept.about.leaf !== fromCache) throw new Error("the request is no longer kept");
+      const content = [{ type: "text" as const, text: instructions }];
+      // The registry takes a plain context, and brings it into the form that the type asks for.
+      const context = { messages: [{ role: "user", content, timestamp: Date.now() }] } as Parameters<StreamFn>[1];
+      const headers = visionHeader(model.provider, kept.payload);
+      const events = await stream(model, context, {
+        ...resending(model.api, kept.payload, sessionId, signal),
+        headers,
+        signal,
+      });
+      const reply = await events.result();
+      if (reply.content.some((block) => block.type === "toolCall")) throw new Error("the model called a tool");
+      return textOf(reply.content);
+    };
+  }
+}
+
+/** A part of one message, from the same speaker. */
+function sliceOf(messages: AgentMessage[], { from, to, of }: Slice): AgentMessage[] {
+  return convertToLlm(messages)
+    .slice(-1)
+    .map((message) => {
+      // Pi puts the speaker's label back.
+      const characters = Array.from(
+        serializeConversation([message]).replace(/^\[(User|Assistant|Tool result)\]: /, ""),
+      );
+      const at = (step: number) => Math.floor((characters.length * step) / of);
+      return { ...message, content: [{ type: "text", text: characters.slice(at(from), at(to)).join("") }] };
+    });
+}
+
+function usageOf({ usage }: AssistantMessage): Usage | undefined {
+  if (!usage) return undefined;
+  const cost = { ...byTokenKind(usage.cost), total: finite(usage.cost?.total) };
+  return { ...byTokenKind(usage), totalTokens: finite(usage.totalTokens), cost };
+}

@@ -1,0 +1,270 @@
+// One conversation's link to its machine: it sends events, and survives the module's faults.
+import type { AgentMessage } from "@earendil-works/pi-agent-core";
+import { registerSessionResourceCleanup } from "@earendil-works/pi-ai";
+import type {
+  ExtensionAPI,
+  ExtensionContext,
+  SessionBeforeCompactEvent,
+  SessionBeforeCompactResult,
+} from "@earendil-works/pi-coding-agent";
+import { Performer } from "../actions/performer.ts";
+import { piCompaction } from "../actions/turns.ts";
+import { notify } from "../actions/ui.ts";
+import { Module } from "../module/module.ts";
+import type { Event, RecallAnswer, RecallRequest } from "../module/protocol.ts";
+import type { Outcome } from "../module/send.ts";
+import type { AutocompactHost } from "../pi/coordination.ts";
+import { BranchCursor } from "../pi/outline.ts";
+import { offerRecallParts } from "../pi/parts.ts";
+import { noteFirstSending } from "../pi/sent.ts";
+import { modelNames, readSetup } from "../pi/setup.ts";
+import { messageOf, whole } from "../pi/unchecked.ts";
+import { settingsOf } from "../pi/versions.ts";
+
+/** After this many faults in a conversation, Pi carries on without us. */
+const MAX_FAULTS = 3;
+
+/** The events that can compact or show the size, for which Pi's own figure is worth its cost. */
+const ASKS_PI: Event["type"][] = ["turnEnded", "settled", "commanded"];
+
+/** The events after which Pi has made its check of a lowered window, or will not make it. */
+const RESTORES_WINDOW: Event["type"][] = ["configured", "turnStarted", "settled", "piCompactionFailed", "closing"];
+
+/** All that is thrown away together when anything fails. */
+interface Link {
+  module: Module;
+  cursor: BranchCursor;
+  performer: Performer;
+  /** Pi's compaction.enabled, as the machine last heard it. */
+  piEnabled?: boolean;
+}
+
+export class Bridge {
+  readonly #pi: ExtensionAPI;
+  readonly #host: AutocompactHost | undefined;
+  #ctx: ExtensionContext | undefined;
+  #link: Link | undefined;
+  #faults: string[] = [];
+  #closed = false;
+  /** Belongs to the compaction under way, if we have heard of it. */
+  #compactionSignal: AbortSignal | undefined;
+  #forgetCleanup: (() => void) | undefined;
+
+  constructor(pi: ExtensionAPI, host?: AutocompactHost) {
+    this.#pi = pi;
+    this.#host = host;
+  }
+
+  /** Why we have given up, if we have. */
+  get #failure(): string | undefined {
+    if (this.#faults.length < MAX_FAULTS) return undefined;
+    return `Auto-compact is off after an internal error (${this.#faults.at(-1)}). Pi's own compaction still works. To start it again: /reload`;
+  }
+
+  /** Sends an event, and waits for whatever its actions make Pi wait for. Never rejects. */
+  async send(event: Event, ctx = this.#ctx): Promise<Outcome> {
+    const outcome: Outcome = {};
+    // After a fault, an event that was answered is not sent again: its actions would run twice.
+    // The exception is a turn's start, since no machine may miss that a request is about to go out.
+    const done = () => outcome.answered && event.type !== "turnStarted";
+    this.#guarded(ctx, (link, live) => {
+      if (done()) return;
+      if (event.type === "turnStarted" || event.type === "turnEnded") this.#followPiSwitch(link, live);
+      this.#deliver(link, live, event, outcome);
+    });
+    const performer = this.#link?.performer;
+    await Promise.allSettled([performer?.summarizer.cancelled, performer?.window.selected, outcome.wait]);
+    return outcome;
+  }
+
+  /** Starts the module if need be, or else has it read the configuration again. */
+  configure(ctx: ExtensionContext): void {
+    const running = this.#link;
+    this.#guarded(ctx, (link) => link === running && this.#configure(link, ctx));
+  }
+
+  /** A prompt that finds Pi idle may be compacted for before its run is announced, so the configuration comes first. */
+  async prompted(tokens: number, ctx: ExtensionContext): Promise<void> {
+    const startsRun = ctx.isIdle();
+    if (startsRun) this.configure(ctx);
+    await this.send({ type: "prompted", body: { tokens, startsRun } }, ctx);
+  }
+
+  async settled(aborted: boolean, ctx: ExtensionContext): Promise<void> {
+    await this.#link?.performer.window.refreshFooter(ctx);
+    await this.send({ type: "settled", body: { idle: ctx.isIdle(), aborted } }, ctx);
+  }
+
+  /** A veto and Escape look alike to Pi, but only Escape aborts a signal. */
+  async compactionFailed(aborted: boolean, ctx: ExtensionContext): Promise<void> {
+    const escaped = this.#compactionSignal?.aborted || ctx.signal?.aborted;
+    this.#compactionSignal = undefined;
+    await this.send({ type: "piCompactionFailed", body: { aborted, escaped } }, ctx);
+  }
+
+  /** Sends the whole branch, since a move forward in the tree would otherwise pass for news. */
+  async moved(ctx: ExtensionContext): Promise<void> {
+    this.#link?.performer.window.restore();
+    if (this.#link) this.#link.cursor = new BranchCursor("moved");
+    await this.send({ type: "branchChanged", body: {} }, ctx);
+  }
+
+  /** Sends all of a branch that was first sent abridged. */
+  unabridge(ctx: ExtensionContext): void {
+    this.#guarded(ctx, (link) => {
+      if (!link.cursor.abridged) return;
+      link.cursor = new BranchCursor("again");
+      this.#deliver(link, ctx, { type: "branchChanged", body: {} });
+    });
+  }
+
+  async command(args: string, ctx: ExtensionContext): Promise<void> {
+    if (this.#failure) return notify(ctx, "warning", this.#failure);
+    if (ctx.isIdle()) this.configure(ctx);
+    this.unabridge(ctx);
+    await this.send({ type: "commanded", body: { args } }, ctx);
+  }
+
+  complete(prefix: string): Promise<Outcome> {
+    return this.send({ type: "completing", body: { prefix, models: quietly(() => modelNames(this.#ctx)) } });
+  }
+
+  recall(request: RecallRequest, ctx: ExtensionContext): RecallAnswer {
+    const branch = ctx.sessionManager.getBranch();
+    const answer = this.#guarded(ctx, ({ module, performer }) =>
+      module.read("begin_recall", request, (offer) =>
+        offerRecallParts(offer, branch, ctx.getSystemPrompt(), performer.request.record),
+      ),
+    );
+    if (!answer) throw new Error(this.#failure);
+    return answer;
+  }
+
+  reshape(messages: AgentMessage[], ctx: ExtensionContext): AgentMessage[] {
+    noteFirstSending(this.#pi, ctx, messages);
+    return this.#link?.performer.request.apply(messages) ?? messages;
+  }
+
+  /** Comes after our other changes to a request, since those are what voids thinking. */
+  async guardThinking(given: AgentMessage[], sent: AgentMessage[], ctx: ExtensionContext): Promise<AgentMessage[]> {
+    const body = this.#link?.performer.thinking.changesIn(given, sent);
+    if (body) await this.send({ type: "requesting", body }, ctx);
+    return this.#link?.performer.thinking.apply(sent, ctx.sessionManager) ?? sent;
+  }
+
+  /** Holds Pi's compaction until the machine releases it, with a summary or without. */
+  async hold(event: SessionBeforeCompactEvent, ctx: ExtensionContext): Promise<SessionBeforeCompactResult | undefined> {
+    const { reason, preparation, customInstructions, signal } = event;
+    const lowered = this.#link?.performer.window.restore();
+    const body = { reason, firstKept: preparation.firstKeptEntryId, focused: Boolean(customInstructions), lowered };
+    this.#compactionSignal = signal;
+    const released = this.#guarded(ctx, (link) => {
+      const hold = link.performer.hold();
+      this.#deliver(link, ctx, { type: "piCompacting", body });
+      return hold;
+    });
+    const giveUp = () => void this.send({ type: "waitAborted", body: {} });
+    if (signal.aborted) giveUp();
+    signal.addEventListener("abort", giveUp);
+    const { compaction, cancel } = (await released) ?? {};
+    signal.removeEventListener("abort", giveUp);
+    await this.#link?.performer.summarizer.cancelled;
+    if (cancel) return { cancel };
+    return compaction && { compaction: { ...piCompaction(compaction), tokensBefore: preparation.tokensBefore } };
+  }
+
+  async close(ctx: ExtensionContext): Promise<void> {
+    if (this.#link) await this.send({ type: "closing", body: {} }, ctx);
+    this.#dispose();
+  }
+
+  #dispose(): void {
+    this.#closed = true;
+    this.#forgetCleanup?.();
+    this.#drop();
+  }
+
+  #guarded<T>(ctx: ExtensionContext | undefined, work: (link: Link, ctx: ExtensionContext) => T): T | undefined {
+    if (!ctx || this.#closed) return undefined;
+    this.#ctx = ctx;
+    const faultsBefore = this.#faults.length;
+    let result: T | undefined;
+    while (!this.#failure) {
+      try {
+        result = work(this.#link ?? this.#start(ctx), ctx);
+        break;
+      } catch (error) {
+        this.#faults.push(messageOf(error));
+        this.#drop();
+      }
+    }
+    if (this.#faults.length > faultsBefore && (this.#failure || faultsBefore === 0)) {
+      const text =
+        this.#failure ??
+        `Auto-compact restarted after an internal error (${this.#faults[0]}). Nothing is lost, so carry on.`;
+      quietly(() => notify(ctx, "warning", text));
+    }
+    return result;
+  }
+
+  #start(ctx: ExtensionContext): Link {
+    // A host that disposes of a session through the SDK fires no event.
+    const session = ctx.sessionManager.getSessionId();
+    this.#forgetCleanup ??= registerSessionResourceCleanup((id) => id === session && this.#dispose());
+    const module = new Module();
+    // A discarded machine's outcomes must not reach its successor, which counts ids from 1 again.
+    const send = async (event: Event) => (this.#link === link ? this.send(event) : {});
+    const link: Link = {
+      module,
+      cursor: new BranchCursor("first"),
+      performer: new Performer(this.#pi, module, send, this.#host),
+    };
+    this.#link = link;
+    this.#configure(link, ctx);
+    return link;
+  }
+
+  #configure(link: Link, ctx: ExtensionContext): void {
+    const body = readSetup(this.#pi, ctx);
+    link.piEnabled = body.pi.enabled;
+    this.#deliver(link, ctx, { type: "configured", body });
+  }
+
+  /** Pi has no event for its auto-compaction being switched in the middle of a run. */
+  #followPiSwitch(link: Link, ctx: ExtensionContext): void {
+    if (Boolean(settingsOf(this.#pi, ctx).getCompactionEnabled()) !== link.piEnabled) this.#configure(link, ctx);
+  }
+
+  #deliver(link: Link, ctx: ExtensionContext, event: Event, outcome: Outcome = {}): void {
+    const { window } = link.performer;
+    if (RESTORES_WINDOW.includes(event.type)) window.restore();
+    // Asking Pi walks the whole branch. A virtual model has its window only from there.
+    const virtual = ctx.model?.api === "pi-virtual";
+    const usage = virtual || ASKS_PI.includes(event.type) ? quietly(() => ctx.getContextUsage()) : undefined;
+    const actions = link.module.step({
+      now: Date.now(),
+      ...link.cursor.advance(ctx.sessionManager),
+      window: whole(virtual && usage ? usage.contextWindow : window.real(ctx)),
+      tokens: typeof usage?.tokens === "number" ? whole(usage.tokens) : undefined,
+      event,
+    });
+    outcome.answered = true;
+    const answers = actions.flatMap((action) => link.performer.perform(action, ctx, outcome) ?? []);
+    for (const answer of answers) this.#deliver(link, ctx, answer, outcome);
+  }
+
+  #drop(): void {
+    const link = this.#link;
+    this.#link = undefined;
+    quietly(() => link?.performer.stop(this.#ctx));
+  }
+}
+
+/** Pi's objects throw once their conversation is gone, and its estimate throws on a damaged message. Neither is our fault. */
+function quietly<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,81 @@
+// Turns Pi's events and commands into the protocol's events.
+import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { estimateTokens } from "@earendil-works/pi-coding-agent";
+import type { Event } from "../module/protocol.ts";
+import type { AutocompactHost } from "../pi/coordination.ts";
+import { onRequest } from "../pi/versions.ts";
+import type { Bridge } from "./bridge.ts";
+import { registerRecall } from "./recall.ts";
+
+/** Lets Pi finish starting before we do. A prompt that comes sooner starts us at once. */
+const START_DELAY_MS = 200;
+
+export function install(pi: ExtensionAPI, host?: AutocompactHost): void {
+  // Each file that Pi loads adds to its start-up, so most of ours wait for the first event.
+  let loading: Promise<Bridge> | undefined;
+  const load = async () => {
+    const compiling = (await import("../module/compiled.ts")).compileAhead();
+    const [{ Bridge }] = await Promise.all([import("./bridge.ts"), compiling]);
+    return new Bridge(pi, host);
+  };
+  const bridge = () => (loading ??= load());
+  const tell = async (ctx: ExtensionContext, event: Event) => void (await (await bridge()).send(event, ctx));
+  const configure = async (_event: unknown, ctx: ExtensionContext) => (await bridge()).configure(ctx);
+
+  let starter: NodeJS.Timeout | undefined;
+  pi.on("session_start", (_event, ctx) => {
+    const open = async () => ctx.isIdle() && tell(ctx, { type: "opened", body: {} });
+    // If loading fails, so will the next handler, and Pi reports that.
+    if (ctx.hasUI) starter = setTimeout(() => open().catch(() => {}), START_DELAY_MS).unref();
+  });
+  pi.on("session_shutdown", async (_event, ctx) => {
+    clearTimeout(starter);
+    await (await loading)?.close(ctx);
+  });
+  pi.on("before_agent_start", configure);
+  pi.on("model_select", configure);
+
+  pi.on("input", async ({ text, images = [] }, ctx) => {
+    const tokens = estimateTokens({ role: "user", content: [{ type: "text", text }, ...images], timestamp: 0 });
+    await (await bridge()).prompted(tokens, ctx);
+  });
+  pi.on("turn_start", (_event, ctx) => tell(ctx, { type: "turnStarted", body: {} }));
+  pi.on("agent_settled", async ({ aborted }, ctx) => (await bridge()).settled(aborted === true, ctx));
+  pi.on("cache_warming_decision", async ({ action, warmCost, missCost, continuationProbability: chance }, ctx) => {
+    const body = { piWarms: action === "warm", warmCost, missCost, chance };
+    const { warm } = await (await bridge()).send({ type: "warmingDue", body }, ctx);
+    return warm === undefined ? undefined : { action: warm ? "warm" : "stop" };
+  });
+  onRequest(pi, async (messages, ctx) => {
+    const loaded = await bridge();
+    return loaded.guardThinking(messages, loaded.reshape(messages, ctx), ctx);
+  });
+
+  pi.on("session_before_tree", async ({ preparation }, ctx) => {
+    (await bridge()).unabridge(ctx);
+    if (!preparation.userWantsSummary) return;
+    // Pi sizes the branch's summary by the window, which a prompt that another extension swallowed has left lowered.
+    await configure(undefined, ctx);
+    await tell(ctx, { type: "prompted", body: { tokens: 0 } });
+  });
+  pi.on("session_tree", async (_event, ctx) => (await bridge()).moved(ctx));
+  pi.on("session_before_compact", async (event, ctx) => (await bridge()).hold(event, ctx));
+  pi.on("session_compact", (_event, ctx) => tell(ctx, { type: "branchChanged", body: {} }));
+  pi.on("session_compact_failed", async ({ aborted }, ctx) => (await bridge()).compactionFailed(aborted, ctx));
+
+  const command: Parameters<ExtensionAPI["registerCommand"]>[1] = {
+    description: "Compaction: status, now, undo, pin, settings, help",
+    handler: async (args, ctx) => (await bridge()).command(args, ctx),
+    async getArgumentCompletions(prefix) {
+      const { suggestions } = await (await bridge()).complete(prefix);
+      return suggestions?.length ? suggestions : null;
+    },
+  };
+  // Other extensions use the first name too, and Pi then numbers it.
+  for (const name of ["auto-compact", "compact-ahead"]) pi.registerCommand(name, command);
+  pi.registerCommand("auto-compact-status", {
+    description: "Show context usage and when it will be compacted",
+    handler: async (_args, ctx) => (await bridge()).command("status", ctx),
+  });
+  registerRecall(pi, bridge);
+}

@@ -1,0 +1,56 @@
+// The recall_history tool.
+import type { ImageContent } from "@earendil-works/pi-ai";
+import type { ExtensionAPI, SessionEntry } from "@earendil-works/pi-coding-agent";
+import { Text, TruncatedText } from "@earendil-works/pi-tui";
+import { Type } from "typebox";
+import type { RecallImage } from "../module/protocol.ts";
+import { RECALL_DESCRIPTION, RECALL_TOOL } from "../module/protocol.ts";
+import { imagesOf, messagesOf } from "../pi/transcript.ts";
+import { field, plain, text, whole } from "../pi/unchecked.ts";
+import type { Bridge } from "./bridge.ts";
+
+const parameters = Type.Object({
+  query: Type.Optional(Type.String()),
+  from: Type.Optional(Type.String()),
+  id: Type.Optional(Type.String()),
+  around: Type.Optional(Type.Integer()),
+  offset: Type.Optional(Type.Integer()),
+});
+
+export function registerRecall(pi: ExtensionAPI, bridge: () => Promise<Bridge>): void {
+  pi.registerTool({
+    name: RECALL_TOOL,
+    label: "Recall",
+    description: RECALL_DESCRIPTION,
+    parameters,
+    annotations: { readOnlyHint: true },
+    async execute(_call, { query, from, id, around, offset }, _signal, _onUpdate, ctx) {
+      const answer = (await bridge()).recall({ query, from, id, around: whole(around), offset: whole(offset) }, ctx);
+      const images = (answer.images ?? []).flatMap((image) => imageAt(ctx.sessionManager.getBranch(), image) ?? []);
+      return { content: [{ type: "text", text: answer.text }, ...images], details: { headline: answer.headline } };
+    },
+    renderCall({ query, from, id, around, offset }, theme) {
+      const target = [
+        query && JSON.stringify(query),
+        from && `in ${from}`,
+        id,
+        around && `±${around}`,
+        offset && `from ${offset}`,
+      ]
+        .filter(Boolean)
+        .join(" ");
+      return new TruncatedText(`${theme.fg("toolTitle", theme.bold("recall"))} ${theme.fg("accent", plain(target))}`);
+    },
+    renderResult(result, { expanded }, theme) {
+      const headline = expanded ? undefined : text(field(result.details, "headline"));
+      return new Text(theme.fg("toolOutput", plain(headline ?? text(field(result.content[0], "text")) ?? "")), 0, 0);
+    },
+  });
+}
+
+function imageAt(branch: SessionEntry[], { entry, index }: RecallImage): ImageContent | undefined {
+  const at = branch.findIndex(({ id }) => id === entry);
+  const image = Array.from(messagesOf(branch, at, at + 1)).flatMap(([, message]) => imagesOf(message))[index];
+  // A provider refuses a request that holds an image without data.
+  return image?.data && image.mimeType ? image : undefined;
+}

@@ -1,0 +1,100 @@
+// What the user has configured, gathered for the policy to interpret.
+import { readFileSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { CONFIG_DIR_NAME } from "@earendil-works/pi-coding-agent";
+import type {
+  ConfigFile,
+  ConfigFormat,
+  ConfigRead,
+  Configured,
+  ModelFound,
+  ModelRef,
+  SaveConfig,
+} from "../module/protocol.ts";
+import { MAX_CONFIG_BYTES } from "../module/protocol.ts";
+import { agentDirOf } from "./agent-dir.ts";
+import { cacheLifetimeMs, pricesOf } from "./prices.ts";
+import { saveFile } from "./save.ts";
+import { field, messageOf, whole } from "./unchecked.ts";
+import { canBill, hasDrafts, settingsOf, warmingOf } from "./versions.ts";
+
+const OWN_FILE = "compact-ahead.json";
+
+export function readSetup(pi: ExtensionAPI, ctx: ExtensionContext): Configured {
+  const settings = settingsOf(pi, ctx);
+  const { enabled, reserveTokens, keepRecentTokens } = settings.getCompactionSettings(ctx.model);
+  const agentDir = agentDirOf(pi, ctx);
+  const places: [string, ConfigFormat, boolean][] = [
+    [join(homedir(), ".pi", ".doom", "config.yaml"), "doompi", false],
+    [join(process.env.DOOMPI_ROOT || ctx.cwd, ".doom", "config.yaml"), "doompi", true],
+    [join(agentDir, "auto-compact.json"), "own", false],
+    [join(agentDir, OWN_FILE), "own", false],
+    [join(ctx.cwd, CONFIG_DIR_NAME, "auto-compact.json"), "own", true],
+    [join(ctx.cwd, CONFIG_DIR_NAME, OWN_FILE), "own", true],
+  ];
+  return {
+    host: { drafts: hasDrafts, lowersWindow: ctx.model?.api !== "pi-virtual", bills: canBill(pi), ui: ctx.hasUI },
+    model: { provider: ctx.model?.provider ?? "", id: ctx.model?.id ?? "" },
+    pi: { enabled: Boolean(enabled), reserveTokens: whole(reserveTokens), keepRecentTokens: whole(keepRecentTokens) },
+    wire: { api: ctx.model?.api, managedEffort: field(ctx.model?.compat, "supportsMidConvoEffort") === true },
+    prices: pricesOf(ctx.model),
+    cacheLifetimeMs: cacheLifetimeMs(ctx.model),
+    warming: cacheLifetimeMs(ctx.model) > 0 ? warmingOf(settings) : undefined,
+    files: places
+      .filter(([, , project]) => !project || ctx.isProjectTrusted())
+      .flatMap((place) => readConfig(...place)),
+    tools: pi.getActiveTools(),
+    commands: pi.getCommands().map((command) => command.name),
+    packages: settings
+      .getPackages()
+      .flatMap((p) => (typeof p === "string" ? [p] : p.extensions?.length === 0 ? [] : [p.source])),
+  };
+}
+
+/** Saves a file if there is one to save, and reads them all again. */
+export function rereadSetup(pi: ExtensionAPI, ctx: ExtensionContext, save?: SaveConfig): ConfigRead {
+  let error: string | undefined;
+  try {
+    if (save) saveFile(save.path, save.data);
+  } catch (cause) {
+    error = messageOf(cause);
+  }
+  return {
+    setup: readSetup(pi, ctx),
+    globalFile: join(agentDirOf(pi, ctx), OWN_FILE),
+    projectFile: join(ctx.cwd, CONFIG_DIR_NAME, OWN_FILE),
+    trusted: ctx.isProjectTrusted(),
+    error,
+  };
+}
+
+export const modelNames = (ctx: ExtensionContext | undefined): string[] | undefined =>
+  ctx?.modelRegistry.getAvailable().map(({ provider, id }) => `${provider}/${id}`);
+
+function readConfig(path: string, format: ConfigFormat, project: boolean): ConfigFile[] {
+  const file = { path, format, project, size: 0 };
+  try {
+    const stat = statSync(path);
+    // Reading a pipe or a device could hang Pi.
+    if (!stat.isFile()) return [{ ...file, error: "it is not a regular file" }];
+    return [
+      { ...file, size: stat.size, data: stat.size > MAX_CONFIG_BYTES ? undefined : readFileSync(path, "base64") },
+    ];
+  } catch (error) {
+    const absent = field(error, "code") === "ENOENT" || field(error, "code") === "ENOTDIR";
+    return absent ? [] : [{ ...file, error: messageOf(error) }];
+  }
+}
+
+export function findModel({ modelRegistry: registry }: ExtensionContext, model: ModelRef): ModelFound {
+  const found = registry.find(model.provider, model.id);
+  return {
+    model,
+    known: found !== undefined,
+    authorized: found !== undefined && registry.hasConfiguredAuth(found),
+    window: whole(found?.contextWindow),
+    prices: pricesOf(found),
+  };
+}

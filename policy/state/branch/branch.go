@@ -1,0 +1,326 @@
+// Package branch folds a conversation's entries into all that the policy knows
+// of it. A restart replays the same entries, and so reaches the same state.
+package branch
+
+import (
+	"cmp"
+	"strings"
+
+	"pi-compact-ahead/policy/base/tokens"
+	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/policy/protocol/stored"
+)
+
+// State is what a branch's entries add up to.
+type State struct {
+	Outline   Outline
+	Ledger    Ledger
+	Cache     Cache
+	Bill      Bill
+	Revisions Revisions
+	Shape     Shape
+	Gauge
+
+	// Checkpoint is the prepared summary, if there is one that still holds.
+	Checkpoint *stored.Checkpoint
+	// Marker is the doompi-autocompact message that Checkpoint was adopted from.
+	Marker string
+	Pins   []string
+	Off    bool
+	// Offered says that the user has been told what economy would have saved.
+	Offered bool
+	// Neighbour is empty until another extension has interfered with a summary.
+	Neighbour stored.Neighbour
+	// NoRecall says that the last request went without the recall tool because of our setting.
+	NoRecall bool
+
+	// LastFailure is why the newest summary failed, until another succeeds.
+	LastFailure string
+
+	// committed holds the checkpoints that have become compactions.
+	committed []Identity
+	// spentMarker is a Marker that has become a compaction.
+	spentMarker string
+
+	task task
+
+	// FirstKept, CarriedPins, CarriedTask and Note belong to the last compaction.
+	// CarriedEdit is the newest edit since then of a message that it has removed.
+	CarriedTask, CarriedEdit string
+	FirstKept                string
+	CarriedPins              []string
+	Note                     *stored.Note
+	// Answered says that a reply has come since the last compaction, and Baseline is the size at the first.
+	Answered bool
+	Baseline tokens.Count
+
+	// Interruptions counts the summaries interrupted since the last checkpoint or
+	// compaction, and InterruptedAt is the outline's total at the newest.
+	Interruptions int
+	InterruptedAt tokens.Estimate
+
+	// Said is the size of all the user's messages.
+	Said tokens.Estimate
+	// Replies counts the replies, and LastStop is how the newest ended.
+	Replies  int
+	LastStop string
+	// LastUsage is the newest size that Pi goes by, even if that is of a context which the user has changed since.
+	LastUsage tokens.Count
+	// Unreadable says why the first ignored entry of ours was ignored.
+	Unreadable error
+}
+
+// New returns the state of an empty branch.
+func New() *State { return &State{Gauge: Gauge{Scale: 1, density: 1}} }
+
+// Replace starts again from a whole branch, and returns the state that it leaves.
+func (s *State) Replace(entries []protocol.Entry) (left *State) {
+	left, *s = new(*s), *New()
+	s.Outline.all, s.Bill.Requests = make([]node, 0, len(entries)), make([]Request, 0, len(entries)/2)
+	for _, entry := range entries {
+		s.Add(entry)
+	}
+	return left
+}
+
+// Add takes in the branch's next entry.
+func (s *State) Add(entry protocol.Entry) {
+	s.Outline.add(entry)
+	s.Cache.add(entry)
+	s.task.add(entry)
+	takenBack := false
+	switch entry.Kind {
+	case protocol.EntryUser:
+		s.Said += tokens.Estimated(entry.Tokens)
+	case protocol.EntryAssistant:
+		s.addReply(entry)
+	case protocol.EntryCompaction:
+		s.LastUsage = 0
+		s.addCompaction(entry)
+	case protocol.EntryEdit:
+		s.LastUsage = 0
+		s.forgetReadings()
+		if s.Outline.Index(entry.Ref) < 0 {
+			s.CarriedEdit = entry.ID
+		}
+		if s.Checkpoint != nil && s.Outline.CutOf(s.Checkpoint.Coverage) == 0 {
+			s.discardCheckpoint(entry.At, stored.ContextEdited)
+		}
+	case protocol.EntryDoomMarker:
+		s.adopt(entry)
+	case protocol.EntryStored:
+		if data, ok := s.decode(entry); ok {
+			s.Apply(data)
+			if data.Checkpoint != nil && data.Checkpoint.MissedCache {
+				s.Cache.addMiss(data.Checkpoint.Model)
+			}
+			if data.Revision != nil {
+				s.revise(entry, data.Revision)
+			}
+			if data.Shape != nil && data.Shape.VoidsThinking {
+				s.Shape.VoidedAt = entry.ID
+			}
+			if data.Discarded != nil {
+				s.addDiscarded(entry.At, *data.Discarded)
+				takenBack = data.Discarded.Reason == stored.TakenBack
+			}
+		}
+	default:
+	}
+	s.followEdit(entry, takenBack)
+	s.addToBill(entry)
+}
+
+// Apply takes in a stored entry. Applying it again changes nothing, so the
+// policy applies what it writes without waiting to read it back.
+func (s *State) Apply(data stored.Entry) {
+	switch {
+	case data.Checkpoint != nil:
+		if s.Outline.CutOf(data.Checkpoint.Coverage) > 0 {
+			s.Checkpoint, s.Marker, s.Interruptions, s.LastFailure = data.Checkpoint, "", 0, ""
+		}
+	case data.Note != nil:
+		if last := s.Ledger.Last(); last != nil && data.Note.Compaction == s.Outline.Base {
+			s.Note = data.Note
+			last.By, last.WaitedMs = data.Note.By, data.Note.WaitedMs
+		}
+	case data.Discarded != nil && data.Discarded.Reason == stored.TakenBack:
+		s.Checkpoint = nil
+	case data.Neighbour != nil:
+		s.Neighbour = *data.Neighbour
+	case data.Shape != nil:
+		s.Shape.Digest = data.Shape.Digest
+	case data.Offered != "":
+		s.Offered = true
+	case data.Pins != nil:
+		s.Pins = *data.Pins
+	case data.Recall != nil:
+		s.NoRecall = !*data.Recall
+	case data.Enabled != nil:
+		s.Off = !*data.Enabled
+		if s.Off && s.Checkpoint != nil && s.Checkpoint.By == stored.ByNow {
+			withdrawn := *s.Checkpoint
+			withdrawn.CommitWhenReady = false
+			s.Checkpoint = &withdrawn
+		}
+	}
+}
+
+// Cut is the checkpoint's cut, or 0 without one.
+func (s *State) Cut() int {
+	if s.Checkpoint == nil {
+		return 0
+	}
+	return s.Outline.Index(s.Checkpoint.Through) + 1
+}
+
+// Seen is the cut after the last message that the checkpoint's writer read, or 0 without one.
+func (s *State) Seen() int {
+	if s.Checkpoint == nil {
+		return 0
+	}
+	return max(s.Cut(), s.Outline.Seen(s.Checkpoint.Coverage))
+}
+
+// rememberedCommits bounds memory in a conversation of any length.
+const rememberedCommits = 40
+
+// Identity tells one checkpoint from another without holding its text.
+type Identity struct {
+	stored.Coverage
+	length int
+}
+
+// Identify returns a checkpoint's identity.
+func Identify(c *stored.Checkpoint) Identity { return Identity{c.Coverage, len(c.Summary)} }
+
+// Committed lists the newest checkpoints that have become compactions on this branch.
+func (s *State) Committed() []Identity { return s.committed }
+
+// Committable says that the checkpoint still holds, and has an entry after it for Pi to keep from.
+func (s *State) Committable() bool {
+	if s.Checkpoint == nil {
+		return false
+	}
+	cut := s.Outline.CutOf(s.Checkpoint.Coverage)
+	return cut > 0 && cut < s.Outline.Len()
+}
+
+func (s *State) addReply(entry protocol.Entry) {
+	s.Replies++
+	s.LastStop = entry.Stop
+	ignored := s.Revisions.ignoreReply
+	s.Revisions.ignoreReply = false
+	if entry.Stop == protocol.StopError || entry.Stop == protocol.StopAborted {
+		return
+	}
+	if s.LastUsage = cmp.Or(tokens.Counted(entry.Reported), s.LastUsage); ignored {
+		return
+	}
+	size, estimate := tokens.Counted(entry.Reported), s.Outline.Total()
+	if size <= 0 {
+		size = estimate.AsCount()
+	} else {
+		s.last = reading{reported: size, estimate: estimate}
+		if s.Marker == "" { // a trimmed request is smaller than the outline
+			s.calibrate()
+			s.calibrateWithRecord()
+		}
+	}
+	if last := s.Ledger.Last(); last != nil && !s.Answered {
+		s.Baseline, last.After, last.Measured = size, size, true
+	}
+	s.Answered = true
+	s.Ledger.Sizes.add(size)
+}
+
+// calibrateWithRecord takes the record to be full. Without a note, nothing is known of the one that a request had.
+func (s *State) calibrateWithRecord() {
+	switch {
+	case s.Note != nil:
+		s.calibrateWhole(min(s.Said.AsCount(), tokens.Counted(s.Note.BudgetTokens)))
+	case s.Outline.Base == "":
+		s.calibrateWhole(0)
+	}
+}
+
+func (s *State) addCompaction(entry protocol.Entry) {
+	var data stored.Entry
+	if len(entry.Data) > 0 {
+		data, _ = s.decode(entry)
+	}
+	if s.storesRevision(data) {
+		s.Revisions.Pending = nil
+		return
+	}
+	s.stack(entry)
+	row := Row{
+		At: entry.At, By: stored.ByOther, Cost: entry.Cost, Reply: s.Replies,
+		Before: tokens.Counted(entry.Before), After: s.Scaled(s.Outline.Total()),
+	}
+	if data.Committed != nil {
+		row.By, row.Cost, s.Revisions.edited = data.Committed.By, data.Committed.Cost, false
+		if s.Checkpoint != nil {
+			s.committed = append(s.committed[max(len(s.committed)-rememberedCommits, 0):], Identify(s.Checkpoint))
+		}
+		s.Checkpoint, s.spentMarker = nil, cmp.Or(s.Marker, s.spentMarker)
+	}
+	s.discardCheckpoint(entry.At, stored.Superseded)
+	s.Ledger.compact(row)
+	s.Shape = Shape{VoidedAt: entry.ID}
+	s.openCycle(entry.Ref)
+}
+
+// openCycle starts on a context that a compaction, or the user's change to one, has just left.
+func (s *State) openCycle(firstKept string) {
+	s.FirstKept, s.CarriedPins, s.Note = firstKept, s.Pins, nil
+	s.CarriedTask, s.CarriedEdit = s.task.inHand(), ""
+	s.Answered, s.Baseline, s.Interruptions = false, 0, 0
+	s.forgetReadings()
+}
+
+func (s *State) addDiscarded(at int64, discarded stored.Discarded) {
+	s.Ledger.discard(at, discarded)
+	s.LastFailure = cmp.Or(discarded.Cause, s.LastFailure)
+	if discarded.Reason.Interrupted() {
+		s.Interruptions++
+		s.InterruptedAt = s.Outline.Total()
+	}
+}
+
+func (s *State) discardCheckpoint(at int64, reason stored.Reason) {
+	if s.Checkpoint != nil && s.Marker == "" {
+		s.Ledger.discard(at, stored.Discarded{Reason: reason, Cost: s.Checkpoint.Cost})
+	}
+	s.Checkpoint, s.Marker = nil, ""
+}
+
+// adopt turns a compaction by doompi-autocompact, which Pi knows nothing of, into a checkpoint that is due.
+func (s *State) adopt(marker protocol.Entry) {
+	cut := s.Outline.Whole(s.Outline.Index(marker.Ref) + 1)
+	if cut == 0 || strings.TrimSpace(marker.Summary) == "" {
+		return
+	}
+	s.Marker = marker.ID
+	s.Checkpoint = &stored.Checkpoint{Coverage: s.Outline.Cover(cut), Summary: marker.Summary, By: stored.ByDoomPi, CommitWhenReady: true}
+}
+
+// RedundantMarker is a marker that is still in the context beside the compaction
+// made from it, if any. Only a draft can omit it along with the commit.
+func (s *State) RedundantMarker() string {
+	if s.spentMarker == "" {
+		return ""
+	}
+	if i := s.Outline.Index(s.spentMarker); i < 0 || s.Outline.Tokens(i, i+1) == 0 {
+		return ""
+	}
+	return s.spentMarker
+}
+
+func (s *State) decode(entry protocol.Entry) (stored.Entry, bool) {
+	data, err := stored.Decode(entry.Data)
+	if s.Unreadable == nil {
+		s.Unreadable = err
+	}
+	return data, err == nil
+}

@@ -1,0 +1,199 @@
+package branch
+
+import (
+	"cmp"
+	"slices"
+
+	"pi-compact-ahead/policy/base/tokens"
+	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/policy/protocol/stored"
+)
+
+// nothingLeftOut is the summary after the first compaction has been undone, since Pi's entry needs one.
+const nothingLeftOut = "Nothing was left out: the whole conversation follows."
+
+// UndoDepth is how many compactions can be undone in a row. It keeps memory flat however long a conversation runs.
+const UndoDepth = 15
+
+// Level is a compaction that is in force, or would be after an undo.
+type Level struct {
+	Summary   Summary
+	FirstKept string
+	size      tokens.Estimate
+	// start is FirstKept's place among all the branch's entries.
+	start int
+}
+
+// Summary says where a summary's text is: in a compaction entry, or here. The zero Summary is none.
+type Summary struct{ Entry, Text string }
+
+// ForPi is the summary as Pi must be given it.
+func (s Summary) ForPi() Summary { return cmp.Or(s, Summary{Text: nothingLeftOut}) }
+
+// Revisions follows the compactions that are stacked on a branch, and the user's changes to them.
+// A change counts as a compaction from its own entry on, so all else in the policy sees the context that the model does.
+type Revisions struct {
+	// Pending is the newest change, until Pi has stored it. PiFirstKept is where Pi's own context starts meanwhile.
+	Pending     *stored.Revision
+	PiFirstKept string
+	// Undone says that the user has taken back a compaction since the last one. UndoneAt is the outline's total then.
+	Undone   bool
+	UndoneAt tokens.Estimate
+	// Dropped is the last change that was given up before Pi stored it.
+	Dropped Drop
+
+	// levels are oldest first, and piLevels are what Pi knows of them.
+	levels, piLevels []Level
+	// forgotten says that there are compactions below the oldest level.
+	forgotten bool
+	// ignoreReply says that the next reply's usage may be that of the context before a change.
+	ignoreReply bool
+	// edited says that the checkpoint held the user's edit as of the last entry.
+	edited bool
+}
+
+// Drop is the end of a change, at an entry that came after so many replies.
+type Drop struct {
+	By      stored.Origin
+	Entry   string
+	Replies int
+	// TakenBack says that the user moved in the tree to before the compaction that used it.
+	TakenBack bool
+}
+
+// UsersEdit stands for the model of a checkpoint that the user has edited, and of each that builds on it.
+const UsersEdit = "your edit"
+
+// CheckpointEdited says that the checkpoint holds the user's words.
+func (s *State) CheckpointEdited() bool {
+	return s.Checkpoint != nil && s.Checkpoint.Model == UsersEdit
+}
+
+// followEdit notes the end of an edited checkpoint, unless the user has asked for another.
+func (s *State) followEdit(entry protocol.Entry, takenBack bool) {
+	r, edited := &s.Revisions, s.CheckpointEdited()
+	// An undo that the same entry has ended is the greater loss.
+	if r.edited && !edited && r.Dropped.Entry != entry.ID && (s.Checkpoint == nil || !s.Checkpoint.By.Asked()) {
+		r.Dropped = Drop{By: stored.ByEdit, Entry: entry.ID, Replies: s.Replies, TakenBack: takenBack}
+	}
+	r.edited = edited
+}
+
+// InForce is the last compaction that has not been undone.
+func (r *Revisions) InForce() (Level, bool) {
+	if len(r.levels) == 0 {
+		return Level{}, false
+	}
+	return r.levels[len(r.levels)-1], true
+}
+
+// TooFarBack says that what came before the compaction in force is no longer known.
+func (r *Revisions) TooFarBack() bool { return r.forgotten && len(r.levels) == 1 }
+
+// BeforeLast is the context as it would be without the compaction in force, and the cut that this compaction made in it.
+func (s *State) BeforeLast() (outline *Outline, cut int) {
+	levels, before := s.Revisions.levels, s.Outline
+	if len(levels) == 0 {
+		return &before, 0
+	}
+	level := s.top(levels[:len(levels)-1])
+	before.rebase(s.Outline.Base, level)
+	return &before, before.CutAt(before.ID(max(levels[len(levels)-1].start-level.start, 0)))
+}
+
+// OutlineFor is the outline that a summary of this origin is made from.
+func (s *State) OutlineFor(by stored.Origin) *Outline {
+	if by != stored.ByRedo {
+		return &s.Outline
+	}
+	before, _ := s.BeforeLast()
+	return before
+}
+
+// top is the level in force among these. Without one, the whole conversation is the context.
+func (s *State) top(levels []Level) Level {
+	if len(levels) > 0 {
+		return levels[len(levels)-1]
+	}
+	whole := Outline{nodes: s.Outline.all}
+	return Level{FirstKept: whole.FirstKept(0), size: tokens.Of(nothingLeftOut)}
+}
+
+// storesRevision says that a compaction entry only makes the pending change permanent.
+func (s *State) storesRevision(data stored.Entry) bool {
+	return s.Revisions.Pending != nil && data.Committed != nil && data.Committed.By.Revises()
+}
+
+// stack puts a compaction on top of those that Pi knows of.
+func (s *State) stack(entry protocol.Entry) {
+	r := &s.Revisions
+	if r.Pending != nil {
+		s.dropPending(entry)
+	}
+	level := Level{
+		Summary: Summary{Entry: entry.ID}, FirstKept: entry.Ref,
+		size: tokens.Estimated(entry.Tokens), start: min(s.Outline.place(entry.Ref), len(s.Outline.all)-1),
+	}
+	r.levels, r.Undone = append(r.levels, level), false
+	s.Outline.System = tokens.Estimated(entry.System)
+	if len(r.levels) > UndoDepth+1 {
+		s.forgetOldestLevel()
+	}
+	s.Outline.rebase(entry.ID, s.top(r.levels))
+}
+
+func (s *State) forgetOldestLevel() {
+	r := &s.Revisions
+	r.levels, r.forgotten = slices.Delete(r.levels, 0, 1), true
+	start := slices.MinFunc(r.levels, func(a, b Level) int { return a.start - b.start }).start
+	for i := range r.levels {
+		r.levels[i].start -= start
+	}
+	s.Outline.all = s.Outline.all[start:]
+}
+
+func (s *State) dropPending(entry protocol.Entry) {
+	r := &s.Revisions
+	s.Ledger.discard(entry.At, stored.Discarded{Reason: stored.Reason(r.Pending.By) + " dropped"})
+	r.Dropped = Drop{By: r.Pending.By, Entry: entry.ID, Replies: s.Replies}
+	r.levels, r.Pending, r.Undone = r.piLevels, nil, false
+}
+
+func (s *State) revise(entry protocol.Entry, change *stored.Revision) {
+	r := &s.Revisions
+	last, inForce := r.InForce()
+	before := s.Scaled(s.Outline.Total())
+	if reported, known := s.Reported(); known {
+		before = reported
+	}
+	switch {
+	case change.Dropped && r.Pending != nil:
+		s.dropPending(entry)
+	case change.Dropped || !inForce || (change.By == stored.ByUndo && r.TooFarBack()):
+		return
+	default:
+		if r.Pending == nil {
+			r.piLevels, r.PiFirstKept = r.levels, s.FirstKept
+		}
+		r.Pending, r.levels = change, slices.Clone(r.levels[:len(r.levels)-1])
+		if change.By != stored.ByUndo {
+			last.Summary, last.size = Summary{Text: change.Summary}, tokens.Of(change.Summary)
+			r.levels = append(r.levels, last)
+		}
+	}
+	level := s.top(r.levels)
+	s.Outline.rebase(entry.ID, level)
+	s.discardCheckpoint(entry.At, stored.Revised)
+	if !change.Dropped {
+		s.Ledger.compact(Row{
+			At: entry.At, By: change.By, Cost: change.Cost, Reply: s.Replies,
+			Before: before, After: s.Scaled(s.Outline.Total()), WaitedMs: new(int64),
+		})
+		if change.By == stored.ByUndo {
+			r.Undone, r.UndoneAt = true, s.Outline.Total()
+		}
+	}
+	// While tools run, no request is in flight.
+	r.ignoreReply, s.Cache.TouchedAt = change.InRun && s.Outline.openCalls == 0, 0
+	s.openCycle(level.FirstKept)
+}

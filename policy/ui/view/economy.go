@@ -1,0 +1,77 @@
+package view
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+
+	"pi-compact-ahead/policy/base/display"
+	"pi-compact-ahead/policy/plan"
+)
+
+// money is the plan's reckoning in dollars, if it goes by one.
+func (s *Scene) money() *plan.Economy {
+	if money := s.Plan.Limits.Economy; money != nil && money.Priced && money.Floor < money.Latest+money.Step {
+		return money
+	}
+	return nil
+}
+
+// priceSchedule goes on from the status's Strategy line.
+func (s *Scene) priceSchedule(money *plan.Economy) string {
+	text := fmt.Sprintf("compacts when it pays, between %s and %s", display.Tokens(money.Floor), display.Tokens(money.Latest))
+	if s.Setup.OneSlot() {
+		text += idleOnly
+	}
+	if money.Step > 0 {
+		text += "\nprices rise above " + display.Tokens(money.Step)
+	}
+	return text
+}
+
+// cost is the status's Cost line.
+func (s *Scene) cost(money *plan.Economy) string {
+	text := fmt.Sprintf("old context (beyond %s) has cost %s; compacting costs %s\n%s",
+		display.Round(money.Base), display.Dollars(money.Waste), display.Dollars(money.Price()), s.priceReason(money))
+	if wake := s.Plan.Idle.WakeAt; wake > 0 {
+		text += fmt.Sprintf("\nsummarizes if idle for %s more: an expired cache would add %s",
+			display.Duration(wake-s.Run.Now), display.Dollars(money.ExpiryCost))
+	}
+	return text
+}
+
+func (s *Scene) priceReason(money *plan.Economy) string {
+	switch checkpoint := s.Branch.Checkpoint; {
+	case s.Plan.Commit.Unconditional && checkpoint.By == s.Plan.Limits.Origin:
+		return "compacts next, as the cache was about to expire"
+	case money.Expired:
+		return "compacts next, as the cache has expired"
+	case s.Run.Over(money.Latest):
+		return "compacts in any case, as the context is above " + display.Tokens(money.Latest)
+	case !money.Reached():
+		return "waits until old context has cost " + display.Dollars(money.Price()-money.Waste) + " more"
+	case s.Run.Over(money.Floor):
+		return "compacting pays now"
+	default:
+		return "compacting pays, and waits for the context to pass " + display.Tokens(money.Floor)
+	}
+}
+
+// priceFooter shows how near the waste is to the price.
+func (s *Scene) priceFooter(money *plan.Economy) string {
+	spent := "old context cost " + cents(money.Waste)
+	switch {
+	case !money.Reached():
+		return spent + ", compact at " + cents(money.Price())
+	case s.Run.Over(money.Floor):
+		return spent + ", compact next"
+	default:
+		return spent + ", compact at " + display.Round(money.Floor)
+	}
+}
+
+// cents does without formatting a fraction, which is slow for something that each step prints.
+func cents(dollars float64) string {
+	whole := int64(math.Round(min(dollars, math.MaxInt32) * 100))
+	return "$" + strconv.FormatInt(whole/100, 10) + "." + strconv.FormatInt(100+whole%100, 10)[1:]
+}

@@ -1,0 +1,130 @@
+package view
+
+import (
+	"fmt"
+
+	"pi-compact-ahead/policy/base/display"
+	"pi-compact-ahead/policy/plan"
+	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/policy/protocol/stored"
+	"pi-compact-ahead/policy/state/branch"
+	"pi-compact-ahead/policy/work/revision"
+)
+
+// Show answers /auto-compact show.
+func Show(s *Scene) protocol.Action {
+	level, inForce := s.Branch.Revisions.InForce()
+	if !inForce {
+		return info("Nothing is compacted: the model sees the whole conversation.")
+	}
+	return protocol.Preview{
+		Title: "What the model sees of the earlier conversation",
+		Text:  display.Plain(level.Summary.Text), Base: level.Summary.Entry, RecordInForce: true,
+	}
+}
+
+// Undone answers /auto-compact undo.
+func Undone(s *Scene) protocol.Action {
+	switch p, l := &s.Plan.Revision, &s.Plan.Limits; p.Answer {
+	case plan.Revised:
+		return info(fmt.Sprintf("Undone. From the next request the model sees those messages again (about %s tokens in all).", display.Round(p.Size)))
+	case plan.WouldNotFit:
+		return warning(fmt.Sprintf("Not undone: the context would have about %s tokens, and Pi compacts above %s. Try /auto-compact redo, or a model with a larger window.",
+			display.Round(p.Size), display.Round(l.Trigger)))
+	case plan.NothingToRevise:
+		return info("There is no compaction to undo.")
+	default:
+		return warning(s.whyNotRevised())
+	}
+}
+
+// Redone answers /auto-compact redo.
+func Redone(s *Scene) protocol.Action {
+	switch answer := s.Plan.Revision.Answer; {
+	case answer == plan.NothingToRevise:
+		return info("There is no summary to write again.")
+	case answer != plan.RedoAccepted:
+		return warning(s.whyNotRevised())
+	case s.Plan.Summary.Job == nil:
+		return info("The summary is written again when Pi is idle.")
+	default:
+		return info("Writing the summary again in the background. Carry on: the new one is used as soon as it is ready.")
+	}
+}
+
+// Editor answers /auto-compact edit.
+func Editor(s *Scene) protocol.Action {
+	switch p := &s.Plan.Revision; p.Answer {
+	case plan.EditorOpens:
+		edit := *p.Editor
+		edit.Title = "Edit the summary that the model sees"
+		if edit.Prepared {
+			edit.Title = "Edit the summary for the next compaction"
+		}
+		return edit
+	case plan.NothingToRevise:
+		return info("There is no summary to edit yet.")
+	default:
+		return warning(s.whyNotRevised())
+	}
+}
+
+// EditTaken answers the closing of the editor. Where the text cannot be used, the answer repeats it so that it is not lost.
+func EditTaken(text string) Reply {
+	return func(s *Scene) protocol.Action {
+		switch s.Plan.Revision.Answer {
+		case plan.Revised:
+			return info("Saved. The model sees your version from the next request.")
+		case plan.CheckpointEdited:
+			return info("Saved. Your version is used at the next compaction.")
+		case plan.Unchanged:
+			return info("The summary is unchanged.")
+		default:
+			return warning("Your edit was not saved. " + s.whyNotRevised() + " Your text was:\n" + text)
+		}
+	}
+}
+
+func (s *Scene) whyNotRevised() string {
+	switch p := &s.Plan.Revision; p.Answer {
+	case plan.RevisionNeedsUI:
+		return "Editing needs Pi's terminal interface, or an RPC client."
+	case plan.RevisionNeedsPi:
+		return "Changing a compaction needs Pi 0.87 or later. Update Pi, or go back with /tree."
+	case plan.TooFarBack:
+		return fmt.Sprintf("Only the last %d compactions can be undone. /tree goes further back.", branch.UndoDepth)
+	case plan.RevisionNoModel:
+		return "Select a model first."
+	case plan.RevisionPiBusy:
+		return "Pi is compacting. Try again when it has finished."
+	case plan.WouldNotFit:
+		return fmt.Sprintf("The context would have about %s tokens, and Pi compacts above %s. Shorten the summary.",
+			display.Round(p.Size), display.Round(s.Plan.Limits.Trigger))
+	case plan.EditOutdated:
+		return "A compaction replaced that summary while the editor was open. Run /auto-compact edit again."
+	default:
+		if s.Setup.Rival == "" {
+			return "Send a prompt first, so that Pi stores the last compaction."
+		}
+		return "Auto-compact is " + s.off() + "."
+	}
+}
+
+// Revision says what has become of a change.
+func (v *Screen) Revision(news revision.News, ui bool) {
+	// Pi shows the change as one more compaction, which looks like the opposite of an undo.
+	if news.Stored != "" && ui {
+		v.out.Add(info(fmt.Sprintf("Your %s is saved. Pi lists it as a compaction, but nothing more was removed.", news.Stored)))
+	}
+	if news.Dropped.By == "" {
+		return
+	}
+	cause := "Pi had to compact first"
+	switch {
+	case news.Dropped.TakenBack:
+		cause = "you went back to before the compaction that used it"
+	case news.Dropped.By == stored.ByUndo:
+		cause = "the context had to be made smaller again"
+	}
+	v.out.Add(warning(fmt.Sprintf("Auto-compact: your %s no longer holds, because %s. To read the summary that the model now sees: /auto-compact show", news.Dropped.By, cause)))
+}

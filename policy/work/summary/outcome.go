@@ -1,0 +1,158 @@
+package summary
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"pi-compact-ahead/policy/base/display"
+	"pi-compact-ahead/policy/config"
+	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/policy/protocol/stored"
+	"pi-compact-ahead/policy/state/branch"
+	"pi-compact-ahead/policy/state/run"
+)
+
+// Result is what an outcome did to the job. The zero Result means that the job goes on, or was over already.
+type Result struct {
+	// Finished says that a checkpoint has been stored.
+	Finished bool
+	// Redone says that it has replaced the summary in force instead.
+	Redone bool
+	// Failure says why the job has ended without one.
+	Failure error
+	// Asked says that the job was the user's request.
+	Asked bool
+	// TooLarge says that the request overflowed the summarizer's window, which smaller chunks usually cure.
+	TooLarge bool
+	// LastTry says that the job's tries are used up.
+	LastTry bool
+	// Fold says that the job stood in for a summary that Pi could not write.
+	Fold bool
+}
+
+// WorthRetryingAtOnce says that a failure is no reason to let a waiting Pi go.
+func (r Result) WorthRetryingAtOnce() bool { return r.TooLarge && (!r.Fold || !r.LastTry) }
+
+// Receive takes in a request's outcome, even a late or repeated one.
+func (r *Runner) Receive(outcome protocol.Summarized, setup *config.Setup, agent run.Status) Result {
+	discarded, wasCancelled := r.cancelled[outcome.ID]
+	j := r.job
+	if !wasCancelled && (j == nil || j.Stage != InFlight || j.chunk.id != outcome.ID) {
+		return Result{}
+	}
+	cost := 0.0
+	if outcome.Usage != nil {
+		cost = outcome.Usage.Cost.Total
+		if !setup.Host.Bills {
+			r.addUnbilledUsage(outcome.Usage)
+		}
+	}
+	if wasCancelled {
+		delete(r.cancelled, outcome.ID)
+		r.discard(discarded.Reason, discarded.Cost+cost)
+		return Result{}
+	}
+
+	j.cost, j.Stage = j.cost+cost, ReadyToSend
+	text, ready, err := j.chunk.read(outcome, setup)
+	missedCache := j.chunk.fromCache && r.reuse.answered(j.kept, outcome.Usage, err)
+	switch {
+	case err == nil:
+	// After a timeout, a second request would double the wait that the user has allowed.
+	case j.chunk.fromCache && !outcome.TimedOut:
+		r.fallBack()
+		return Result{}
+	case j.mayLackHeaders(outcome):
+		r.discard(stored.Failed, r.shelve().cost)
+		r.cycle.tries = r.cycle.tries.Postponed(r.branch.Replies)
+		return Result{}
+	default:
+		return r.fail(err, outcome, agent.Now)
+	}
+	j.summary, j.done, j.advanced = text, j.chunk.end, true
+	switch cut := r.cut(); {
+	case cut == 0:
+		r.job = nil
+		r.discard(stored.Stale, j.cost)
+	case r.isLastChunk(cut) && j.By == stored.ByRedo:
+		r.job, r.cycle = nil, cycle{}
+		r.out.Store(stored.Entry{Revision: &stored.Revision{By: j.By, Summary: j.summary, Cost: j.cost, InRun: agent.Running}})
+		return Result{Finished: true, Redone: true}
+	case r.isLastChunk(cut):
+		r.finish(ready, missedCache)
+		return Result{Finished: true}
+	}
+	return Result{}
+}
+
+// read returns the summary, and the verdict if one was asked for.
+func (c chunk) read(outcome protocol.Summarized, setup *config.Setup) (text string, ready bool, err error) {
+	switch {
+	case outcome.TimedOut:
+		return "", false, fmt.Errorf("no answer within %s", display.Count(timeoutMs(setup)/1000, "second"))
+	case outcome.Error != "":
+		return "", false, errors.New(display.Line(outcome.Error, 200))
+	case outcome.Stop != protocol.StopDone:
+		// Pi's summarizer returns the partial text of an aborted request as if it were whole.
+		return "", false, fmt.Errorf("the answer was cut off: %s", display.Line(cmp.Or(outcome.Stop, "no stop reason"), 40))
+	case c.cutShort(outcome):
+		return "", false, errCutInput
+	}
+	if text = strings.TrimSpace(outcome.Text); c.askedVerdict {
+		text, ready = CutVerdict(text)
+	}
+	return text, ready, Check(text, c.longest)
+}
+
+// mayLackHeaders says that a gateway may have refused the request only because it came first.
+// A summary that someone waits for cannot be put off for that.
+func (j *job) mayLackHeaders(outcome protocol.Summarized) bool {
+	refused := strings.Contains(outcome.Error, "401") || strings.Contains(outcome.Error, "403")
+	return outcome.Unprepared && refused && !j.By.Asked() && !j.chunk.piWaits
+}
+
+func (r *Runner) finish(verdict, missedCache bool) {
+	j := r.job
+	checkpoint := stored.Checkpoint{
+		Coverage: j.Coverage, Summary: j.summary, By: j.By, Model: j.Model.String(), Pass: j.Pass,
+		CommitWhenReady: j.CommitWhenReady || verdict, MissedCache: missedCache, Cost: j.cost, Unbilled: r.unbilled,
+	}
+	if j.edit != "" {
+		checkpoint.Model = branch.UsersEdit
+	}
+	if replaced := r.branch.Checkpoint; replaced != nil {
+		checkpoint.Cost += replaced.Cost
+		checkpoint.Unbilled = checkpoint.Unbilled.Plus(replaced.Unbilled)
+	}
+	if j.By.Asked() {
+		r.Withdraw()
+	}
+	r.job, r.cycle.unfinished, r.unbilled = nil, nil, nil
+	r.out.Store(stored.Entry{Checkpoint: &checkpoint})
+}
+
+func (r *Runner) fail(cause error, outcome protocol.Summarized, now int64) Result {
+	j := r.shelve()
+	tooLarge := j.chunk.tooLarge(outcome)
+	r.out.Store(stored.Entry{Discarded: &stored.Discarded{Reason: stored.Failed, Cause: cause.Error(), Cost: j.cost}})
+	r.cycle.tries = r.cycle.tries.Failed(j.Pass, now, r.branch.Replies)
+	if tooLarge {
+		r.cycle.tries.largestChunk = j.chunk.smaller(outcome)
+	}
+	if j.By.Asked() {
+		r.Withdraw()
+	}
+	return Result{
+		Failure: cause, TooLarge: tooLarge, LastTry: r.cycle.tries.UsedUp(j.Pass),
+		Asked: j.By.Asked(), Fold: j.By == stored.ByFold,
+	}
+}
+
+func (r *Runner) addUnbilledUsage(u *protocol.Usage) {
+	r.unbilled = r.unbilled.Plus(&stored.Usage{
+		Input: u.Input, Output: u.Output, CacheRead: u.CacheRead, CacheWrite: u.CacheWrite,
+		TotalTokens: u.TotalTokens, Cost: stored.Cost(u.Cost),
+	})
+}
