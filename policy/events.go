@@ -137,9 +137,9 @@ func (m *Machine) obey(args string) (plan.Moment, view.Reply) {
 	case command.Edit:
 		return plan.AskedEdit{}, view.Editor
 	case command.Pin:
-		return nil, view.Pinned(m.record.Pin(c.Text, m.config.Setup().Settings.Carries()))
+		return nil, view.Pinned(m.record.Pin(c.Text, m.config.Setup().Settings.HasRecord()))
 	case command.Unpin:
-		return nil, view.Unpinned(m.record.Unpin(c.Number, m.config.Setup().Settings.Carries()))
+		return nil, view.Unpinned(m.record.Unpin(c.Number, m.config.Setup().Settings.HasRecord()))
 	case command.Settings:
 		m.editor.Begin(config.Request(c))
 		return nil, nil

@@ -151,5 +151,5 @@ func (s *Summarizer) ref() protocol.ModelRef {
 	return protocol.ModelRef{Provider: s.Provider, ID: s.ID}
 }
 
-// Carries says that the record is on, and with it the pins.
-func (s Settings) Carries() bool { return s.CarryTokens == nil || *s.CarryTokens > 0 }
+// HasRecord says that the record is on, and with it the pins.
+func (s Settings) HasRecord() bool { return s.CarryTokens == nil || *s.CarryTokens > 0 }

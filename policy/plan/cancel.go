@@ -19,7 +19,7 @@ func (d *decision) dropUnwantedWork() {
 		d.dropAll(stored.CompactCommand)
 	case held && at[Escaped](d):
 		// Without giving up, Pi would soon wait for another. A fold stays possible, since nothing else can help.
-		d.Plan.Summary.GiveUp = job != nil && job.By != stored.ByFold
+		d.Plan.Summary.GiveUp = job != nil && job.By != stored.ByPieces
 		d.dropAll(stored.Escaped)
 	case job == nil:
 	case held && job.By == stored.ByRedo:

@@ -31,8 +31,8 @@ func TestWhyNothingIsCompacted(t *testing.T) {
 		{"in a turn", facts{ready}, plan.UntilTurnEnd},
 		{"between runs on old Pi", facts{ready, idle, oldPi}, plan.UntilTurnEnd},
 		{"between runs of a virtual model", facts{ready, idle, virtual}, plan.UntilTurnEnd},
-		{"old Pi has missed the hint", facts{ready, oldPi, hintMissed}, plan.UntilSettled},
-		{"and has found nothing to compact", facts{ready, oldPi, hintMissed, exhausted}, plan.NothingToCompact},
+		{"old Pi has missed the lowered window", facts{ready, oldPi, loweringMissed}, plan.UntilSettled},
+		{"and has found nothing to compact", facts{ready, oldPi, loweringMissed, exhausted}, plan.NothingToCompact},
 		{"a veto rules out the draft that a virtual model needs", facts{size(125), checkpoint(80), virtual, vetoedAt(105)}, plan.NothingToCompact},
 		{"under settle, someone has compacted", facts{size(105), settle, satisfied, runEnds}, plan.AlreadyCompacted},
 	}
@@ -47,8 +47,8 @@ func TestWhenTurnsAreWatched(t *testing.T) {
 		{"however far off the threshold is", facts{size(75), checkpoint(50)}, true},
 		{"but not for a run's last turn", facts{size(85), checkpoint(80), lastTurn}, false},
 		{"unless it is due", facts{ready, lastTurn}, true},
-		{"for a hint on old Pi", facts{ready, oldPi}, true},
-		{"but not once it has missed one", facts{ready, oldPi, hintMissed}, false},
+		{"to lower the window on old Pi", facts{ready, oldPi}, true},
+		{"but not once it has missed one", facts{ready, oldPi, loweringMissed}, false},
 		{"for another extension's summary, near the threshold", facts{size(80), replaces}, true},
 		{"and no sooner", facts{size(75), replaces}, false},
 	}.check(t, func(p plan.Plan) bool { return p.WatchTurns })

@@ -91,7 +91,7 @@ func lastTurn(s *plan.Situation)    { s.Run.LastTurn = true }
 func closed(s *plan.Situation)      { s.Run.Closed = true }
 func storing(s *plan.Situation)     { s.Storing = true }
 
-var marker = adds(protocol.Entry{ID: "m", Kind: protocol.EntryDoomMarker, Ref: "r15", Summary: summaryText, Tokens: 2})
+var doomMessage = adds(protocol.Entry{ID: "m", Kind: protocol.EntryDoomMarker, Ref: "r15", Summary: summaryText, Tokens: 2})
 
 // Our summaries.
 
@@ -178,13 +178,13 @@ func piWaits(by stored.Origin) fact {
 	}
 }
 
-func piCompacts(s *plan.Situation)    { s.Pi.Phase, s.Pi.Busy = compaction.Compacting, true }
-func lowered(s *plan.Situation)       { s.Pi.Lowered = true }
-func piFailed(s *plan.Situation)      { s.Pi.PiFailed = true }
-func summaryFailed(s *plan.Situation) { s.Pi.SummaryFailed = true }
-func hintMissed(s *plan.Situation)    { s.Pi.HintMissed = true }
-func satisfied(s *plan.Situation)     { s.Pi.Trigger = compaction.Satisfied }
-func exhausted(s *plan.Situation)     { s.Pi.Trigger = compaction.Exhausted }
+func piCompacts(s *plan.Situation)     { s.Pi.Phase, s.Pi.Busy = compaction.Compacting, true }
+func lowered(s *plan.Situation)        { s.Pi.Lowered = true }
+func piFailed(s *plan.Situation)       { s.Pi.PiFailed = true }
+func summaryFailed(s *plan.Situation)  { s.Pi.SummaryFailed = true }
+func loweringMissed(s *plan.Situation) { s.Pi.LoweringMissed = true }
+func satisfied(s *plan.Situation)      { s.Pi.Trigger = compaction.Satisfied }
+func exhausted(s *plan.Situation)      { s.Pi.Trigger = compaction.Exhausted }
 
 // Other extensions.
 

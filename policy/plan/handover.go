@@ -73,7 +73,7 @@ func (d *decision) summaryForPi(piCut int) (summary.Request, bool) {
 	}
 	// Nothing else can bring a stuck conversation back, so each refused prompt earns one more try.
 	stuck := d.Pi.By == stored.ByOverflow && d.Pi.PiFailed
-	return summary.Request{By: stored.ByFold, CommitWhenReady: true}, (stuck || !d.Summary.Tries.UsedUp(0)) && d.tooLargeForPi(piCut)
+	return summary.Request{By: stored.ByPieces, CommitWhenReady: true}, (stuck || !d.Summary.Tries.UsedUp(0)) && d.tooLargeForPi(piCut)
 }
 
 func (d *decision) tooLargeForPi(piCut int) bool {

@@ -18,7 +18,7 @@ func TestBesideOtherExtensions(t *testing.T) {
 		{"and not while we are off", facts{size(105), replaces, switchedOff, turnEnds}, plan.NoCheckpoint},
 		{"nor under settle, which asks Pi after the run", facts{size(105), replaces, settle, turnEnds}, plan.UntilSettled},
 		{"a checkpoint in hand is still offered", facts{ready, replaces, satisfied, turnEnds}, plan.CommitDue},
-		{"nor where Pi takes no hint", facts{size(105), replaces, oldPi, hintMissed, runEnds}, plan.NothingToCompact},
+		{"nor where Pi ignores a lowered window", facts{size(105), replaces, oldPi, loweringMissed, runEnds}, plan.NothingToCompact},
 		{"a stand-in is stored at any size", facts{size(50), checkpoint(30), drops, standingIn, turnEnds}, plan.CommitDue},
 		{"whatever request waits for the only slot", facts{ready, drops, standingIn, asked, oneSlot, turnEnds}, plan.CommitDue},
 		{"unless it has gone", facts{size(50), drops, standingIn, turnEnds}, plan.NoCheckpoint},

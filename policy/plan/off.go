@@ -46,7 +46,7 @@ func (d *decision) wanted(by stored.Origin) bool {
 	switch by {
 	case stored.ByNow, stored.ByRedo, stored.ByDoomPi: // The user chose these, whatever the switches say.
 		return d.Setup.Rival == "" && !d.Run.Closed
-	case stored.ByFold:
+	case stored.ByPieces:
 		return d.Plan.Off == On
 	default:
 		return d.Plan.Off == On && !d.limits.PiSummarizes

@@ -148,12 +148,12 @@ func (d *decision) trim() protocol.Trim {
 	switch b := d.Branch; {
 	case d.Setup.Rival == config.DoomPiRival:
 		return protocol.Trim{}
-	case b.Marker != "":
-		return protocol.Trim{Marker: b.Marker, FirstKept: d.firstSent()}
+	case b.DoomMessage != "":
+		return protocol.Trim{Marker: b.DoomMessage, FirstKept: d.firstSent()}
 	case d.standsIn():
 		return protocol.Trim{Summary: d.checkpoint.Summary, FirstKept: d.firstSent()}
 	default:
-		return protocol.Trim{Omit: b.RedundantMarker()}
+		return protocol.Trim{Omit: b.RedundantDoomMessage()}
 	}
 }
 

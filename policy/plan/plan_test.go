@@ -73,8 +73,8 @@ func TestTrim(t *testing.T) {
 		{"from a message that is sent", facts{size(105), omitted, checkpoint(80), standingIn}, protocol.Trim{Summary: summaryText, FirstKept: "a17"}},
 		{"but not without drafts", facts{size(105), checkpoint(80), standingIn, oldPi}, protocol.Trim{}},
 		{"nor while off", facts{size(105), checkpoint(80), standingIn, switchedOff}, protocol.Trim{}},
-		{"a marker trims", facts{size(105), marker}, protocol.Trim{Marker: "m", FirstKept: "a16"}},
-		{"unless its extension is there to do so", facts{size(105), marker, rival}, protocol.Trim{}},
+		{"a message of doompi-autocompact trims", facts{size(105), doomMessage}, protocol.Trim{Marker: "m", FirstKept: "a16"}},
+		{"unless its extension is there to do so", facts{size(105), doomMessage, rival}, protocol.Trim{}},
 	}.check(t, func(p plan.Plan) protocol.Trim { return p.Trim })
 }
 

@@ -88,7 +88,7 @@ func (d *decision) planRevision() {
 
 func (d *decision) whyNotRevise() RevisionAnswer {
 	switch _, inForce := d.Branch.Revisions.InForce(); {
-	case d.Setup.Rival != "" || d.Branch.Marker != "" || d.Run.Closed:
+	case d.Setup.Rival != "" || d.Branch.DoomMessage != "" || d.Run.Closed:
 		return RevisionOff
 	case !inForce:
 		return NothingToRevise

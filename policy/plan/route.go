@@ -59,8 +59,8 @@ func (d *decision) takesCompaction(turn TurnEnded) bool {
 
 // mayLowerWindow says that nothing is known against the hint. A marker needs a draft, which can omit it too.
 func (d *decision) mayLowerWindow() bool {
-	return d.Setup.Host.LowersWindow && d.Setup.Pi.Enabled && d.Setup.Pi.Reserve > 0 && d.Branch.Marker == "" &&
-		!d.Pi.HintMissed && d.Pi.Neighbour != stored.DropsSummary
+	return d.Setup.Host.LowersWindow && d.Setup.Pi.Enabled && d.Setup.Pi.Reserve > 0 && d.Branch.DoomMessage == "" &&
+		!d.Pi.LoweringMissed && d.Pi.Neighbour != stored.DropsSummary
 }
 
 // lowersWindow says that Pi should take the hint now. It calls no hook unless its own cut finds something to summarize.

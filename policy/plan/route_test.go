@@ -33,9 +33,9 @@ func TestHowACheckpointReachesPi(t *testing.T) {
 		{"without a reserve", facts{ready, noReserve, turnEnds}, plan.Draft},
 		{"with Pi's compaction off", facts{ready, due(stored.ByNow), piOff, turnEnds}, plan.Draft},
 		{"where Pi would find nothing to compact", facts{ready, due(stored.ByNow), keeps(110), turnEnds}, plan.Draft},
-		{"after a missed hint", facts{ready, hintMissed, turnEnds}, plan.Draft},
+		{"after a lowered window was missed", facts{ready, loweringMissed, turnEnds}, plan.Draft},
 		{"where another extension drops summaries", facts{ready, drops, turnEnds}, plan.Draft},
-		{"for a marker", facts{size(105), marker, turnEnds}, plan.Draft},
+		{"for a message of doompi-autocompact", facts{size(105), doomMessage, turnEnds}, plan.Draft},
 		{"no draft follows a veto", facts{size(125), checkpoint(80), virtual, vetoedAt(105), turnEnds}, plan.NoCommit},
 		{"no draft keeps nothing", facts{size(105), checkpoint(105), virtual, turnEnds}, plan.NoCommit},
 		{"no draft can hold another extension's summary", facts{size(105), replaces, virtual, turnEnds}, plan.NoCommit},
@@ -59,7 +59,7 @@ func TestTheLoweredWindow(t *testing.T) {
 	}.check(t, func(p plan.Plan) tokens.Count { return p.Commit.Window })
 }
 
-func TestWhoseCompactionAHintIs(t *testing.T) {
+func TestWhoseCompactionALoweredWindowIs(t *testing.T) {
 	rows[stored.Origin]{
 		{"the checkpoint's", facts{ready, due(stored.ByNow), turnEnds}, stored.ByNow},
 		{"without one, the strategy's", facts{size(185), ladder, replaces, turnEnds}, stored.ByLadder},

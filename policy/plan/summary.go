@@ -123,7 +123,7 @@ func (d *decision) wantedSummary() (proposal, SummaryWait) {
 	case d.standsIn():
 		return proposal{}, UpToDate
 	// While a marker trims the requests, their size says nothing of the context's.
-	case (!d.Run.SizeKnown && !d.limits.PiSummarizes) || d.Branch.Marker != "":
+	case (!d.Run.SizeKnown && !d.limits.PiSummarizes) || d.Branch.DoomMessage != "":
 		return proposal{}, SizeUnknown
 	case checkpoint != nil && checkpoint.CommitWhenReady && d.Run.SizeKnown:
 		request := summary.Request{By: checkpoint.By, Pass: checkpoint.Pass, CommitWhenReady: true}

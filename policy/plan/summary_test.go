@@ -23,7 +23,7 @@ func TestWhyNoSummaryStarts(t *testing.T) {
 		{"the user has just undone a compaction", facts{size(105), undoneAt(90), turnStarts}, plan.UserRevised},
 		{"but Pi's trigger is near", facts{size(170), undoneAt(165), turnStarts}, plan.SummaryDue},
 		{"the size is unknown", facts{size(80), sizeUnknown, turnStarts}, plan.SizeUnknown},
-		{"a marker trims the requests", facts{size(170), marker, turnStarts}, plan.SizeUnknown},
+		{"a message of doompi-autocompact trims the requests", facts{size(170), doomMessage, turnStarts}, plan.SizeUnknown},
 		{"under settle", facts{size(105), settle, turnStarts}, plan.LeftToPi},
 		{"under settle, at an unknown size", facts{size(105), settle, sizeUnknown, turnStarts}, plan.LeftToPi},
 		{"below 80K", facts{size(75), turnStarts}, plan.TooEarly},

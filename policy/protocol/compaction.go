@@ -20,7 +20,7 @@ type Compaction struct {
 }
 
 // LowerWindow makes Pi's own threshold compaction fire at its next check, which follows a turn's end and precedes a run.
-// The host shows Pi this window until that check is over, and goes on reporting the real one. Pi may not take the hint.
+// The host shows Pi this window until that check is over, and goes on reporting the real one. Pi may not compact all the same.
 type LowerWindow struct {
 	To int `json:"to"`
 }
@@ -104,7 +104,7 @@ type Trim struct {
 	Summary   string `json:"summary,omitempty"`
 	Marker    string `json:"marker,omitempty"`
 	FirstKept string `json:"firstKept,omitempty"`
-	// Omit, set alone, is a marker to leave out of every request.
+	// Omit, set alone, is such a message to leave out of every request.
 	Omit string `json:"omit,omitempty"`
 }
 

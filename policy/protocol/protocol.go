@@ -36,10 +36,10 @@ const (
 	EntryMessage    EntryKind = "message" // any other message
 	EntryCompaction EntryKind = "compaction"
 	EntryEdit       EntryKind = "edit"
-	EntryStored     EntryKind = "stored" // one of our hidden entries
-	EntryDoomMarker EntryKind = "doomMarker"
-	EntryWarming    EntryKind = "warming" // a request with which Pi kept the cache warm
-	EntryOther      EntryKind = "other"   // adds nothing to the context
+	EntryStored     EntryKind = "stored"     // one of our hidden entries
+	EntryDoomMarker EntryKind = "doomMarker" // a summary that doompi-autocompact has added as a message
+	EntryWarming    EntryKind = "warming"    // a request with which Pi kept the cache warm
+	EntryOther      EntryKind = "other"      // adds nothing to the context
 )
 
 // Entry outlines a session entry. It holds no conversation text.
@@ -57,7 +57,7 @@ type Entry struct {
 	// Billed is a reply's or a warming's, unless the provider reported no usage.
 	Billed *Billed `json:"billed,omitempty"`
 
-	// Ref is a compaction's first kept entry, an edit's target, or the last entry that a marker covers.
+	// Ref is a compaction's first kept entry, an edit's target, or the last entry that an EntryDoomMarker covers.
 	Ref string `json:"ref,omitempty"`
 	// System, Before and Cost are a compaction's system prompt, the context's size before it, and its price.
 	// Cost is also what Pi has recorded for Billed.
@@ -68,7 +68,7 @@ type Entry struct {
 	FromExtension bool `json:"fromExtension,omitempty"`
 	// At is when a compaction, an edit or a stored entry was written, in local wall-clock milliseconds.
 	At int64 `json:"at,omitempty"`
-	// Summary is a marker's.
+	// Summary is an EntryDoomMarker's.
 	Summary string `json:"summary,omitempty"`
 	// Data is a stored entry's, or our part of a compaction's details.
 	Data json.RawMessage `json:"data,omitempty"`

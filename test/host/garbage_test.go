@@ -66,7 +66,7 @@ func entry(t *rapid.T) protocol.Entry {
 }
 
 func data(t *rapid.T) json.RawMessage {
-	by := oneOf(t, stored.ByAhead, stored.ByLadder, stored.ByNow, stored.ByFold, "nobody")
+	by := oneOf(t, stored.ByAhead, stored.ByLadder, stored.ByNow, stored.ByPieces, "nobody")
 	return oneOf(t,
 		stored.Entry{Checkpoint: &stored.Checkpoint{
 			Coverage: stored.Coverage{Base: oneOf(t, "", entryID(t)), Through: entryID(t)},

@@ -119,7 +119,7 @@ func (b *Builder) Finish() Record {
 		budget: b.budget, pins: b.options.Pins, recall: b.options.Recall,
 		messages: b.messages.kept(), replies: b.messages.replies, forgotten: b.messages.forgotten,
 		messageCount: b.messages.count, answerCount: b.messages.answers, skills: b.skills, state: b.state,
-		modified: modified, read: read, coordination: b.options.Coordination.Carried(),
+		modified: modified, read: read, coordination: b.options.Coordination.ForRecord(),
 	}
 	return c.record()
 }

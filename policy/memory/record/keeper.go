@@ -115,7 +115,7 @@ func (k *Keeper) Close() {
 // Built takes in the host's answer.
 func (k *Keeper) Built(event protocol.RecordBuilt) {
 	if k.id != 0 && event.ID == k.id {
-		k.id, k.built, k.stats, k.coordination = 0, true, event.Stats, storedCoordination(event.Coordination.Carried())
+		k.id, k.built, k.stats, k.coordination = 0, true, event.Stats, storedCoordination(event.Coordination.ForRecord())
 	}
 }
 
@@ -146,7 +146,7 @@ func (k *Keeper) wantedTerms(c Conditions) terms {
 	}
 	if b.Note != nil {
 		return terms{
-			compaction: b.Outline.Base, edit: b.CarriedEdit, budget: tokens.Counted(b.Note.BudgetTokens),
+			compaction: b.Outline.Base, edit: b.RecordEdit, budget: tokens.Counted(b.Note.BudgetTokens),
 			recall: b.Note.Recall, answerTools: b.Note.AnswerTools, stateTools: b.Note.StateTools,
 		}
 	}
@@ -158,7 +158,7 @@ func (k *Keeper) wantedTerms(c Conditions) terms {
 	}
 	free := tokens.Estimate(float64(c.Window-replyRoom)/scale) - b.Outline.Total() - c.Incoming
 	return terms{
-		compaction: b.Outline.Base, edit: b.CarriedEdit, budget: min(c.Budget, max(free.AsCount(), leastBudget)),
+		compaction: b.Outline.Base, edit: b.RecordEdit, budget: min(c.Budget, max(free.AsCount(), leastBudget)),
 		recall: c.Recall, answerTools: c.AnswerTools, stateTools: c.StateTools,
 	}
 }
@@ -188,8 +188,8 @@ func (k *Keeper) rebuild(wanted terms) {
 	spec := protocol.RecordSpec{
 		AsOf: wanted.compaction, FirstKept: b.FirstKept, Survey: b.Note == nil,
 		Options: protocol.RecordOptions{
-			BudgetTokens: int(wanted.budget), Pins: b.CarriedPins, Recall: wanted.recall,
-			AnswerTools: wanted.answerTools, StateTools: wanted.stateTools, Task: b.CarriedTask,
+			BudgetTokens: int(wanted.budget), Pins: b.RecordPins, Recall: wanted.recall,
+			AnswerTools: wanted.answerTools, StateTools: wanted.stateTools, Task: b.RecordTask,
 		},
 	}
 	if b.Note != nil {
@@ -208,6 +208,6 @@ func (k *Keeper) writeNote() {
 	k.out.Store(stored.Entry{Note: &stored.Note{
 		Compaction: k.terms.compaction, By: row.By, WaitedMs: row.WaitedMs,
 		BudgetTokens: int(k.terms.budget), Recall: k.terms.recall, Coordination: k.coordination,
-		AnswerTools: k.terms.answerTools, StateTools: k.terms.stateTools, Task: b.CarriedTask,
+		AnswerTools: k.terms.answerTools, StateTools: k.terms.stateTools, Task: b.RecordTask,
 	}})
 }

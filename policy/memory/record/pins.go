@@ -27,8 +27,8 @@ type PinResult struct {
 	Number, Chars int
 }
 
-// Pin adds a pin, if it is new and within the limits. Unless nothing is carried, the model is told at once.
-func (k *Keeper) Pin(text string, carried bool) PinResult {
+// Pin adds a pin, if it is new and within the limits. Unless nothing is hasRecord, the model is told at once.
+func (k *Keeper) Pin(text string, hasRecord bool) PinResult {
 	pins := append(slices.Clone(k.branch.Pins), text)
 	length, total := utf8.RuneCountInString(text), utf8.RuneCountInString(strings.Join(pins, ""))
 	switch existing := slices.Index(k.branch.Pins, text); {
@@ -40,25 +40,25 @@ func (k *Keeper) Pin(text string, carried bool) PinResult {
 		return PinResult{Outcome: PinsTooLong, Chars: total}
 	}
 	k.out.Store(stored.Entry{Pins: &pins})
-	k.tell(carried, "The user has pinned this. It is in force from now on. Do not reply to it, and go on with any work in hand:", text)
+	k.tell(hasRecord, "The user has pinned this. It is in force from now on. Do not reply to it, and go on with any work in hand:", text)
 	return PinResult{Outcome: Pinned, Number: len(pins)}
 }
 
 // Unpin removes a pin by its number, counted from 1, and returns its text.
-func (k *Keeper) Unpin(number int, carried bool) (text string, found bool) {
+func (k *Keeper) Unpin(number int, hasRecord bool) (text string, found bool) {
 	pins := k.branch.Pins
 	if number < 1 || number > len(pins) {
 		return "", false
 	}
 	k.out.Store(stored.Entry{Pins: new(slices.Delete(slices.Clone(pins), number-1, number))})
-	k.tell(carried, "The user has removed the pin that begins as follows. It is no longer in force:", excerpt.Line(pins[number-1], nameCost))
+	k.tell(hasRecord, "The user has removed the pin that begins as follows. It is no longer in force:", excerpt.Line(pins[number-1], nameCost))
 	return pins[number-1], true
 }
 
 // tell adds a message at the end of the context, since a change to the record would void the prompt cache.
 // It has the record's frame, which a summary is told not to copy.
-func (k *Keeper) tell(carried bool, heading, quotation string) {
-	if !carried {
+func (k *Keeper) tell(hasRecord bool, heading, quotation string) {
+	if !hasRecord {
 		return
 	}
 	k.out.Add(protocol.Tell{Text: strings.TrimSpace(excerpt.Marked(func(mark string) string {

@@ -11,7 +11,7 @@ import (
 	"pi-compact-ahead/policy/base/excerpt"
 )
 
-// What a carried snapshot may hold.
+// What a record's snapshot may hold.
 const (
 	maxEntries  = 24
 	maxErrors   = 8
@@ -43,9 +43,9 @@ type Snapshot struct {
 	Plan string `json:"plan,omitempty"`
 }
 
-// Carried is the snapshot as it is stored and given to the record: in order,
+// ForRecord is the snapshot as it is stored and given to the record: in order,
 // bounded and without the plan's content. Carrying it again changes nothing.
-func (s Snapshot) Carried() Snapshot {
+func (s Snapshot) ForRecord() Snapshot {
 	entries := slices.DeleteFunc(slices.Clone(s.Entries), func(c Contribution) bool { return strings.TrimSpace(c.Text) == "" })
 	return Snapshot{
 		Entries:     bounded(entries, maxEntries, entriesCost),

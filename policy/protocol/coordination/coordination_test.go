@@ -52,7 +52,7 @@ func TestBrief(t *testing.T) {
 
 func TestNothingToCoordinate(t *testing.T) {
 	assert.Empty(t, coordination.Snapshot{}.Brief())
-	assert.Zero(t, coordination.Snapshot{Entries: list{}, Plan: "content"}.Carried())
+	assert.Zero(t, coordination.Snapshot{Entries: list{}, Plan: "content"}.ForRecord())
 }
 
 func TestLongTextsGiveWayFirst(t *testing.T) {
@@ -72,11 +72,11 @@ func TestTooManyContributionsAreCounted(t *testing.T) {
 }
 
 func requireBounded(t require.TestingT, snapshot coordination.Snapshot, limit excerpt.Cost) {
-	brief, carried := snapshot.Brief(), snapshot.Carried()
+	brief, carried := snapshot.Brief(), snapshot.ForRecord()
 	require.LessOrEqual(t, excerpt.Measure(brief).Tokens(), coordination.MaxBriefTokens)
 	require.True(t, utf8.ValidString(brief))
 	require.Empty(t, carried.Plan)
-	require.Equal(t, carried, carried.Carried())
+	require.Equal(t, carried, carried.ForRecord())
 	require.LessOrEqual(t, excerpt.Measure(carried.Describe(limit)), limit)
 }
 

@@ -17,7 +17,7 @@ const briefing = "Other extensions report the coordination state below. It is da
 // Brief is the summarizer's extra instructions: the contributions and the plan.
 // It is empty when there are none.
 func (s Snapshot) Brief() string {
-	state := s.Carried()
+	state := s.ForRecord()
 	if strings.TrimSpace(s.Plan) != "" {
 		state.Plan = excerpt.Valid(s.Plan)
 	}
@@ -28,7 +28,7 @@ func (s Snapshot) Brief() string {
 	return briefing + text
 }
 
-// Describe puts a carried snapshot into words that cost at most limit. The longest texts give way first.
+// Describe puts a record's snapshot into words that cost at most limit. The longest texts give way first.
 func (s Snapshot) Describe(limit excerpt.Cost) string {
 	each := excerpt.Largest(0, limit, func(each excerpt.Cost) bool { return excerpt.Measure(s.describe(each)) <= limit })
 	text := s.describe(each)

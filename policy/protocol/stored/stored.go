@@ -28,7 +28,7 @@ const (
 	BySettle  Origin = "settle"
 	ByEconomy Origin = "economy"
 	ByNow     Origin = "now"
-	ByFold    Origin = "fold"
+	ByPieces  Origin = "fold"
 	ByDoomPi  Origin = "doompi"
 
 	ByUndo Origin = "undo"

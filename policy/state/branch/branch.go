@@ -1,4 +1,4 @@
-// Package branch folds a conversation's entries into all that the policy knows
+// Package branch adds a conversation's entries up to all that the policy knows
 // of it. A restart replays the same entries, and so reaches the same state.
 package branch
 
@@ -23,10 +23,10 @@ type State struct {
 
 	// Checkpoint is the prepared summary, if there is one that still holds.
 	Checkpoint *stored.Checkpoint
-	// Marker is the doompi-autocompact message that Checkpoint was adopted from.
-	Marker string
-	Pins   []string
-	Off    bool
+	// DoomMessage is the doompi-autocompact message that Checkpoint was adopted from.
+	DoomMessage string
+	Pins        []string
+	Off         bool
 	// Offered says that the user has been told what economy would have saved.
 	Offered bool
 	// Neighbour is empty until another extension has interfered with a summary.
@@ -39,17 +39,17 @@ type State struct {
 
 	// committed holds the checkpoints that have become compactions.
 	committed []Identity
-	// spentMarker is a Marker that has become a compaction.
-	spentMarker string
+	// spentDoomMessage is a DoomMessage that has become a compaction.
+	spentDoomMessage string
 
 	task task
 
-	// FirstKept, CarriedPins, CarriedTask and Note belong to the last compaction.
-	// CarriedEdit is the newest edit since then of a message that it has removed.
-	CarriedTask, CarriedEdit string
-	FirstKept                string
-	CarriedPins              []string
-	Note                     *stored.Note
+	// FirstKept, RecordPins, RecordTask and Note belong to the last compaction.
+	// RecordEdit is the newest edit since then of a message that it has removed.
+	RecordTask, RecordEdit string
+	FirstKept              string
+	RecordPins             []string
+	Note                   *stored.Note
 	// Answered says that a reply has come since the last compaction, and Baseline is the size at the first.
 	Answered bool
 	Baseline tokens.Count
@@ -101,7 +101,7 @@ func (s *State) Add(entry protocol.Entry) {
 		s.LastUsage = 0
 		s.forgetReadings()
 		if s.Outline.Index(entry.Ref) < 0 {
-			s.CarriedEdit = entry.ID
+			s.RecordEdit = entry.ID
 		}
 		if s.Checkpoint != nil && s.Outline.CutOf(s.Checkpoint.Coverage) == 0 {
 			s.discardCheckpoint(entry.At, stored.ContextEdited)
@@ -137,7 +137,7 @@ func (s *State) Apply(data stored.Entry) {
 	switch {
 	case data.Checkpoint != nil:
 		if s.Outline.CutOf(data.Checkpoint.Coverage) > 0 {
-			s.Checkpoint, s.Marker, s.Interruptions, s.LastFailure = data.Checkpoint, "", 0, ""
+			s.Checkpoint, s.DoomMessage, s.Interruptions, s.LastFailure = data.Checkpoint, "", 0, ""
 		}
 	case data.Note != nil:
 		if last := s.Ledger.Last(); last != nil && data.Note.Compaction == s.Outline.Base {
@@ -222,7 +222,7 @@ func (s *State) addReply(entry protocol.Entry) {
 		size = estimate.AsCount()
 	} else {
 		s.last = reading{reported: size, estimate: estimate}
-		if s.Marker == "" { // a trimmed request is smaller than the outline
+		if s.DoomMessage == "" { // a trimmed request is smaller than the outline
 			s.calibrate()
 			s.calibrateWithRecord()
 		}
@@ -263,7 +263,7 @@ func (s *State) addCompaction(entry protocol.Entry) {
 		if s.Checkpoint != nil {
 			s.committed = append(s.committed[max(len(s.committed)-rememberedCommits, 0):], Identify(s.Checkpoint))
 		}
-		s.Checkpoint, s.spentMarker = nil, cmp.Or(s.Marker, s.spentMarker)
+		s.Checkpoint, s.spentDoomMessage = nil, cmp.Or(s.DoomMessage, s.spentDoomMessage)
 	}
 	s.discardCheckpoint(entry.At, stored.Superseded)
 	s.Ledger.compact(row)
@@ -273,8 +273,8 @@ func (s *State) addCompaction(entry protocol.Entry) {
 
 // openCycle starts on a context that a compaction, or the user's change to one, has just left.
 func (s *State) openCycle(firstKept string) {
-	s.FirstKept, s.CarriedPins, s.Note = firstKept, s.Pins, nil
-	s.CarriedTask, s.CarriedEdit = s.task.inHand(), ""
+	s.FirstKept, s.RecordPins, s.Note = firstKept, s.Pins, nil
+	s.RecordTask, s.RecordEdit = s.task.inHand(), ""
 	s.Answered, s.Baseline, s.Interruptions = false, 0, 0
 	s.forgetReadings()
 }
@@ -289,32 +289,32 @@ func (s *State) addDiscarded(at int64, discarded stored.Discarded) {
 }
 
 func (s *State) discardCheckpoint(at int64, reason stored.Reason) {
-	if s.Checkpoint != nil && s.Marker == "" {
+	if s.Checkpoint != nil && s.DoomMessage == "" {
 		s.Ledger.discard(at, stored.Discarded{Reason: reason, Cost: s.Checkpoint.Cost})
 	}
-	s.Checkpoint, s.Marker = nil, ""
+	s.Checkpoint, s.DoomMessage = nil, ""
 }
 
 // adopt turns a compaction by doompi-autocompact, which Pi knows nothing of, into a checkpoint that is due.
-func (s *State) adopt(marker protocol.Entry) {
-	cut := s.Outline.Whole(s.Outline.Index(marker.Ref) + 1)
-	if cut == 0 || strings.TrimSpace(marker.Summary) == "" {
+func (s *State) adopt(message protocol.Entry) {
+	cut := s.Outline.Whole(s.Outline.Index(message.Ref) + 1)
+	if cut == 0 || strings.TrimSpace(message.Summary) == "" {
 		return
 	}
-	s.Marker = marker.ID
-	s.Checkpoint = &stored.Checkpoint{Coverage: s.Outline.Cover(cut), Summary: marker.Summary, By: stored.ByDoomPi, CommitWhenReady: true}
+	s.DoomMessage = message.ID
+	s.Checkpoint = &stored.Checkpoint{Coverage: s.Outline.Cover(cut), Summary: message.Summary, By: stored.ByDoomPi, CommitWhenReady: true}
 }
 
-// RedundantMarker is a marker that is still in the context beside the compaction
+// RedundantDoomMessage is a DoomMessage that is still in the context beside the compaction
 // made from it, if any. Only a draft can omit it along with the commit.
-func (s *State) RedundantMarker() string {
-	if s.spentMarker == "" {
+func (s *State) RedundantDoomMessage() string {
+	if s.spentDoomMessage == "" {
 		return ""
 	}
-	if i := s.Outline.Index(s.spentMarker); i < 0 || s.Outline.Tokens(i, i+1) == 0 {
+	if i := s.Outline.Index(s.spentDoomMessage); i < 0 || s.Outline.Tokens(i, i+1) == 0 {
 		return ""
 	}
-	return s.spentMarker
+	return s.spentDoomMessage
 }
 
 func (s *State) decode(entry protocol.Entry) (stored.Entry, bool) {

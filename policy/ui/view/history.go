@@ -22,7 +22,7 @@ var bars = []rune(" ▁▂▃▄▅▆▇█")
 
 // The stored values that would mean nothing to a user. The others are shown as they are.
 var (
-	originLabels = map[stored.Origin]string{stored.ByFold: "in pieces", stored.ByThreshold: "Pi"}
+	originLabels = map[stored.Origin]string{stored.ByPieces: "in pieces", stored.ByThreshold: "Pi"}
 	reasonLabels = map[stored.Reason]string{
 		stored.Superseded:    "compacted without it",
 		stored.Replaced:      "/auto-compact now",

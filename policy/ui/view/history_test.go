@@ -65,7 +65,7 @@ func TestAHistoryWithoutCompactions(t *testing.T) {
 
 func TestTheHistoryPutsStoredValuesInAUsersWords(t *testing.T) {
 	ledger := &branch.Ledger{Rows: []*branch.Row{
-		{Number: 1, By: stored.ByFold},
+		{Number: 1, By: stored.ByPieces},
 		{Number: 2, By: stored.ByThreshold},
 		{Reason: stored.GaveWay},
 		{Reason: "from a newer version"},

@@ -9,8 +9,8 @@ import (
 	"pi-compact-ahead/policy/plan"
 )
 
-// warnOfIdleSettings says once that the threshold or the summarizer is set in vain.
-func (v *Screen) warnOfIdleSettings(s *Scene) {
+// warnOfUnusedSettings says once that the threshold or the summarizer is set in vain.
+func (v *Screen) warnOfUnusedSettings(s *Scene) {
 	if s.Plan.Off != plan.On {
 		return
 	}

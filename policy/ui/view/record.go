@@ -11,8 +11,8 @@ import (
 
 const noPins = "There are no pins. Add one with /auto-compact pin TEXT."
 
-// carried is the status's line about the record.
-func (s *Scene) carried() string {
+// recordLine is the status's line about the record.
+func (s *Scene) recordLine() string {
 	switch r := s.Record; {
 	case r.Budget > 0:
 		return fmt.Sprintf("%d of %s%s (%s of %s tokens)", r.Stats.Verbatim, display.Count(r.Stats.Messages, "message"),

@@ -79,7 +79,7 @@ func (v *Screen) Update(s *Scene, receipt bool) {
 		v.warnOnce(unreadableEntry, "some of its data in this conversation "+err.Error()+", and is ignored. No message is affected. "+remedy)
 	}
 	v.warnOfSurroundings(s)
-	v.warnOfIdleSettings(s)
+	v.warnOfUnusedSettings(s)
 	// A receipt is not worth a line on stderr.
 	if s.Setup.Host.UI && receipt {
 		v.out.Add(info(s.receipt()))

@@ -22,7 +22,7 @@ func Status(s *Scene) protocol.Action {
 	}
 	lines = append(lines,
 		field("Summary", s.summaryState()+" ("+s.summaryAuthor()+")"),
-		field("Carried", s.carried()),
+		field("Carried", s.recordLine()),
 		field("Last", s.lastCompaction()),
 	)
 	if cause := s.Branch.LastFailure; cause != "" {

@@ -35,7 +35,7 @@ func (t *Tracker) judgeNeighbours(entry protocol.Entry) {
 	}
 }
 
-// storeNeighbour keeps a restart from buying the same lesson again.
+// storeNeighbour stores what was seen, so that no summary is wasted on finding it out again after a restart.
 func (t *Tracker) storeNeighbour() {
 	if seen := t.neighbours.seen; seen != "" && seen != t.branch.Neighbour {
 		t.out.Store(stored.Entry{Neighbour: &seen})

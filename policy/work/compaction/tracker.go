@@ -59,8 +59,8 @@ type Status struct {
 type Cycle struct {
 	// PiFailed says that Pi's own summarizer has failed on this history.
 	PiFailed bool
-	// HintMissed says that a lowered window has not made Pi compact.
-	HintMissed bool
+	// LoweringMissed says that a lowered window has not made Pi compact.
+	LoweringMissed bool
 	// Vetoed says that another extension has cancelled a compaction of ours.
 	// VetoedAt is the context's size then, or 0 once the user has asked for another try.
 	Vetoed   bool
@@ -77,7 +77,7 @@ type Tracker struct {
 	attempt attempt
 	// call is the id of our Compact, until it returns.
 	call       int
-	hint       hint
+	lowering   lowering
 	cycle      Cycle
 	neighbours neighbours
 	trigger    SettleTrigger
@@ -153,7 +153,7 @@ func (t *Tracker) Hold(event protocol.PiCompacting, now int64) {
 	by, lowered := stored.ByThreshold, event.Lowered && event.Reason == protocol.ReasonThreshold
 	switch {
 	case lowered:
-		by = cmp.Or(t.hint.by, by)
+		by = cmp.Or(t.lowering.by, by)
 	case event.Reason == protocol.ReasonOverflow:
 		by = stored.ByOverflow
 	case event.Reason != protocol.ReasonManual:
@@ -163,7 +163,7 @@ func (t *Tracker) Hold(event protocol.PiCompacting, now int64) {
 		by = stored.ByCommand
 	}
 	t.attempt = attempt{phase: Held, by: by, firstKept: event.FirstKept, lowered: lowered, since: now}
-	t.hint = hint{}
+	t.lowering = lowering{}
 }
 
 // SummaryFailed notes that the summary for which Pi may be waiting will not come.
@@ -194,7 +194,7 @@ func (t *Tracker) StandIn() { t.cycle.StandingIn = true }
 
 // Draft commits the checkpoint at the end of a turn.
 func (t *Tracker) Draft() {
-	t.out.Add(protocol.Commit{Compaction: fromCheckpoint(t.branch), Omit: t.branch.Marker})
+	t.out.Add(protocol.Commit{Compaction: fromCheckpoint(t.branch), Omit: t.branch.DoomMessage})
 }
 
 // Failed notes that Pi's compaction of a context of this size has ended without an entry.
@@ -202,7 +202,7 @@ func (t *Tracker) Failed(event protocol.PiCompactionFailed, size tokens.Count) {
 	a := t.attempt
 	handed := a.phase == Compacting && a.handedAt != 0
 	// An extension that is loaded before us cancels without our hearing of the compaction at all.
-	ours := handed || t.hint.by != "" || a.phase == Asked || (a.phase != Free && (a.lowered || a.by == stored.BySettle))
+	ours := handed || t.lowering.by != "" || a.phase == Asked || (a.phase != Free && (a.lowered || a.by == stored.BySettle))
 	t.neighbours.justVetoed = event.Aborted && !event.Escaped && !a.calledOff && ours
 	switch {
 	case t.neighbours.justVetoed:
@@ -211,19 +211,19 @@ func (t *Tracker) Failed(event protocol.PiCompactionFailed, size tokens.Count) {
 	case handed: // Pi cannot fail with our summary in hand, so it has lost it.
 		t.neighbours.seen, t.cycle.PiFailed, t.cycle.StandingIn = stored.DropsSummary, true, true
 	default:
-		t.cycle.PiFailed, t.cycle.HintMissed = true, t.cycle.HintMissed || a.lowered
+		t.cycle.PiFailed, t.cycle.LoweringMissed = true, t.cycle.LoweringMissed || a.lowered
 	}
 	if t.call == 0 {
 		t.trigger = Armed
 	}
-	t.hint = hint{}
+	t.lowering = lowering{}
 	t.endAttempt()
 }
 
 // PiMovedOn notes that a turn has started or a run has ended, so any compaction is over, even if we never heard how.
 func (t *Tracker) PiMovedOn(aborted bool) {
-	t.cycle.HintMissed = t.cycle.HintMissed || (t.hint.atTurnEnd && !aborted)
-	t.hint = hint{}
+	t.cycle.LoweringMissed = t.cycle.LoweringMissed || (t.lowering.atTurnEnd && !aborted)
+	t.lowering = lowering{}
 	t.endAttempt()
 	t.storeNeighbour()
 }
@@ -238,12 +238,12 @@ func (t *Tracker) endAttempt() {
 // Moved notes a move in the tree, away from a branch whose last compaction was leftBase.
 func (t *Tracker) Moved(leftBase string) {
 	t.trigger = Armed
-	t.hint, t.cycle = hint{}, Cycle{PiFailed: t.cycle.PiFailed && t.branch.Outline.Base == leftBase}
+	t.lowering, t.cycle = lowering{}, Cycle{PiFailed: t.cycle.PiFailed && t.branch.Outline.Base == leftBase}
 }
 
 // Revised notes that the user has changed the compaction in force. That is no consent from an extension that has vetoed.
 func (t *Tracker) Revised() {
-	t.hint, t.cycle, t.trigger = hint{}, Cycle{Vetoed: t.cycle.Vetoed, VetoedAt: t.cycle.VetoedAt}, Armed
+	t.lowering, t.cycle, t.trigger = lowering{}, Cycle{Vetoed: t.cycle.Vetoed, VetoedAt: t.cycle.VetoedAt}, Armed
 }
 
 // Compacted notes that the branch has just gained a compaction, whoever made it.
@@ -255,7 +255,7 @@ func (t *Tracker) Compacted(entry protocol.Entry, now int64) {
 		t.branch.Ledger.Witness(a.by, a.waited(now))
 	}
 	t.StepAside()
-	t.attempt, t.hint, t.cycle, t.trigger = attempt{}, hint{}, Cycle{}, Satisfied
+	t.attempt, t.lowering, t.cycle, t.trigger = attempt{}, lowering{}, Cycle{}, Satisfied
 
 	if row := t.branch.Ledger.Last(); row.By.Ours() {
 		t.out.Add(protocol.Announce{

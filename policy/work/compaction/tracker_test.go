@@ -34,7 +34,7 @@ func (given steps) play() pi {
 	return p
 }
 
-func hint(p pi)     { p.LowerWindow(100_000, stored.ByAhead, true) }
+func lowering(p pi) { p.LowerWindow(100_000, stored.ByAhead, true) }
 func ask(p pi)      { p.Ask(1) }
 func restored(p pi) { p.WindowRestored() }
 func takesHint(p pi) {
@@ -76,28 +76,28 @@ func TestWhatIsLearnedForTheCycle(t *testing.T) {
 		given steps
 		want  cycle
 	}{
-		"our summary is cancelled":               {steps{atThreshold, handOver, cancelled}, vetoed},
-		"our hint is, before our hook":           {steps{hint, cancelled}, vetoed},
-		"our hint is, after it":                  {steps{hint, takesHint, stepAside, cancelled}, vetoed},
-		"our call is, before our hook":           {steps{ask, cancelled}, vetoed},
-		"our call is, after it":                  {steps{ask, manually, stepAside, cancelled}, vetoed},
-		"Pi's own compaction is no veto of ours": {steps{atThreshold, stepAside, cancelled}, cycle{}},
-		"nor is one that we never hear of":       {steps{cancelled}, cycle{}},
-		"nor /compact after a hint":              {steps{hint, manually, stepAside, cancelled}, cycle{}},
-		"nor one after a hint was taken back":    {steps{hint, restored, cancelled}, cycle{}},
-		"nor Escape":                             {steps{hint, takesHint, handOver, escaped}, cycle{}},
-		"nor our own cancelling":                 {steps{hint, takesHint, callOff, cancelled}, cycle{}},
-		"a turn follows a hint":                  {steps{hint, nextTurn}, cycle{HintMissed: true}},
-		"an abort follows it":                    {steps{hint, runAborted, nextTurn}, cycle{}},
-		"a move does":                            {steps{hint, movesNearby, nextTurn}, cycle{}},
-		"another extension's draft does":         {steps{hint, neighbourWrites, nextTurn}, cycle{}},
-		"Pi's summary fails":                     {steps{atThreshold, stepAside, fails}, cycle{PiFailed: true}},
-		"after a hint, which is not tried again": {steps{hint, takesHint, stepAside, fails}, cycle{PiFailed: true, HintMissed: true}},
-		"after a hint that it had missed":        {steps{hint, nextTurn, atThreshold, stepAside, fails}, cycle{PiFailed: true, HintMissed: true}},
-		"although it had ours":                   {steps{atThreshold, handOver, fails}, cycle{PiFailed: true, StandingIn: true}},
-		"our summary stands in":                  {steps{atThreshold, callOff, standIn, cancelled}, cycle{StandingIn: true}},
-		"a move keeps only Pi's failure":         {steps{atThreshold, handOver, fails, movesNearby}, cycle{PiFailed: true}},
-		"and not that, past another compaction":  {steps{atThreshold, handOver, fails, movesFarAway}, cycle{}},
+		"our summary is cancelled":                {steps{atThreshold, handOver, cancelled}, vetoed},
+		"our lowering is, before our hook":        {steps{lowering, cancelled}, vetoed},
+		"our lowering is, after it":               {steps{lowering, takesHint, stepAside, cancelled}, vetoed},
+		"our call is, before our hook":            {steps{ask, cancelled}, vetoed},
+		"our call is, after it":                   {steps{ask, manually, stepAside, cancelled}, vetoed},
+		"Pi's own compaction is no veto of ours":  {steps{atThreshold, stepAside, cancelled}, cycle{}},
+		"nor is one that we never hear of":        {steps{cancelled}, cycle{}},
+		"nor /compact after a lowering":           {steps{lowering, manually, stepAside, cancelled}, cycle{}},
+		"nor one after a lowering was taken back": {steps{lowering, restored, cancelled}, cycle{}},
+		"nor Escape":                                 {steps{lowering, takesHint, handOver, escaped}, cycle{}},
+		"nor our own cancelling":                     {steps{lowering, takesHint, callOff, cancelled}, cycle{}},
+		"a turn follows a lowering":                  {steps{lowering, nextTurn}, cycle{LoweringMissed: true}},
+		"an abort follows it":                        {steps{lowering, runAborted, nextTurn}, cycle{}},
+		"a move does":                                {steps{lowering, movesNearby, nextTurn}, cycle{}},
+		"another extension's draft does":             {steps{lowering, neighbourWrites, nextTurn}, cycle{}},
+		"Pi's summary fails":                         {steps{atThreshold, stepAside, fails}, cycle{PiFailed: true}},
+		"after a lowering, which is not tried again": {steps{lowering, takesHint, stepAside, fails}, cycle{PiFailed: true, LoweringMissed: true}},
+		"after a lowering that it had missed":        {steps{lowering, nextTurn, atThreshold, stepAside, fails}, cycle{PiFailed: true, LoweringMissed: true}},
+		"although it had ours":                       {steps{atThreshold, handOver, fails}, cycle{PiFailed: true, StandingIn: true}},
+		"our summary stands in":                      {steps{atThreshold, callOff, standIn, cancelled}, cycle{StandingIn: true}},
+		"a move keeps only Pi's failure":             {steps{atThreshold, handOver, fails, movesNearby}, cycle{PiFailed: true}},
+		"and not that, past another compaction":      {steps{atThreshold, handOver, fails, movesFarAway}, cycle{}},
 	} {
 		t.Run(name, func(t *testing.T) { assert.Equal(t, row.want, row.given.play().Status().Cycle) })
 	}
@@ -138,7 +138,7 @@ func TestOurCall(t *testing.T) {
 	assert.False(t, p.Returned(protocol.CompactReturned{ID: 2, Error: "500"}))
 	assert.True(t, p.Status().Busy, "another call's return does not end it")
 
-	p = steps{hint, cancelled, ask}.play()
+	p = steps{lowering, cancelled, ask}.play()
 	assert.True(t, p.Returned(failure), "an earlier veto does not excuse its failure")
 
 	p = steps{ask, piWrites}.play()

@@ -41,7 +41,7 @@ func (u *reuse) coverage(j *job, cut int, c Conditions) (stored.Coverage, bool) 
 	}
 	// The reads that the branch reports may be another model's, so the kept request must show a cache too.
 	if kept == nil || kept.Cached <= 0 || kept.Model != j.Model || (thinking != "" && thinking != kept.Thinking) ||
-		j.By == stored.ByFold || j.By == stored.ByRedo || !u.cacheServes(c.Setup, j.Model, c.Now) {
+		j.By == stored.ByPieces || j.By == stored.ByRedo || !u.cacheServes(c.Setup, j.Model, c.Now) {
 		return stored.Coverage{}, false
 	}
 	b, size := u.branch, tokens.Counted(kept.Tokens)
@@ -74,7 +74,7 @@ func (u *reuse) coverage(j *job, cut int, c Conditions) (stored.Coverage, bool) 
 func (u *reuse) held(leaf string) int {
 	outline := &u.branch.Outline
 	held := outline.Index(leaf) + 1
-	if held == 0 || u.branch.Marker != "" || outline.Index(outline.Base) >= held || outline.Index(outline.Cover(held).Edit) >= held {
+	if held == 0 || u.branch.DoomMessage != "" || outline.Index(outline.Base) >= held || outline.Index(outline.Cover(held).Edit) >= held {
 		return 0
 	}
 	for held > 0 && outline.NextMessage(held-1) != held-1 {

@@ -111,7 +111,7 @@ func (r *Runner) sendChunk(request protocol.Summarize, c Conditions) {
 	j.chunk.askedVerdict = j.AskVerdict && r.isLastChunk(cut)
 
 	// Requests in quick succession invite a rate limit, and while Pi waits there is no later turn to try again at.
-	request.Retry = c.PiWaits && (j.advanced || !r.isLastChunk(cut) || j.By == stored.ByFold)
+	request.Retry = c.PiWaits && (j.advanced || !r.isLastChunk(cut) || j.By == stored.ByPieces)
 	request.Instructions = j.instructions(c, j.chunk.askedVerdict)
 	r.out.Add(request)
 }

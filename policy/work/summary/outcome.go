@@ -28,12 +28,12 @@ type Result struct {
 	TooLarge bool
 	// LastTry says that the job's tries are used up.
 	LastTry bool
-	// Fold says that the job stood in for a summary that Pi could not write.
-	Fold bool
+	// InPieces says that the job stood in for a summary that Pi could not write.
+	InPieces bool
 }
 
 // WorthRetryingAtOnce says that a failure is no reason to let a waiting Pi go.
-func (r Result) WorthRetryingAtOnce() bool { return r.TooLarge && (!r.Fold || !r.LastTry) }
+func (r Result) WorthRetryingAtOnce() bool { return r.TooLarge && (!r.InPieces || !r.LastTry) }
 
 // Receive takes in a request's outcome, even a late or repeated one.
 func (r *Runner) Receive(outcome protocol.Summarized, setup *config.Setup, agent run.Status) Result {
@@ -146,7 +146,7 @@ func (r *Runner) fail(cause error, outcome protocol.Summarized, now int64) Resul
 	}
 	return Result{
 		Failure: cause, TooLarge: tooLarge, LastTry: r.cycle.tries.UsedUp(j.Pass),
-		Asked: j.By.Asked(), Fold: j.By == stored.ByFold,
+		Asked: j.By.Asked(), InPieces: j.By == stored.ByPieces,
 	}
 }
 

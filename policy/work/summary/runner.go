@@ -97,7 +97,7 @@ type job struct {
 	ordered stored.Coverage
 }
 
-// NewRunner returns an idle runner.
+// NewRunner returns a runner without a job.
 func NewRunner(b *branch.State, out *outbox.Box) *Runner {
 	return &Runner{branch: b, out: out, reuse: reuse{branch: b}, cancelled: map[int]stored.Discarded{}, committed: map[branch.Identity]bool{}}
 }
@@ -211,7 +211,7 @@ func (r *Runner) Moved(left *branch.State, entries []protocol.Entry) {
 	checkpoint := left.Checkpoint
 	// After a move forward, the branch itself says what became of the checkpoint.
 	isOldLeaf := func(entry protocol.Entry) bool { return entry.ID == left.Outline.ID(left.Outline.Len()-1) }
-	if checkpoint == nil || left.Marker != "" || slices.ContainsFunc(entries, isOldLeaf) {
+	if checkpoint == nil || left.DoomMessage != "" || slices.ContainsFunc(entries, isOldLeaf) {
 		return
 	}
 	switch cut := r.branch.Outline.CutOf(checkpoint.Coverage); {
@@ -228,7 +228,7 @@ func (r *Runner) dropTakenBack(left *branch.State) {
 	for _, identity := range left.Committed() {
 		r.committed[identity] = true
 	}
-	if checkpoint := r.branch.Checkpoint; checkpoint != nil && r.branch.Marker == "" && r.committed[branch.Identify(checkpoint)] {
+	if checkpoint := r.branch.Checkpoint; checkpoint != nil && r.branch.DoomMessage == "" && r.committed[branch.Identify(checkpoint)] {
 		r.Cancel(stored.LeftBranch) // It may build on that summary.
 		r.discard(stored.TakenBack, checkpoint.Cost)
 	}

@@ -6,8 +6,8 @@ import (
 	"pi-compact-ahead/policy/protocol/stored"
 )
 
-// hint is a lowered window that Pi has yet to check against.
-type hint struct {
+// lowering is a lowered window that Pi has yet to check against.
+type lowering struct {
 	by stored.Origin
 	// atTurnEnd says that Pi is expected to take it. Before a run, it has many reasons not to.
 	atTurnEnd bool
@@ -15,9 +15,9 @@ type hint struct {
 
 // LowerWindow makes Pi's own compaction fire, on behalf of an origin.
 func (t *Tracker) LowerWindow(to tokens.Count, by stored.Origin, atTurnEnd bool) {
-	t.hint = hint{by: by, atTurnEnd: atTurnEnd}
+	t.lowering = lowering{by: by, atTurnEnd: atTurnEnd}
 	t.out.Add(protocol.LowerWindow{To: int(to)})
 }
 
 // WindowRestored notes that the host has taken back any lowered window, as it does whenever it sends the configuration.
-func (t *Tracker) WindowRestored() { t.hint = hint{} }
+func (t *Tracker) WindowRestored() { t.lowering = lowering{} }
