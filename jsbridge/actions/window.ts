@@ -1,4 +1,7 @@
 // Makes Pi's own compaction fire, by showing Pi a smaller window for the moment in which it checks.
+// `ctx.compact()` would abort the run and refuse prompts, and other extensions never hear of a compaction that is added
+// at a turn's end. Pi's own check has neither fault. It runs after each turn and before each prompt, once the model has
+// replied since the last compaction.
 import type { Api, Model } from "@earendil-works/pi-ai";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 

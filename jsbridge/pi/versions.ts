@@ -1,4 +1,4 @@
-// Every difference between the Pi versions that we support. docs/promises.md has the same list as a table.
+// Every difference between the Pi versions that we support. docs/promises.md lists those that a user can notice.
 import type { AgentMessage, StreamFn } from "@earendil-works/pi-agent-core";
 import type { ProviderHeaders, Usage } from "@earendil-works/pi-ai";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";

@@ -24,6 +24,12 @@ Replays Pi conversation files, or a built-in one, through the real Pi against a
 scripted model: without the extension, then under each strategy. No file is
 changed and no recorded command runs. Then times the extension beside plain Pi.
 
+Pi keeps conversations under ~/.pi/agent/sessions/. Whichever model is named,
+the only server is the benchmark's own, on loopback.
+
+The method is in go doc ./test/bench/replay, and likewise recording, questions
+and timing.
+
 `
 
 var allStrategies = []string{"settle", "ladder", "ahead", "economy"}
@@ -44,20 +50,20 @@ func parseFlags(ctx context.Context, args []string) (plan, error) {
 	flags.Usage = func() { fmt.Print(usage, flags.FlagUsagesWrapped(80)) }
 	var model modelFlags
 	model.register(flags)
-	threshold := flags.String("threshold", "", "where settle and ahead compact: a `size` such as 40% or 80K")
-	config := flags.String("config", "", "a compact-ahead.json `file` to try")
+	threshold := flags.String("threshold", "", "where settle and ahead compact: a `size` such as 40% or 80K (default the window's tier)")
+	config := flags.String("config", "", "a compact-ahead.json `file` to try; each column sets its own strategy")
 	strategies := flags.StringSlice("strategies", allStrategies, "the `names` to set beside plain Pi")
 	flags.BoolVar(&p.setup.Pauses, "pauses", false, "let the recorded time pass, without waiting for it")
 	flags.BoolVar(&p.setup.NoWarming, "no-warming", false, "turn Pi's cache warming off")
-	reread := flags.String("reread", "0", "the `tokens` read again after each compaction, such as 15K")
+	reread := flags.String("reread", "0", "the `tokens` read again after each compaction, plain Pi's too, such as 15K")
 	keep := flags.String("keep", "", "Pi's keepRecentTokens, in `tokens` (default 20K)")
-	flags.Float64Var(&p.setup.CharsPerToken, "chars-per-token", 3, "how the model counts")
-	flags.IntVar(&p.setup.SummaryTurns, "summary-turns", 8, "how many turns a summary takes")
+	flags.Float64Var(&p.setup.CharsPerToken, "chars-per-token", 3, "how the model counts; Pi's own estimate is 4")
+	flags.IntVar(&p.setup.SummaryTurns, "summary-turns", 8, "how many of the agent's requests a summary takes")
 	flags.IntVar(&p.setup.SummaryTokens, "summary-tokens", 1500, "how long a summary is")
-	flags.IntVar(&p.setup.SummaryGrowth, "summary-growth", 0, "the `tokens` that each update adds to a summary, such as 900")
+	flags.IntVar(&p.setup.SummaryGrowth, "summary-growth", 0, "the `tokens` that each update adds to a summary, such as 900, up to the length that the request states (a word is six characters)")
 	flags.BoolVar(&p.setup.LadderReady, "ladder-ready", false, "the model agrees to compact at the ladder's pass 2")
 	flags.BoolVar(&p.setup.Questions, "questions", false, "afterwards, count the facts that are in the context or one call of recall away")
-	only := flags.String("only", "", "run one `part`: replay or timing")
+	only := flags.String("only", "", "run one `part`: replay or timing (default both)")
 	out := flags.String("out", "", "the `folder` for charts (default out/ in the checkout)")
 	// scripts/bench runs in the checkout, wherever it was called.
 	from := flags.String("called-from", ".", "")

@@ -1,5 +1,7 @@
-// Bench compares the extension's strategies with plain Pi. Run it as scripts/bench;
-// docs/benchmarks.md has the method.
+// Bench compares the extension's strategies with plain Pi. Run it as scripts/bench.
+//
+// docs/benchmarks.md has the figures. The method is in the documentation of the
+// packages replay, recording, questions and timing.
 package main
 
 import (

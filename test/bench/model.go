@@ -22,10 +22,10 @@ type modelFlags struct {
 
 func (f *modelFlags) register(flags *pflag.FlagSet) {
 	flags.StringVar(&f.name, "model", "", "take prices, window and cache lifetime from `PROVIDER/ID` in Pi's catalogue (default Pi's default model)")
-	flags.StringVar(&f.window, "window", "", "another window, in `tokens`")
-	flags.Float64SliceVar(&f.prices, "prices", nil, "other prices, as `IN,OUT,READ,WRITE` in dollars a million tokens")
+	flags.StringVar(&f.window, "window", "", "another window, in `tokens`, such as 200K")
+	flags.Float64SliceVar(&f.prices, "prices", nil, "other prices, without steps, as `IN,OUT,READ,WRITE` in dollars a million tokens, such as 4,20,0.2,5")
 	flags.Lookup("prices").DefValue = ""
-	flags.DurationVar(&f.lifetime, "cache-lifetime", 0, "another `lifetime` for the cache, such as 1h")
+	flags.DurationVar(&f.lifetime, "cache-lifetime", 0, "another `lifetime` for the cache, such as 1h; Pi warms the cache only if its catalogue has one (default the model's, or 5m)")
 }
 
 func (f *modelFlags) resolve(ctx context.Context) (price.Model, error) {

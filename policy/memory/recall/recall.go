@@ -3,6 +3,29 @@
 //
 // There is no index. Each request reads the transcript once, in time that is
 // linear in its size and in memory that does not depend on it.
+//
+// # Commands and paths
+//
+// A call and its output are one result. If the query is a whole argument of some
+// calls, those come first, newest first, and as many as fit. A command gives what
+// it printed each time, and equal runs are shown once, with a count. A path gives
+// the reads that preceded an edit, then the other calls, with the text that each
+// edit replaced. If the first result read an image, the image comes too. Text
+// that does not fit keeps its start and its end.
+//
+// # Words
+//
+// The whole phrase ranks first. After it, rare words count more than common
+// ones, whole words more than parts of words, and words close together more than
+// scattered ones. Among equals the user's message wins, then a call, then the
+// newer entry. A match at a question of the assistant's shows the user's reply too.
+//
+// Of any word that gave no result, the answer says whether "from" hid it, it is
+// still in the context, or it was found nowhere. The context includes the
+// summary, the record and the system prompt.
+//
+// The slowest query is one that matches at every byte, which takes several times
+// as long as any usual one.
 package recall
 
 import (

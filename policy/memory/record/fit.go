@@ -39,7 +39,7 @@ type concession struct {
 }
 
 // concessions is the order in which a record gives way: what helps least goes first.
-// docs/record-and-recall.md has it in words.
+// docs/record-and-recall.md has an outline of it.
 func (c *contents) concessions(l *layout) []concession {
 	quarter, twelfth := c.budget/4, c.budget/12
 	// A few recent edits outlast the older messages, even if their paths are long.

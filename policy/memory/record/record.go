@@ -4,6 +4,10 @@
 //
 // Code builds it, so it holds whatever the summarizer wrote. The same options
 // and transcript always give the same bytes, which keeps the prompt cache valid.
+//
+// The record is added to each request, and never stored: no stored message
+// reaches the very next request after every kind of compaction without starting
+// a turn.
 package record
 
 import (

@@ -1,5 +1,30 @@
 // Package questions makes questions with exact answers from a conversation, and
 // puts them to a Pi that has played it. No model is needed to ask or to judge.
+//
+// Each question is a query for recall, and an answer:
+//
+//   - What a command printed: for each bash call that printed something, even if
+//     it failed. The query is the command, and the answer all of its output.
+//   - What an edit replaced: for each replacement that worked. The query is the
+//     path, and the answer all of the old text.
+//   - A file before a change: for each read that was the last before an edit or
+//     write of that file. The query is the path, and the answer all that was read.
+//   - What the user answered: for each prompt after a reply with a question in it,
+//     and each result of a question tool. The query is the last question, or the
+//     tool's first.
+//
+// Questions with the same query and answer count once, and none is left out for
+// its length. An answer must be there letter for letter and, but for an edit's
+// old text, on lines of its own. In the context it must also follow its command,
+// path or question.
+//
+// They are asked in a second Pi that resumes the conversation with compaction
+// off, so they are in no other figure. The scripted model calls recall with the
+// query alone, each time from the conversation's end.
+//
+// The score says that the answer reached the model, not that a model would ask,
+// or pick the right one of several runs. Plain Pi's summaries keep nothing here,
+// and a real model could also run a command again.
 package questions
 
 import (

@@ -1,4 +1,20 @@
 // Package recording reads a Pi conversation file as something to replay.
+//
+// Pi's three formats are read alike, also with a BOM or CRLF. Besides:
+//
+//   - A damaged line is skipped, and named by its number.
+//   - Of several branches, the one that ends at the last entry is played.
+//   - Compactions and context edits are left out, so each strategy starts from
+//     the whole history.
+//   - An aborted or failed reply that ends a run becomes a request that fails.
+//     Its input is paid for, and its content is dropped, as Pi drops it.
+//   - A call without a result gets "No result provided", as in Pi.
+//   - "!" commands, extensions' messages and branch summaries enter the context
+//     before the next prompt, and are not the user's words.
+//   - An image counts as 1,200 tokens.
+//
+// [Synthetic] makes up a conversation of reads, edits and test runs, the same
+// each time. One prompt in ten follows a pause of 5 to 42 minutes.
 package recording
 
 import "time"

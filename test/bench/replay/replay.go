@@ -1,4 +1,78 @@
 // Package replay plays a recorded conversation through the real Pi and measures what the provider saw.
+//
+// A client sends the recorded prompts, the scripted provider gives the recorded
+// replies, and stand-in tools return the recorded results. Pi builds every
+// request, and the provider counts what it is sent. Each prompt ends with its
+// number, so that one "continue" cannot pass for all of them. Summaries have
+// Pi's headings and keep nothing, so whatever survives a compaction does so by
+// construction.
+//
+// The provider has a prompt cache and reports its use. It speaks Anthropic's
+// protocol, which bills writes, or chat completions where the price list has no
+// price for them. Pi sees the prices and the cache's lifetime on the model.
+//
+// # What is counted
+//
+//   - Waits: times that Pi stood still for a summary. The two summaries that Pi
+//     makes of a split turn are one wait.
+//   - Prompts refused: those that Pi turned away. Each is sent the moment that
+//     the run before it settles.
+//   - Peak and mean context: tokens in the agent's requests, tools included.
+//   - Compactions: those that a later request shows.
+//   - Summaries paid for: every request for one, used or not.
+//   - Cost: dollars at list prices for every request, from the tokens that the
+//     provider read from its cache, wrote to it and put out. Pi's cache warming
+//     counts, and a discarded or aborted summary is paid in full.
+//   - Cost that Pi shows: Pi's own total, which lacks the requests that were
+//     interrupted or aborted.
+//   - Estimated by savings: /auto-compact savings is run at the end of each
+//     strategy's replay, and this is the estimate furthest from the cost that Pi
+//     shows. It needs --reread 15K and the usual summaries, which savings assumes.
+//   - Loss at the worst ending: the most that a strategy had spent beyond plain
+//     Pi after any request, and the ratio then.
+//   - User's messages kept: prompts that are whole in the last request, apart
+//     from the body of a skill. A clipped one does not count.
+//   - Edited files kept: paths given to edit or write that the last request still
+//     has, in the call itself or in a file list.
+//
+// # Pauses and reading again
+//
+// With --pauses, Pi and the provider share a clock that jumps ahead by the
+// recorded time: while Pi is idle before a prompt, and inside a tool call within
+// a run. It stops at each timer that falls due and lets the requests that follow
+// finish, so Pi's cache warming and an extension's timers act as they would. A
+// summary then takes a minute at most.
+//
+// With --reread, the first reply after a compaction that calls tools calls one
+// more. Its result stays in the context.
+//
+// # Hindsight
+//
+// [Hindsight] is the least that any timing of compactions could have cost. A
+// dynamic programme tries a compaction before every request, with no floor, on
+// the same prices, window, pauses and reading again.
+//
+//   - Each compaction keeps keepRecentTokens, by Pi's count or the provider's,
+//     whichever keeps less.
+//   - No summary grows: each has --summary-tokens, or the length of the run's
+//     shortest if that is less. It comes from the warm cache, at the first
+//     request that holds all it must cover, or from Pi's summarizer where that is
+//     cheaper. It takes no time, and none goes unused.
+//   - The record is as large as the strategies in the run made it, growing evenly
+//     between their compactions, and the smallest of them counts. So the figure
+//     is a little lower when no strategy compacts.
+//   - The cache is warmed only where Pi would warm it, by itself or for economy,
+//     and only if that turns out to pay.
+//
+// # What a replay cannot show
+//
+//   - The replies are fixed. A real model that has lost something may read more
+//     or less again than --reread says.
+//   - A wait under settle counts even where the user's pause would have hidden it.
+//   - The system prompt is Pi's bare one, and the stand-in tools have shorter
+//     descriptions than the real ones.
+//   - A background summary races the agent, so a compaction can move by a turn
+//     from one run to the next.
 package replay
 
 import (

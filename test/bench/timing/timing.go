@@ -2,6 +2,20 @@
 //
 // The contenders take turns, round after round, so that a busy machine slows
 // them alike. The provider answers at once, so every millisecond is Pi's.
+//
+// Pi runs in RPC mode with warm compile caches, and each figure is the median of
+// 15 rounds, or of 5 for a first answer in a long conversation. An empty
+// extension shows the price of loading any extension.
+//
+//   - Start-up: from starting the process to Pi's answer to a first command.
+//   - Start-up and a first answer: from starting the process to the answer to a prompt that is
+//     sent the moment Pi is up. This includes starting the module, which otherwise
+//     happens while the user types.
+//   - Between turns: from a reply that calls a tool to the next request. The
+//     conversation opens with that many entries and about 20K of context after a
+//     compaction, and stays below the threshold.
+//   - First answer: from a prompt to the end of its run. It is sent the moment that
+//     Pi has opened a conversation of that many entries, compacted by the extension.
 package timing
 
 import (

@@ -24,6 +24,7 @@ const masker = `export default function (pi) {
   }));
 }`
 
+// Checks promise 10 in docs/promises.md.
 func TestWhatAHookHidStaysHidden(t *testing.T) {
 	type order struct {
 		version     pi.Version
@@ -81,6 +82,7 @@ const remover = `export default function (pi) {
   });
 }`
 
+// Checks promise 10 in docs/promises.md.
 func TestAnEditTakesAMessageOutOfTheRecord(t *testing.T) {
 	t.Parallel()
 	w := setup{pi: pi.Options{Extensions: map[string]string{"remover.js": remover}}}.start(t)

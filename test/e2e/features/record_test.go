@@ -90,6 +90,7 @@ func TestTheRecordSaysThatLaterMessagesPrevail(t *testing.T) {
 		w.request().Text())
 }
 
+// Checks promise 5 in docs/promises.md.
 func TestTheRecordIsTheSameBytesUntilTheNextCompaction(t *testing.T) {
 	e2e.In(t, versions, func(t *testing.T, version pi.Version) {
 		w := setup{version: version, models: []provider.Model{{}, {ID: "large", Window: 400_000}}}.start(t)
@@ -209,6 +210,7 @@ const censor = `export default function (pi) {
   });
 }`
 
+// Checks promise 10 in docs/promises.md.
 func TestWhatAnotherExtensionEditedOutStaysOut(t *testing.T) {
 	t.Parallel()
 	w := setup{pi: pi.Options{Extensions: map[string]string{"censor.ts": censor}}}.start(t)

@@ -12,6 +12,7 @@ import (
 	"pi-compact-ahead/test/provider"
 )
 
+// Checks promise 8 in docs/promises.md.
 func TestExtensionsAndClientsHearOfEachCompactionOnce(t *testing.T) {
 	e2e.In(t, orders("listener"), func(t *testing.T, s setup) {
 		s.provider.Summarizer = provider.Slow(3, provider.Faithful)
@@ -50,6 +51,7 @@ func TestAFileCanBeReadAgainBesideAnExtensionThatBlocksRepeats(t *testing.T) {
 	assert.Contains(t, read(), "under the mat")
 }
 
+// Checks promise 8 in docs/promises.md.
 func TestAVetoIsHonouredWithOneNotice(t *testing.T) {
 	e2e.In(t, orders("veto"), func(t *testing.T, s setup) {
 		w := s.start(t)
@@ -66,6 +68,7 @@ func TestAVetoIsHonouredWithOneNotice(t *testing.T) {
 	})
 }
 
+// Checks promise 8 in docs/promises.md.
 func TestALaterExtensionsSummaryIsUsed(t *testing.T) {
 	e2e.In(t, versions, func(t *testing.T, version pi.Version) {
 		w := setup{after: []string{"own-summary"}, version: version}.start(t)

@@ -55,6 +55,7 @@ func (w *world) assertUntouched() {
 	assert.Empty(w.T, w.Server.Log().Lost())
 }
 
+// Checks promise 8 in docs/promises.md.
 func TestTheModelIsAsItWasOnEveryPath(t *testing.T) {
 	type path struct {
 		before, after []string

@@ -32,6 +32,7 @@ func thoughts(r provider.Request) (replies, thinking int) {
 	return replies, thinking
 }
 
+// Checks promise 9 in docs/promises.md.
 func TestALongRunFinishesOnEveryWire(t *testing.T) {
 	type wire struct {
 		model         provider.Model
@@ -73,6 +74,7 @@ func TestALongRunFinishesOnEveryWire(t *testing.T) {
 	})
 }
 
+// Checks promise 9 in docs/promises.md.
 func TestAGatewayAcceptsEachChangeBeforeItsThinking(t *testing.T) {
 	t.Parallel()
 	w := setup{provider: thinkingOn(provider.GatewayClaude), after: []string{"edits"}}.start(t)
@@ -104,6 +106,7 @@ func TestAGatewayAcceptsEachChangeBeforeItsThinking(t *testing.T) {
 	assert.Empty(t, w.Server.Log().With(provider.Invalid))
 }
 
+// Checks promise 9 in docs/promises.md.
 func TestAGatewayAcceptsASummaryThatStandsIn(t *testing.T) {
 	t.Parallel()
 	config := thinkingOn(provider.GatewayClaude)

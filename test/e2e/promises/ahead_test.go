@@ -44,6 +44,8 @@ const watcher = `export default function (pi) {
   pi.events.on("auto-compact:committed", (commit) => ui.notify("heard " + JSON.stringify(commit), "info"));
 }`
 
+// Checks promise 1 in docs/promises.md.
+// Checks promise 5 in docs/promises.md.
 func TestALongRunNeverWaitsAndIsNeverAborted(t *testing.T) {
 	t.Parallel()
 	w := setup{
@@ -89,6 +91,7 @@ func TestARestartDoesNotPayForTheSummaryAgain(t *testing.T) {
 	})
 }
 
+// Checks promise 1 in docs/promises.md.
 func TestCrossingOnARunsLastReplyAddsNoTurn(t *testing.T) {
 	e2e.In(t, versions, func(t *testing.T, options pi.Options) {
 		w := setup{pi: options}.start(t)
@@ -103,6 +106,7 @@ func TestCrossingOnARunsLastReplyAddsNoTurn(t *testing.T) {
 	})
 }
 
+// Checks promise 2 in docs/promises.md.
 func TestWorkDoneDuringASummaryStaysVerbatim(t *testing.T) {
 	e2e.In(t, versions, func(t *testing.T, options pi.Options) {
 		gate, config := heldSummaries()
@@ -184,6 +188,7 @@ func TestAProviderWithoutUsageIsCompactedAtEachCrossing(t *testing.T) {
 	})
 }
 
+// Checks promise 3 in docs/promises.md.
 func TestAOneSlotServerNeverSeesTwoRequests(t *testing.T) {
 	e2e.In(t, versions, func(t *testing.T, options pi.Options) {
 		config := firstNever()
@@ -223,6 +228,7 @@ const warmer = `export default function (pi) {
   });
 }`
 
+// Checks promise 5 in docs/promises.md.
 func TestPiStillWarmsItsCacheWhileASummaryIsReady(t *testing.T) {
 	t.Parallel()
 	home, _ := setup{pi: with(pi.Options{}, map[string]string{"warmer.ts": warmer})}.home(t)

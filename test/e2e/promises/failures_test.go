@@ -15,6 +15,7 @@ import (
 	"pi-compact-ahead/test/provider"
 )
 
+// Checks promise 4 in docs/promises.md.
 func TestABadSummaryIsNeverCommitted(t *testing.T) {
 	type failure struct {
 		script  provider.Script
@@ -55,6 +56,7 @@ func TestABadSummaryIsNeverCommitted(t *testing.T) {
 	})
 }
 
+// Checks promise 7 in docs/promises.md.
 func TestUnreadableEntriesAreIgnoredWithOneNotice(t *testing.T) {
 	type damage struct{ old, with, cause string }
 	e2e.In(t, map[string]damage{
@@ -81,6 +83,7 @@ func TestUnreadableEntriesAreIgnoredWithOneNotice(t *testing.T) {
 	})
 }
 
+// Checks promise 7 in docs/promises.md.
 func TestPiCarriesOnWithoutAWorkingModule(t *testing.T) {
 	type fault struct {
 		module []byte
@@ -124,6 +127,7 @@ const saboteur = `export default function () {
   };
 }`
 
+// Checks promise 7 in docs/promises.md.
 func TestATrapIsRecoveredFrom(t *testing.T) {
 	type trap struct {
 		at        string
@@ -171,6 +175,7 @@ const thresholdStandIn = `export default function (pi) {
   pi.on("agent_settled", (_event, ctx) => { if (ctx.getContextUsage().tokens > 64000) ctx.compact(); });
 }`
 
+// Checks promise 3 in docs/promises.md.
 func TestWeStandDownBesideTheThresholdExtension(t *testing.T) {
 	e2e.In(t, strategies, func(t *testing.T, config string) {
 		w := setup{pi: with(pi.Options{}, map[string]string{"threshold.ts": thresholdStandIn}), config: config}.start(t)

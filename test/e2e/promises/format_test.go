@@ -23,6 +23,7 @@ func openStored(t *testing.T, file string) (*world, *provider.Server) {
 	return &world{Conversation: e2e.Open(t, home, "--session", "stored.jsonl")}, server
 }
 
+// Checks promise "Across releases" in docs/promises.md.
 func TestAConversationStoredInFormat1OpensWhole(t *testing.T) {
 	t.Parallel()
 	w, server := openStored(t, "testdata/format-1.jsonl")

@@ -40,6 +40,7 @@ func TestPiIsHandedTheSummaryInFlight(t *testing.T) {
 	})
 }
 
+// Checks promise 6 in docs/promises.md.
 func TestAnOverflowIsHandedTheReadyCheckpoint(t *testing.T) {
 	e2e.In(t, versions, func(t *testing.T, options pi.Options) {
 		w := setup{pi: options}.start(t)
@@ -55,6 +56,7 @@ func TestAnOverflowIsHandedTheReadyCheckpoint(t *testing.T) {
 	})
 }
 
+// Checks promise 4 in docs/promises.md.
 func TestEscapeEndsPisWaitAtOnce(t *testing.T) {
 	e2e.In(t, versions, func(t *testing.T, options pi.Options) {
 		w := setup{provider: firstNever(), pi: piFirst(options)}.start(t)
@@ -70,6 +72,7 @@ func TestEscapeEndsPisWaitAtOnce(t *testing.T) {
 	})
 }
 
+// Checks promise 4 in docs/promises.md.
 func TestASilentSummarizerIsGivenUpOn(t *testing.T) {
 	e2e.In(t, versions, func(t *testing.T, options pi.Options) {
 		w := setup{provider: firstNever(), pi: piFirst(options), config: `{"timeoutSeconds": 5}`}.start(t)
@@ -81,6 +84,7 @@ func TestASilentSummarizerIsGivenUpOn(t *testing.T) {
 	})
 }
 
+// Checks promise 6 in docs/promises.md.
 func TestAHugePasteIsRecoveredFromAsWithoutUs(t *testing.T) {
 	type paste struct{ reads, tokens int }
 	e2e.In(t, map[string]paste{"90K at 49K": {19, 90_000}, "113K at 61K": {24, 113_000}}, func(t *testing.T, c paste) {
@@ -130,6 +134,7 @@ func (w *world) talk(names string, tokens int) {
 	}
 }
 
+// Checks promise 2 in docs/promises.md.
 func TestAHistoryTooLargeForTheNewModelIsFolded(t *testing.T) {
 	cases := map[string]setup{
 		"ahead": {}, "settle": {config: settle}, "ladder": {config: ladder}, "plain Pi is stuck": {plain: true},

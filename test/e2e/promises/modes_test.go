@@ -11,6 +11,7 @@ import (
 	"pi-compact-ahead/test/provider"
 )
 
+// Checks promise 1 in docs/promises.md.
 func TestPrintModeWritesOnlyTheAnswer(t *testing.T) {
 	e2e.In(t, map[string]setup{
 		"ahead": {}, "settle": {config: settle}, "ladder": {config: ladder},
@@ -34,6 +35,7 @@ func TestPrintModeDoesNotWaitForASummary(t *testing.T) {
 	})
 }
 
+// Checks promise 7 in docs/promises.md.
 func TestWithoutAUIAWarningGoesToStderrOnce(t *testing.T) {
 	e2e.In(t, versions, func(t *testing.T, options pi.Options) {
 		home, server := setup{pi: options, config: `{"stratgy": "settle"}`}.home(t)

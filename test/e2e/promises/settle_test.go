@@ -77,6 +77,7 @@ func TestASmallWindowIsLeftToPi(t *testing.T) {
 	})
 }
 
+// Checks promise 1 in docs/promises.md.
 func TestPromptsAroundACompactionAreAnsweredOnceAndInOrder(t *testing.T) {
 	e2e.In(t, strategies, func(t *testing.T, config string) {
 		w := setup{config: config}.start(t)

@@ -26,6 +26,7 @@ const memoryProbe = `export default function (pi) {
   });
 }`
 
+// Checks promises in docs/promises.md over a very long conversation.
 func TestSoak(t *testing.T) {
 	t.Parallel()
 	const runs, turnsPerRun = 60, 25

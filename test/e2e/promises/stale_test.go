@@ -12,6 +12,7 @@ import (
 	"pi-compact-ahead/test/provider"
 )
 
+// Checks promise 3 in docs/promises.md.
 func TestLeavingAConversationAbortsItsSummary(t *testing.T) {
 	e2e.In(t, versions, func(t *testing.T, options pi.Options) {
 		w := setup{pi: options}.start(t)
@@ -79,6 +80,7 @@ func TestASummaryThatOutlivesItsConversationChangesNothing(t *testing.T) {
 	})
 }
 
+// Checks promise 2 in docs/promises.md.
 func TestAnotherBranchsSummaryIsDropped(t *testing.T) {
 	e2e.In(t, versions, func(t *testing.T, options pi.Options) {
 		w := setup{provider: firstNever(), pi: options}.start(t)
@@ -127,6 +129,7 @@ const meddler = `export default function (pi) {
   });
 }`
 
+// Checks promise 4 in docs/promises.md.
 func TestAnEditOfACoveredMessageVoidsTheCheckpoint(t *testing.T) {
 	t.Parallel()
 	w := setup{pi: with(pi.Options{}, map[string]string{"meddler.ts": meddler})}.start(t)

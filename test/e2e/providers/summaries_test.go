@@ -27,6 +27,7 @@ func requireCompacted(c *e2e.Conversation) {
 
 const signsRequests = `export default (pi) => pi.on("before_provider_headers", ({ headers }) => { headers["x-gateway"] = "open"; });`
 
+// Checks promise 9 in docs/promises.md.
 func TestSummariesCarryTheHeadersOfOtherExtensions(t *testing.T) {
 	e2e.In(t, versions, func(t *testing.T, version pi.Version) {
 		c := e2e.StartWith(t, `{"model": "scripted/cheap"}`,
