@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"testing"
 	"time"
 
 	"pi-compact-ahead/test/scope"
@@ -20,6 +21,7 @@ func (h *Home) Env() []string {
 		"HOME=" + h.Dir,
 		"PATH=" + filepath.Dir(Node.executable(h.root)) + string(os.PathListSeparator) + os.Getenv("PATH"),
 		"TMPDIR=" + h.cacheDir(),
+		"NODE_COMPILE_CACHE=" + filepath.Join(h.cacheDir(), "node-compile-cache"), // 0.85 does not ask for it itself
 		"LANG=C.UTF-8",
 		"PI_CODING_AGENT_DIR=" + h.AgentDir,
 		"PI_OFFLINE=1",
@@ -29,7 +31,12 @@ func (h *Home) Env() []string {
 
 // CommandLine runs Pi with args, then the home's extensions and arguments.
 func (h *Home) CommandLine(args ...string) []string {
-	line := append([]string{h.Options.Runtime.executable(h.root), h.Options.Version.script(h.root)}, args...)
+	line := []string{h.Options.Runtime.executable(h.root)}
+	// A test's Pi ends before optimizing the module has paid. test/host runs it optimized, as do the demo and the benchmark.
+	if testing.Testing() && h.Options.Runtime != Bun {
+		line = append(line, "--no-wasm-dynamic-tiering", "--no-wasm-tier-up")
+	}
+	line = append(append(line, h.Options.Version.script(h.root)), args...)
 	for _, path := range h.extensionPaths() {
 		line = append(line, "-e", path)
 	}

@@ -1,7 +1,9 @@
 package pi
 
 import (
+	"crypto/sha256"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -40,7 +42,6 @@ func NewHome(t scope.T, options Options) *Home {
 	scope.Must(t, os.MkdirAll(h.cacheDir(), 0o750))
 	h.writeJSON("models.json", modelsFile(options.Provider))
 	h.writeJSON("settings.json", settingsFile(options))
-	h.writeAll(h.extensionsDir(), options.Extensions)
 	h.writeAll(h.AgentDir, options.AgentFiles)
 	h.writeAll(h.ProjectDir, options.ProjectFiles)
 	h.writeAll(h.Dir, options.HomeFiles)
@@ -75,7 +76,14 @@ func (h *Home) writeJSON(name string, value any) {
 	h.WriteAgentFile(name, string(encoded))
 }
 
-func (h *Home) extensionsDir() string { return filepath.Join(h.Dir, "extensions") }
+// extensionFile is the same for all homes that have this source, because jiti caches what it compiles by path.
+func (h *Home) extensionFile(name, source string) string {
+	dir := filepath.Join(h.cacheDir(), fmt.Sprintf("%.8x", sha256.Sum256([]byte(source))))
+	draft, path := filepath.Base(h.Dir), filepath.Join(dir, name)
+	h.writeAll(dir, map[string]string{draft: source})
+	scope.Must(h.t, os.Rename(filepath.Join(dir, draft), path)) // another test's Pi may be reading it
+	return path
+}
 
 // cacheDir is every Pi's TMPDIR, where Node and jiti keep what they compile.
 func (h *Home) cacheDir() string { return filepath.Join(h.root, "node_modules/.cache/pi") }
@@ -86,7 +94,7 @@ func (h *Home) extensionPaths() []string {
 		paths = append(paths, h.Options.Extension)
 	}
 	for _, name := range slices.Sorted(maps.Keys(h.Options.Extensions)) {
-		paths = append(paths, filepath.Join(h.extensionsDir(), name))
+		paths = append(paths, h.extensionFile(name, h.Options.Extensions[name]))
 	}
 	if !h.Options.NoControls {
 		paths = append(paths, filepath.Join(h.root, "test/pi/controls.ts"))
