@@ -1,0 +1,130 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"pi-compact-ahead/tools/mutate/toggle"
+)
+
+// scenarios is the package whose subtests, one for each file, are chosen one by one.
+const scenarios = "pi-compact-ahead/test/scenario"
+
+// A suite is the compiled tests of one package.
+type suite struct{ name, dir, binary string }
+
+// A test is the least that is run alone.
+type test struct {
+	suite *suite
+	name  string
+	cost  time.Duration // in processor time
+}
+
+type verdict int
+
+const (
+	survived verdict = iota
+	unreached
+	failed
+	ranAway
+)
+
+// run gives a property test a fixed seed, and keeps it from shrinking or storing a failure.
+func (s *suite) run(environment []string, arguments ...string) (string, *os.ProcessState, error) {
+	command := exec.Command(s.binary, append(arguments, "-test.short", "-test.failfast", "-test.timeout=30m")...)
+	command.Dir = s.dir
+	command.Env = slices.Concat(os.Environ(), environment,
+		[]string{"GOMAXPROCS=1", "GOGC=400", "RAPID_SEED=1", "RAPID_SHRINKTIME=0s", "RAPID_NOFAILFILE=true"})
+	output, err := command.CombinedOutput()
+	return string(output), command.ProcessState, err
+}
+
+var passed = regexp.MustCompile(`(?m)^ *--- PASS: (\S+)`)
+
+// survey runs each test alone with no mutant on, and adds it to the mutants that it reaches.
+func (s *suite) survey(slowest time.Duration, reaching map[int][]*test) (leftOut []*test, err error) {
+	output, _, err := s.run(nil, "-test.v")
+	if err != nil {
+		return nil, fmt.Errorf("the tests of %s fail with no mutant: %w\n%s", s.name, err, output)
+	}
+	var names []string
+	for _, match := range passed.FindAllStringSubmatch(output, -1) {
+		if name := match[1]; s.name == scenarios || !strings.Contains(name, "/") {
+			names = append(slices.DeleteFunc(names, func(parent string) bool { return strings.HasPrefix(name, parent+"/") }), name)
+		}
+	}
+	for i, name := range names {
+		t, log := &test{suite: s, name: name}, fmt.Sprintf("%s.%d.log", s.binary, i)
+		output, state, err := s.run([]string{toggle.Log + "=" + log}, selecting([]*test{t}))
+		if err != nil {
+			return nil, fmt.Errorf("%s of %s fails alone with no mutant: %w\n%s", name, s.name, err, output)
+		}
+		if t.cost = state.UserTime() + state.SystemTime(); slowest > 0 && t.cost > slowest {
+			leftOut = append(leftOut, t)
+			continue
+		}
+		reached, err := os.ReadFile(log)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return nil, err
+		}
+		for field := range strings.FieldsSeq(string(reached)) {
+			id, err := strconv.Atoi(field)
+			if err != nil {
+				return nil, err
+			}
+			reaching[id] = append(reaching[id], t)
+		}
+	}
+	return leftOut, nil
+}
+
+// try runs the tests on a mutant until one fails. To start few processes, it takes a suite's tests together, up to
+// a cost that starts small and grows. It tries the cheapest first.
+func try(m mutant, tests []*test) (verdict, error) {
+	if len(tests) == 0 {
+		return unreached, nil
+	}
+	waiting := slices.SortedFunc(slices.Values(tests), func(a, b *test) int { return cmp.Compare(a.cost, b.cost) })
+	for allowance := 50 * time.Millisecond; len(waiting) > 0; allowance += allowance / 2 {
+		var batch, rest []*test
+		var cost time.Duration
+		for _, t := range waiting {
+			if len(batch) == 0 || t.suite == batch[0].suite && cost+t.cost <= allowance {
+				batch, cost = append(batch, t), cost+t.cost
+			} else {
+				rest = append(rest, t)
+			}
+		}
+		waiting = rest
+		limit := 500*time.Millisecond + 5*cost
+		_, state, err := batch[0].suite.run([]string{fmt.Sprint(toggle.Mutant, "=", m.id), fmt.Sprint(toggle.Limit, "=", limit)}, selecting(batch))
+		switch {
+		case err == nil:
+		case state == nil || !state.Exited(): // it did not start, or was stopped from outside
+			return 0, fmt.Errorf("%s: %w", m, err)
+		case state.ExitCode() == toggle.RanAway:
+			return ranAway, nil
+		default:
+			return failed, nil
+		}
+	}
+	return survived, nil
+}
+
+// selecting is the flag that runs just these tests.
+func selecting(tests []*test) string {
+	var patterns []string
+	for _, t := range tests {
+		patterns = append(patterns, "^"+strings.ReplaceAll(regexp.QuoteMeta(t.name), "/", "$/^")+"$")
+	}
+	return "-test.run=" + strings.Join(patterns, "|")
+}

@@ -1,0 +1,3 @@
+package broken
+
+func Double(n int) int { return n + 2 }
