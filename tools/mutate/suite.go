@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"pi-compact-ahead/tools/mutate/toggle"
@@ -24,10 +25,20 @@ type suite struct{ name, dir, binary string }
 
 // A test is the least that is run alone.
 type test struct {
-	suite *suite
-	name  string
-	cost  time.Duration // in processor time
+	suite  *suite
+	name   string
+	cost   time.Duration // in processor time, without starting the process
+	killed atomic.Int64  // the last mutant that it killed
 }
+
+// rank puts cheap tests first, and those that have just killed a neighbour of the mutant.
+func (t *test) rank(m mutant) time.Duration {
+	const far = 200
+	distance := m.id - int(t.killed.Load())
+	return t.cost * time.Duration(min(max(distance, -distance), far))
+}
+
+func spent(state *os.ProcessState) time.Duration { return state.UserTime() + state.SystemTime() }
 
 type verdict int
 
@@ -62,13 +73,17 @@ func (s *suite) survey(slowest time.Duration, reaching map[int][]*test) (leftOut
 			names = append(slices.DeleteFunc(names, func(parent string) bool { return strings.HasPrefix(name, parent+"/") }), name)
 		}
 	}
+	_, idle, err := s.run(nil, "-test.run=^$")
+	if err != nil {
+		return nil, err
+	}
 	for i, name := range names {
 		t, log := &test{suite: s, name: name}, fmt.Sprintf("%s.%d.log", s.binary, i)
 		output, state, err := s.run([]string{toggle.Log + "=" + log}, selecting([]*test{t}))
 		if err != nil {
 			return nil, fmt.Errorf("%s of %s fails alone with no mutant: %w\n%s", name, s.name, err, output)
 		}
-		if t.cost = state.UserTime() + state.SystemTime(); slowest > 0 && t.cost > slowest {
+		if t.cost = max(spent(state)-spent(idle), 2*time.Millisecond); slowest > 0 && t.cost > slowest {
 			leftOut = append(leftOut, t)
 			continue
 		}
@@ -88,13 +103,13 @@ func (s *suite) survey(slowest time.Duration, reaching map[int][]*test) (leftOut
 }
 
 // try runs the tests on a mutant until one fails. To start few processes, it takes a suite's tests together, up to
-// a cost that starts small and grows. It tries the cheapest first.
+// a cost that starts small and grows.
 func try(m mutant, tests []*test) (verdict, error) {
 	if len(tests) == 0 {
 		return unreached, nil
 	}
-	waiting := slices.SortedFunc(slices.Values(tests), func(a, b *test) int { return cmp.Compare(a.cost, b.cost) })
-	for allowance := 50 * time.Millisecond; len(waiting) > 0; allowance += allowance / 2 {
+	waiting := slices.SortedFunc(slices.Values(tests), func(a, b *test) int { return cmp.Compare(a.rank(m), b.rank(m)) })
+	for allowance := 10 * time.Millisecond; len(waiting) > 0; allowance = min(2*allowance, time.Second) {
 		var batch, rest []*test
 		var cost time.Duration
 		for _, t := range waiting {
@@ -105,8 +120,8 @@ func try(m mutant, tests []*test) (verdict, error) {
 			}
 		}
 		waiting = rest
-		limit := 500*time.Millisecond + 5*cost
-		_, state, err := batch[0].suite.run([]string{fmt.Sprint(toggle.Mutant, "=", m.id), fmt.Sprint(toggle.Limit, "=", limit)}, selecting(batch))
+		limit := 300*time.Millisecond + 5*cost
+		output, state, err := batch[0].suite.run([]string{fmt.Sprint(toggle.Mutant, "=", m.id), fmt.Sprint(toggle.Limit, "=", limit)}, selecting(batch))
 		switch {
 		case err == nil:
 		case state == nil || !state.Exited(): // it did not start, or was stopped from outside
@@ -114,6 +129,11 @@ func try(m mutant, tests []*test) (verdict, error) {
 		case state.ExitCode() == toggle.RanAway:
 			return ranAway, nil
 		default:
+			for _, t := range batch {
+				if strings.Contains(output, "--- FAIL: "+t.name+" ") {
+					t.killed.Store(int64(m.id))
+				}
+			}
 			return failed, nil
 		}
 	}
