@@ -90,10 +90,8 @@ func (m *Machine) Step(in protocol.Input) []protocol.Action {
 func (m *Machine) observe(in protocol.Input) {
 	if in.Whole {
 		left := m.branch.Replace(in.Entries)
-		if !in.Again {
-			m.summary.Moved(left, in.Entries)
-			m.compaction.Moved(left.Outline.Base)
-		}
+		m.summary.Moved(left, in.Entries)
+		m.compaction.Moved(left.Outline.Base)
 		m.meter.Moved()
 		m.advisor.Moved(left)
 		m.record.Moved(left.Outline.Base)

@@ -1,6 +1,6 @@
 // Carries out one machine's actions.
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { Module, Offer, WantOf } from "../module/module.ts";
+import type { Module, Offer } from "../module/module.ts";
 import type { Action, Event, RecordSpec, Release } from "../module/protocol.ts";
 import { RECALL_TOOL, TELL_TYPE } from "../module/protocol.ts";
 import type { Outcome, Send } from "../module/send.ts";
@@ -179,7 +179,7 @@ export class Performer {
     const branch = ctx.sessionManager.getBranch();
     const then = () => branch.slice(0, branch.findLastIndex(({ id }) => id === spec.asOf) + 1 || undefined);
     const coordination = spec.survey ? survey(this.#pi, then(), this.#host) : spec.options.coordination;
-    const parts = (offer: Offer, wantOf: WantOf) => offerRecordParts(offer, wantOf, branch, spec);
+    const parts = (offer: Offer) => offerRecordParts(offer, branch, spec);
     return { ...this.#module.read("begin_record", { ...spec.options, coordination }, parts), coordination };
   }
 }

@@ -3,6 +3,8 @@ import { createHash } from "node:crypto";
 import type { AgentMessage } from "@earendil-works/pi-agent-core";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { GuardThinking, Requesting } from "../module/protocol.ts";
+import { messagesIn } from "../pi/normalize.ts";
+import { entriesSince } from "../pi/transcript.ts";
 
 const withoutTime = (key: string, value: unknown) => (key === "timestamp" ? undefined : value);
 
@@ -32,14 +34,8 @@ export class ThinkingGuard {
     const before = this.orders.dropBefore;
     if (!before) return messages;
     // A request's messages have no ids, so their times stand in.
-    const later = new Set<number>();
-    for (
-      let entry = session.getLeafEntry();
-      entry && entry.id !== before;
-      entry = session.getEntry(entry.parentId ?? "")
-    ) {
-      if (entry.type === "message" && entry.message?.role === "assistant") later.add(entry.message.timestamp);
-    }
+    const since = entriesSince(session, ({ id }) => id === before).flatMap((entry) => messagesIn(entry));
+    const later = new Set(since.flatMap((m) => (m.role === "assistant" ? [m.timestamp] : [])));
     return messages.map((m) =>
       m.role === "assistant" && !later.has(m.timestamp) && Array.isArray(m.content)
         ? { ...m, content: m.content.filter((block) => block?.type !== "thinking") }

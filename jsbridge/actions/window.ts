@@ -4,6 +4,7 @@
 // replied since the last compaction.
 import type { Api, Model } from "@earendil-works/pi-ai";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { entriesSince } from "../pi/transcript.ts";
 
 interface Move {
   /** Pi's own object, which other sessions may share. It is never written to. */
@@ -76,14 +77,7 @@ export class WindowMove {
 
     const isOurs = (provider?: string, id?: string) => provider === model.provider && id === model.id;
     if (!isOurs(ctx.model?.provider, ctx.model?.id)) return; // The user's choice came after ours.
-    const since = [];
-    for (
-      let entry = session.getLeafEntry();
-      entry && entry.id !== start;
-      entry = session.getEntry(entry.parentId ?? "")
-    ) {
-      since.push(entry);
-    }
+    const since = entriesSince(session, ({ id }) => id === start).reverse();
     const earlier = since.slice(since.findIndex((entry) => entry.type === "model_change") + 1);
     level = (earlier.find((entry) => entry.type === "thinking_level_change")?.thinkingLevel as typeof level) ?? level;
     const picked = earlier.find((entry) => entry.type === "model_change");

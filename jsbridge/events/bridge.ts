@@ -105,23 +105,13 @@ export class Bridge {
   /** Sends the whole branch, since a move forward in the tree would otherwise pass for news. */
   async moved(ctx: ExtensionContext): Promise<void> {
     this.#link?.performer.window.restore();
-    if (this.#link) this.#link.cursor = new BranchCursor("moved");
+    if (this.#link) this.#link.cursor = new BranchCursor();
     await this.send({ type: "branchChanged", body: {} }, ctx);
-  }
-
-  /** Sends all of a branch that was first sent abridged. */
-  unabridge(ctx: ExtensionContext): void {
-    this.#guarded(ctx, (link) => {
-      if (!link.cursor.abridged) return;
-      link.cursor = new BranchCursor("again");
-      this.#deliver(link, ctx, { type: "branchChanged", body: {} });
-    });
   }
 
   async command(args: string, ctx: ExtensionContext): Promise<void> {
     if (this.#failure) return notify(ctx, "warning", this.#failure);
     if (ctx.isIdle()) this.configure(ctx);
-    this.unabridge(ctx);
     await this.send({ type: "commanded", body: { args } }, ctx);
   }
 
@@ -216,7 +206,7 @@ export class Bridge {
     const send = async (event: Event) => (this.#link === link ? this.send(event) : {});
     const link: Link = {
       module,
-      cursor: new BranchCursor("first"),
+      cursor: new BranchCursor(),
       performer: new Performer(this.#pi, module, send, this.#host),
     };
     this.#link = link;

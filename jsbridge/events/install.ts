@@ -52,7 +52,6 @@ export function install(pi: ExtensionAPI, host?: AutocompactHost): void {
   });
 
   pi.on("session_before_tree", async ({ preparation }, ctx) => {
-    (await bridge()).unabridge(ctx);
     if (!preparation.userWantsSummary) return;
     // Pi sizes the branch's summary by the window, which a prompt that another extension swallowed has left lowered.
     await configure(undefined, ctx);

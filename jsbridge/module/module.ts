@@ -20,9 +20,6 @@ export type Part = P.TranscriptPart & { text?: string };
 /** Says whether the part was wanted. */
 export type Offer = (part: Part) => boolean;
 
-/** Says what would be wanted of a part. Parts that are wanted alike get the same object. */
-export type WantOf = (part: Part) => P.TranscriptWant;
-
 type Call = "step" | keyof Calls | keyof Readers | "offer_part" | "open_part" | "write_part" | "finish";
 type Exports = Record<Call, (size: number) => bigint> & {
   memory: WebAssembly.Memory;
@@ -79,11 +76,7 @@ export class Module {
   }
 
   /** Streams the parts that the record or recall wants, with their text as raw bytes in bounded pieces. */
-  read<K extends keyof Readers>(
-    name: K,
-    request: Readers[K][0],
-    offerAll: (offer: Offer, wantOf: WantOf) => void,
-  ): Readers[K][1] {
+  read<K extends keyof Readers>(name: K, request: Readers[K][0], offerAll: (offer: Offer) => void): Readers[K][1] {
     this.send(name, JSON.stringify(request));
     // A call into Go is dear, so the room for all pieces is asked for once. It stays where it is, but
     // growing the memory empties a view of it.
@@ -96,7 +89,7 @@ export class Module {
     // Nested maps spare a long conversation's many parts from building a key each.
     type ByText<T> = Map<string | undefined, T>;
     const wants: ByText<ByText<ByText<P.TranscriptWant[]>>> = new Map();
-    const wantOf: WantOf = (part) => {
+    const wantOf = (part: Part) => {
       const byKey = within(within(wants, part.kind, Map), part.name, Map);
       const known = within(byKey, part.key, Array);
       const flags = (part.live ? 1 : 0) + (part.nested ? 2 : 0) + (part.failed ? 4 : 0);
@@ -117,7 +110,7 @@ export class Module {
         rest = rest.slice(read);
       }
       return true;
-    }, wantOf);
+    });
     return this.send("finish", "") as Readers[K][1];
   }
 

@@ -141,11 +141,11 @@ export type Action =
   | { type: "readConversations"; body: Record<string, never> }
   | { type: "stopReading"; body: Record<string, never> }
   | { type: "showProgress"; body: ShowProgress };
-export type Input = { now: number; whole?: boolean; entries?: Entry[]; again?: boolean; window: number; tokens?: number; event: Event };
+export type Input = { now: number; whole?: boolean; entries?: Entry[]; window: number; tokens?: number; event: Event };
 export type ThresholdRequest = { pass: number; contextWindow: number; baselineTokens: number; ratios: number[] };
 export type RecordRecord = { text: string; stats: RecordStats };
 export type RecallRequest = { query?: string; from?: string; id?: string; around?: number; offset?: number };
 export type RecallImage = { entry: string; index: number };
 export type RecallAnswer = { text: string; images?: RecallImage[]; headline: string };
 export type TranscriptPart = { entry: string; kind: TranscriptKind; name?: string; key?: string; call?: string; at?: number; failed?: boolean; nested?: boolean; json?: boolean; live?: boolean };
-export type TranscriptWant = { part?: boolean; text?: boolean; last?: boolean; varies?: boolean };
+export type TranscriptWant = { part?: boolean; text?: boolean; varies?: boolean };

@@ -4,82 +4,23 @@ import type { ExtensionContext, SessionEntry } from "@earendil-works/pi-coding-a
 import { calculateContextTokens, estimateTokens } from "@earendil-works/pi-coding-agent";
 import type { Billed, Entry, Input } from "../module/protocol.ts";
 import { messagesIn, normalize } from "./normalize.ts";
-import { textOf, wallClock } from "./transcript.ts";
+import { entriesSince, textOf, wallClock } from "./transcript.ts";
 import { field, finite, text, whole } from "./unchecked.ts";
 
 export const STORED_TYPE = "auto-compact";
 export const DOOM_MARKER = "doom-autocompact-context";
 
-/** A conversation of more entries than this is first sent without its old replies, tool results and summaries. */
-const ABRIDGE_ABOVE = 5000;
-
 /** Remembers how much of the branch a machine has been sent. */
 export class BranchCursor {
   #leaf: string | null | undefined;
-  #mayAbridge: boolean;
-  #again: boolean;
-  /** Says that the machine lacks old messages, which only the user's commands need. */
-  abridged = false;
-
-  constructor(reading: "first" | "moved" | "again") {
-    this.#mayAbridge = reading === "first";
-    this.#again = reading === "again";
-  }
 
   /** What the branch has gained since the last call, or all of it if the old leaf is no longer on it. */
-  advance(session: ExtensionContext["sessionManager"]): Pick<Input, "whole" | "again" | "entries"> {
-    const gained: SessionEntry[] = [];
-    let entry = session.getLeafEntry();
-    for (; entry && entry.id !== this.#leaf; entry = entry.parentId ? session.getEntry(entry.parentId) : undefined) {
-      gained.push(entry);
-    }
-    gained.reverse();
-    const whole = entry === undefined && this.#leaf !== null;
-    const start = whole && this.#mayAbridge && gained.length > ABRIDGE_ABOVE ? recentStart(gained) : 0;
-    if (whole) this.abridged = start > 0;
-    const again = this.#again || undefined;
+  advance(session: ExtensionContext["sessionManager"]): Pick<Input, "whole" | "entries"> {
+    const gained = entriesSince(session, ({ id }) => id === this.#leaf);
+    const whole = this.#leaf !== (gained[0] ? (gained[0].parentId ?? null) : session.getLeafId());
     this.#leaf = session.getLeafId();
-    this.#mayAbridge = this.#again = false;
-    const recent = gained.slice(start).map((e) => outline(e, session));
-    return { whole, again, entries: abridge(gained.slice(0, start), session).concat(recent) };
+    return { whole, entries: gained.map((entry) => outline(entry, session)) };
   }
-}
-
-const isStored = (entry: SessionEntry, kind: string) =>
-  entry.type === "custom" && entry.customType === STORED_TYPE && Boolean(field(entry.data, kind));
-
-const isPast = (entry: SessionEntry) =>
-  entry.type === "message"
-    ? entry.message?.role !== "user"
-    : entry.type === "compaction" || ["checkpoint", "note", "revision"].some((kind) => isStored(entry, kind));
-
-/** Leaves out replies, results and all about old compactions. Prompts in a row become one, since only their size counts. */
-function abridge(old: SessionEntry[], session: ExtensionContext["sessionManager"]): Entry[] {
-  const entries: Entry[] = [];
-  for (const entry of old) {
-    if (isPast(entry)) continue;
-    const [before, next] = [entries.at(-1), outline(entry, session)];
-    if (before?.kind === "user" && next.kind === "user") before.tokens = whole(before.tokens) + whole(next.tokens);
-    else entries.push(next);
-  }
-  return entries;
-}
-
-const endsRun = (entry: SessionEntry) =>
-  entry.type === "message" && ["stop", "aborted"].includes(String(field(entry.message, "stopReason")));
-
-/**
- * The last end of a run before the context that the last compaction replaced, so that the task in hand is known.
- * It is 0 if an undo may reach further back.
- */
-function recentStart(branch: SessionEntry[]): number {
-  const previous = branch.filter((entry) => entry.type === "compaction").at(-2);
-  const kept = branch.findLastIndex((entry) => entry.id === previous?.firstKeptEntryId);
-  const start = Math.max(
-    0,
-    branch.findLastIndex((entry, i) => i <= kept && endsRun(entry)),
-  );
-  return branch.slice(start).some((entry) => isStored(entry, "revision")) ? 0 : start;
 }
 
 export function outline(entry: SessionEntry, session: Pick<ExtensionContext["sessionManager"], "getEntry">): Entry {

@@ -4,26 +4,20 @@ import type { AgentMessage } from "@earendil-works/pi-agent-core";
 import type { ToolCall } from "@earendil-works/pi-ai";
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
 import { convertToLlm, getLatestCompactionEntry, parseSkillBlock } from "@earendil-works/pi-coding-agent";
-import type { Offer, Part, WantOf } from "../module/module.ts";
+import type { Offer, Part } from "../module/module.ts";
 import type { RecordSpec } from "../module/protocol.ts";
 import { asSent, rewritesIn } from "./sent.ts";
-import { lengthKey, thinned } from "./thin.ts";
 import { textOf, wallClock } from "./transcript.ts";
 import { text } from "./unchecked.ts";
 
 /** What a compaction removed, with every edit since, and then what it kept, as it was at that time. */
-export function offerRecordParts(
-  offer: Offer,
-  wantOf: WantOf,
-  branch: SessionEntry[],
-  { asOf, firstKept }: RecordSpec,
-): void {
+export function offerRecordParts(offer: Offer, branch: SessionEntry[], { asOf, firstKept }: RecordSpec): void {
   const end = branch.findLastIndex(({ id }) => id === asOf) + 1 || branch.length;
   const found = branch.findLastIndex(({ id }, i) => i < end && id === firstKept);
   const cut = found < 0 ? end : found;
   const kept = branch.slice(cut, end);
   const [parts, rewrites] = [new Parts(offer), rewritesIn(branch)];
-  parts.of(thinned(branch.slice(0, cut), rewrites, wantOf), rewrites, false);
+  parts.of(branch.slice(0, cut), rewrites, false);
   parts.of(kept, rewritesIn(kept), true);
 }
 
@@ -68,7 +62,14 @@ class Parts {
           offer({ entry, at, live, kind: "skill", name: skill.name, key: skill.location, text: skill.content });
         this.#images(entry, at, live, message);
         if (this.#reply && !live)
-          offer({ entry, at, live, kind: "answered", key: lengthKey(said), text: textOf(this.#reply.content) });
+          offer({
+            entry,
+            at,
+            live,
+            kind: "answered",
+            key: String(Math.min(said.length, 999)),
+            text: textOf(this.#reply.content),
+          });
         this.#reply = undefined;
         return;
       }

@@ -1,12 +1,22 @@
 // A branch's messages for the summarizer and for an undo, and what is in them.
 import type { AgentMessage } from "@earendil-works/pi-agent-core";
 import type { ImageContent } from "@earendil-works/pi-ai";
-import type { ContextEditEntry, SessionEntry } from "@earendil-works/pi-coding-agent";
+import type { ContextEditEntry, ExtensionContext, SessionEntry } from "@earendil-works/pi-coding-agent";
 import { asSent, rewritesIn } from "./sent.ts";
 import { whole } from "./unchecked.ts";
 
 type Content = NonNullable<ContextEditEntry["replacement"]>["content"];
+export type Session = ExtensionContext["sessionManager"];
 export type Said = [entry: string, message: AgentMessage];
+
+/** The branch after its newest entry that matches, or all of it. Unlike `getBranch`, it reads no further back. */
+export function entriesSince(session: Session, matches: (entry: SessionEntry) => boolean): SessionEntry[] {
+  const entries: SessionEntry[] = [];
+  for (let entry = session.getLeafEntry(); entry && !matches(entry); entry = session.getEntry(entry.parentId ?? "")) {
+    entries.push(entry);
+  }
+  return entries.reverse();
+}
 
 export function textOf(content: Content): string {
   if (typeof content === "string") return content;

@@ -14,9 +14,6 @@ type Input struct {
 	// Whole says that Entries is the whole branch, not what it has gained since the last input.
 	Whole   bool    `json:"whole,omitempty"`
 	Entries []Entry `json:"entries,omitempty"`
-	// A very long branch is first sent without the replies, tool results and checkpoints from before its last two compactions.
-	// Again says that this is the same branch in full, which comes before any command or move in the tree.
-	Again bool `json:"again,omitempty"`
 	// Window is the context window, or 0 without a model.
 	Window int `json:"window"`
 	// Tokens is Pi's figure for the context's size. Without it, the policy works the size out from the entries.

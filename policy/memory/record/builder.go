@@ -66,7 +66,7 @@ func (b *Builder) Wants(part transcript.Part) transcript.Want {
 			return transcript.Want{Part: true, Text: !part.Live}
 		}
 		isFile, isSkill := isFileTool(part.Name) && part.Key != "" && !part.Failed, skillReadIn(part) != ""
-		return transcript.Want{Part: isFile, Text: isSkill && !part.Live, Last: isFile && !isSkill && !part.Live}
+		return transcript.Want{Part: isFile, Text: isSkill && !part.Live}
 	default:
 		return transcript.Want{}
 	}

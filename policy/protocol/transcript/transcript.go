@@ -63,8 +63,6 @@ type Want struct {
 	// Part asks for the part to be opened, and Text for its text as well.
 	Part bool `json:"part,omitempty"`
 	Text bool `json:"text,omitempty"`
-	// Last says that of such parts only the last matters. It implies no Text.
-	Last bool `json:"last,omitempty"`
 	// Varies asks to be offered the next such part too.
 	Varies bool `json:"varies,omitempty"`
 }
