@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"pi-compact-ahead/policy/memory/record"
 	"pi-compact-ahead/policy/plan"
 	"pi-compact-ahead/policy/protocol/stored"
 	"pi-compact-ahead/policy/work/compaction"
@@ -12,21 +11,17 @@ import (
 func (m *Machine) apply(s *plan.Situation, p *plan.Plan) (receipt bool) {
 	m.applySummary(s, &p.Summary, &p.Limits)
 	m.applyCommit(s, p)
-	m.applyRevision(s, p)
-	m.idle.Apply(p.Idle, s.Run.Now)
+	m.applyRevision(&p.Revision)
+	if p.Warm != nil {
+		m.out.Add(*p.Warm)
+	}
+	m.host.Send(p.Host, s.Run.Now)
+	m.screen.Revisions(&m.branch.Revisions, s.Setup.Host.UI, m.out.Storing())
 	if p.Off == plan.NotRunning {
-		m.record.Close()
+		m.record.Close(m.host.Record())
 		return false
 	}
-	receipt = m.record.Update(record.Conditions{
-		Budget: p.Limits.RecordBudget, Window: s.Run.Window, Incoming: s.Run.Incoming, Recall: m.recall.Active(),
-		AnswerTools: s.Setup.Settings.AnswerTools, StateTools: s.Setup.Settings.StateTools,
-	})
-	m.compaction.WatchTurns(p.WatchTurns)
-	m.recall.Update()
-	m.thinking.Update()
-	m.compaction.Trim(p.Trim)
-	return receipt
+	return m.record.Update(m.host.Record())
 }
 
 func (m *Machine) applySummary(s *plan.Situation, p *plan.SummaryPlan, limits *plan.Limits) {
@@ -43,7 +38,7 @@ func (m *Machine) applySummary(s *plan.Situation, p *plan.SummaryPlan, limits *p
 		m.summary.Withdraw()
 	}
 	if p.Promote != nil {
-		m.summary.Promote(*p.Promote)
+		m.out.Store(stored.Entry{Checkpoint: p.Promote})
 	}
 	if p.Start != nil {
 		m.summary.Start(*p.Start, p.Job.Model)
@@ -57,7 +52,7 @@ func (m *Machine) applySummary(s *plan.Situation, p *plan.SummaryPlan, limits *p
 }
 
 func (m *Machine) applyCommit(s *plan.Situation, p *plan.Plan) {
-	if p.Rearm {
+	if p.Commit.Rearm {
 		m.compaction.Rearm()
 	}
 	if p.Now == plan.NowAccepted {
@@ -67,7 +62,7 @@ func (m *Machine) applyCommit(s *plan.Situation, p *plan.Plan) {
 	case plan.LowerWindow:
 		m.compaction.LowerWindow(p.Commit.Window, p.Commit.By, s.Run.Running)
 	case plan.Draft:
-		m.compaction.Draft()
+		m.compaction.Draft(p.Commit.Checkpoint)
 	case plan.AskPi:
 		if p.Commit.PiSummarizes && s.Setup.Host.UI {
 			m.screen.AskingPi(s.Run)
@@ -86,15 +81,14 @@ func (m *Machine) applyCommit(s *plan.Situation, p *plan.Plan) {
 	}
 }
 
-func (m *Machine) applyRevision(s *plan.Situation, p *plan.Plan) {
-	switch r := &p.Revision; {
-	case r.Store != nil:
-		m.out.Store(stored.Entry{Revision: r.Store})
-	case r.Checkpoint != nil:
-		m.out.Store(stored.Entry{Checkpoint: r.Checkpoint})
-	case r.Draft:
-		m.revision.Draft()
+func (m *Machine) applyRevision(p *plan.RevisionPlan) {
+	switch {
+	case p.Store != nil:
+		m.out.Store(stored.Entry{Revision: p.Store})
+	case p.Checkpoint != nil:
+		m.out.Store(stored.Entry{Checkpoint: p.Checkpoint})
+	case p.Draft:
+		m.compaction.DraftRevision()
+		m.screen.Drafted(m.branch.Revisions.Pending.By)
 	}
-	m.revision.Overlay(p.Overlay)
-	m.screen.Revision(m.revision.News(m.out.Storing()), s.Setup.Host.UI)
 }

@@ -10,49 +10,40 @@ import (
 )
 
 // tellOwner passes an event to the owners of the state that it concerns.
-// It returns what kind of moment this is, and how to answer if the user has asked something.
-func (m *Machine) tellOwner(in protocol.Input) (plan.Moment, view.Reply) {
+// It returns what the user has asked the plan for, and how to answer them.
+func (m *Machine) tellOwner(in protocol.Input) (asked plan.Command, reply view.Reply) {
 	switch event := in.Event.(type) {
 	case protocol.Configured:
 		m.compaction.WindowRestored()
 		m.configure(event)
 	case protocol.ConfigRead:
 		m.configure(event.Setup)
-		return nil, m.screen.Settings(m.editor.Continue(event, &m.config))
+		reply = m.screen.Settings(m.editor.Continue(event, &m.config))
 	case protocol.SettingChosen:
 		m.editor.Choose(event)
 	case protocol.ModelFound:
 		m.screen.Problems(m.config.ModelFound(event))
-	case protocol.Opened:
-		return plan.Opened{}, nil
 	case protocol.Prompted:
 		m.run.Prompted(event.Tokens)
-		return plan.Prompted(event), nil
 	case protocol.TurnStarted:
 		m.run.TurnStarted()
 		m.compaction.PiMovedOn(false)
 		m.record.TurnStarted(!m.config.Setup().Host.LowersWindow)
-		m.recall.TurnStarted()
-		m.revision.Redrawn()
-		return plan.TurnStarted{}, nil
+		m.host.TurnStarted()
+		m.screen.Redrawn()
 	case protocol.Requesting:
-		m.thinking.Requesting(event, m.recall.Active())
+		m.host.Requesting(event)
 	case protocol.Replied:
 		m.run.Replied(event.Reply)
-	case protocol.TurnEnded:
-		return plan.TurnEnded(event), nil
 	case protocol.Settled:
 		m.run.Settled(event.Idle)
 		m.compaction.PiMovedOn(event.Aborted || m.branch.LastStop == protocol.StopAborted)
 		m.record.Redrawn()
-		m.revision.Redrawn()
-		return plan.Settled(event), nil
+		m.screen.Redrawn()
 	case protocol.PiCompacting:
 		m.compaction.Hold(event, in.Now)
 	case protocol.PiCompactionFailed:
 		m.compaction.Failed(event, m.run.Status().Size)
-	case protocol.WaitAborted:
-		return plan.Escaped{}, nil
 	case protocol.CompactReturned:
 		if m.compaction.Awaits(event) {
 			m.record.Redrawn()
@@ -69,37 +60,30 @@ func (m *Machine) tellOwner(in protocol.Input) (plan.Moment, view.Reply) {
 		}
 		m.screen.Summarized(result)
 	case protocol.RecordBuilt:
-		m.record.Built(event)
+		m.host.RecordBuilt(event)
 	case protocol.Commanded:
 		return m.obey(event.Args)
 	case protocol.Edited:
-		return plan.Edited(event), view.EditTaken(event.Text)
+		reply = view.EditTaken(event.Text)
 	case protocol.Completing:
 		m.out.Add(protocol.Suggest{Items: command.Complete(event.Prefix, m.branch.Pins, event.Models)})
 	case protocol.TimerFired:
-		m.idle.Fired()
-		return plan.Woken{}, nil
-	case protocol.WarmingDue:
-		return plan.WarmingDue(event), nil
+		m.host.TimerFired()
 	case protocol.ConversationRead:
 		m.project.Read(event)
-		return nil, view.ReadingProgress(event)
+		reply = view.ReadingProgress(event)
 	case protocol.ReadingEnded:
-		return nil, view.ProjectSavings(event, m.project.Finish())
+		reply = view.ProjectSavings(event, m.project.Finish())
 	case protocol.Closing:
 		m.run.Close()
 	}
-	if in.Whole {
-		return plan.Moved{}, nil
-	}
-	return nil, nil
+	return asked, reply
 }
 
 func (m *Machine) configure(event protocol.Configured) {
 	changes := m.config.Configure(event)
 	m.screen.Problems(changes.Problems)
-	m.thinking.Configure(event)
-	m.recall.Configure(m.config.Setup().Settings.Recall, event.Tools)
+	m.host.Configured(event)
 	if changes.Lookup != nil {
 		m.out.Add(protocol.FindModel{Model: *changes.Lookup})
 	}
@@ -112,48 +96,48 @@ func (m *Machine) configure(event protocol.Configured) {
 }
 
 // obey is tellOwner for /auto-compact.
-func (m *Machine) obey(args string) (plan.Moment, view.Reply) {
+func (m *Machine) obey(args string) (asked plan.Command, reply view.Reply) {
 	parsed, err := command.Parse(args)
 	if err != nil {
-		return nil, view.Refusal(err)
+		return asked, view.Refusal(err)
 	}
 	switch c := parsed.(type) {
 	case command.Now:
-		return plan.AskedNow(c), view.Now
+		return plan.Command{Verb: plan.CompactNow, Focus: c.Focus}, view.Now
 	case command.Switch:
 		if m.branch.Off == c.On {
 			m.out.Store(stored.Entry{Enabled: &c.On})
 		}
 		if !c.On {
-			return plan.TurnedOff{}, view.Switched
+			return plan.Command{Verb: plan.TurnOff}, view.Switched
 		}
-		return nil, view.Switched
+		return asked, view.Switched
 	case command.Show:
-		return nil, view.Show
+		return asked, view.Show
 	case command.Undo:
-		return plan.AskedUndo{}, view.Undone
+		return plan.Command{Verb: plan.Undo}, view.Undone
 	case command.Redo:
-		return plan.AskedRedo(c), view.Redone
+		return plan.Command{Verb: plan.Redo, Focus: c.Focus}, view.Redone
 	case command.Edit:
-		return plan.AskedEdit{}, view.Editor
+		return plan.Command{Verb: plan.Edit}, view.Editor
 	case command.Pin:
-		return nil, view.Pinned(m.record.Pin(c.Text, m.config.Setup().Settings.HasRecord()))
+		return asked, view.Pinned(m.record.Pin(c.Text, m.config.Setup().Settings.HasRecord()))
 	case command.Unpin:
-		return nil, view.Unpinned(m.record.Unpin(c.Number, m.config.Setup().Settings.HasRecord()))
+		return asked, view.Unpinned(m.record.Unpin(c.Number, m.config.Setup().Settings.HasRecord()))
 	case command.Settings:
 		m.editor.Begin(config.Request(c))
-		return nil, nil
+		return asked, nil
 	case command.Pins:
-		return nil, view.Pins
+		return asked, view.Pins
 	case command.Preview:
-		return nil, view.Preview
+		return asked, view.Preview
 	case command.Savings:
-		return nil, m.obeySavings(c)
+		return asked, m.obeySavings(c)
 	case command.History:
-		return nil, view.History
+		return asked, view.History
 	case command.Help:
-		return nil, view.Answer(command.Usage())
+		return asked, view.Answer(command.Usage())
 	default:
-		return nil, view.Status
+		return asked, view.Status
 	}
 }

@@ -3,7 +3,6 @@ package policy
 import (
 	"pi-compact-ahead/policy/base/tokens"
 	"pi-compact-ahead/policy/config"
-	"pi-compact-ahead/policy/memory/recall"
 	"pi-compact-ahead/policy/memory/record"
 	"pi-compact-ahead/policy/plan"
 	"pi-compact-ahead/policy/plan/price"
@@ -14,10 +13,8 @@ import (
 	"pi-compact-ahead/policy/state/run"
 	"pi-compact-ahead/policy/ui/view"
 	"pi-compact-ahead/policy/work/compaction"
-	"pi-compact-ahead/policy/work/idle"
-	"pi-compact-ahead/policy/work/revision"
+	"pi-compact-ahead/policy/work/host"
 	"pi-compact-ahead/policy/work/summary"
-	"pi-compact-ahead/policy/work/thinking"
 )
 
 // Machine is the policy for one conversation. It only wires the owners of state to the plan.
@@ -29,11 +26,8 @@ type Machine struct {
 	summary    *summary.Runner
 	compaction *compaction.Tracker
 	record     *record.Keeper
-	recall     *recall.Offer
+	host       *host.Link
 	meter      price.Meter
-	idle       *idle.Watch
-	revision   *revision.Desk
-	thinking   *thinking.Guard
 	advisor    *savings.Advisor
 	project    *savings.Project
 	screen     *view.Screen
@@ -50,10 +44,7 @@ func New() *Machine {
 		summary:    summary.NewRunner(b, out),
 		compaction: compaction.NewTracker(b, out),
 		record:     record.NewKeeper(b, out),
-		recall:     recall.NewOffer(b, out),
-		idle:       idle.NewWatch(out),
-		revision:   revision.NewDesk(b, out),
-		thinking:   thinking.NewGuard(b, out),
+		host:       host.NewLink(b, out),
 		advisor:    savings.NewAdvisor(b, out),
 		project:    savings.NewProject(out),
 		screen:     view.NewScreen(out),
@@ -63,10 +54,11 @@ func New() *Machine {
 // Step takes in one event, and returns what the host must do about it.
 func (m *Machine) Step(in protocol.Input) []protocol.Action {
 	m.observe(in)
-	moment, reply := m.tellOwner(in)
+	command, reply := m.tellOwner(in)
 	situation := plan.Situation{
-		Moment: moment, Setup: m.config.Setup(), Branch: m.branch, Run: m.run.Status(),
-		Summary: m.summary.Status(), Pi: m.compaction.Status(), Storing: m.out.Storing(),
+		Event: in.Event, Command: command, Moved: in.Whole, Storing: m.out.Storing(),
+		Setup: m.config.Setup(), Branch: m.branch, Run: m.run.Status(),
+		Summary: m.summary.Status(), Pi: m.compaction.Status(), Host: m.host.Status(),
 	}
 	situation.Balance = m.meter.Balance(situation.Context(), situation.Summary)
 	decided := plan.Decide(situation)
@@ -74,7 +66,7 @@ func (m *Machine) Step(in protocol.Input) []protocol.Action {
 
 	scene := view.Scene{
 		Plan: &decided, Setup: &situation.Setup, Branch: m.branch, Run: situation.Run,
-		Pi: m.compaction.Status(), Record: m.record.Status(), Recall: m.recall.Active(),
+		Pi: m.compaction.Status(), Record: m.host.Record(), Witnessed: m.record.Witnessed(), Recall: m.host.HasRecall(),
 	}
 	if reply != nil {
 		m.out.Add(reply(&scene))
@@ -95,13 +87,13 @@ func (m *Machine) observe(in protocol.Input) {
 		m.meter.Moved()
 		m.advisor.Moved(left)
 		m.record.Moved(left.Outline.Base)
-		m.revision.Moved()
+		m.screen.Moved(m.branch)
 	} else {
 		for _, entry := range in.Entries {
 			m.follow(entry, in.Now)
 		}
 	}
-	m.run.Measure(in, m.branch, tokens.Counted(m.record.Status().Stats.Tokens))
+	m.run.Measure(in, m.branch, tokens.Counted(m.host.Record().Stats.Tokens))
 }
 
 func (m *Machine) follow(entry protocol.Entry, now int64) {

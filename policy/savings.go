@@ -3,6 +3,7 @@ package policy
 import (
 	"pi-compact-ahead/policy/plan"
 	"pi-compact-ahead/policy/plan/savings"
+	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/ui/command"
 	"pi-compact-ahead/policy/ui/view"
 )
@@ -33,7 +34,7 @@ func (m *Machine) obeySavings(c command.Savings) view.Reply {
 
 // offerEconomy waits for a run's end, when the notice stays in sight.
 func (m *Machine) offerEconomy(s *plan.Situation, p *plan.Plan) {
-	if _, settled := s.Moment.(plan.Settled); !settled || p.Off != plan.On || p.Commit.Method != plan.NoCommit {
+	if _, settled := s.Event.(protocol.Settled); !settled || p.Off != plan.On || p.Commit.Method != plan.NoCommit {
 		return
 	}
 	if offer, due := m.advisor.Consider(m.terms()); due {

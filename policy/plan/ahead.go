@@ -29,36 +29,27 @@ func (ahead) limits(s *Situation) Limits {
 	return l
 }
 
-func (ahead) nextSummary(d *decision) (proposal, SummaryWait) {
-	return d.summaryBefore(d.limits.Commit)
+func (ahead) nextSummary(s *Situation, r *rules, next prospect) (proposal, SummaryWait) {
+	return summaryBefore(s, r, next, r.Commit)
 }
 
 // summaryBefore is the one summary for a compaction that comes at this size, or later.
-func (d *decision) summaryBefore(soonest tokens.Count) (proposal, SummaryWait) {
-	l, size := d.limits, d.Run.Size
+func summaryBefore(s *Situation, r *rules, next prospect, soonest tokens.Count) (proposal, SummaryWait) {
+	size := s.Run.Size
 	growth := max(0, soonest-size)
 	// With this cut, what is kept at the threshold is Pi's retained window.
-	next := proposal{Request: summary.Request{By: l.Origin}, keep: max(l.Keep-growth, 0), least: WorthSummary}
-	switch baseline := d.Branch.Baseline; {
-	case d.checkpoint == nil && d.Summary.Tries.UsedUp(0):
-		return next, GivenUp
-	case size < l.Start:
-		return next, TooEarly
-	case d.checkpoint != nil:
-		return next, d.refreshWait(growth)
+	wanted := proposal{Request: summary.Request{By: r.Origin}, keep: max(r.Keep-growth, 0), least: WorthSummary}
+	switch baseline := s.Branch.Baseline; {
+	case next.checkpoint == nil && s.Summary.Tries.UsedUp(0):
+		return wanted, GivenUp
+	case size < r.Start:
+		return wanted, TooEarly
+	case next.checkpoint != nil:
+		return wanted, refreshWait(s, r, next.size+growth)
 	// A context that cannot get under the threshold would otherwise be summarized at every turn.
-	case baseline > l.Commit && size-baseline < WorthSummary:
-		return next, TooLittleNew
+	case baseline > r.Commit && size-baseline < WorthSummary:
+		return wanted, TooLittleNew
 	default:
-		return next, SummaryDue
+		return wanted, SummaryDue
 	}
 }
-
-func (ahead) commitWait(d *decision) CommitWait {
-	if d.Run.Over(d.limits.Commit) {
-		return CommitDue
-	}
-	return BelowThreshold
-}
-
-func (ahead) summaryForPi(*decision) (summary.Request, bool) { return summary.Request{}, false }

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/protocol/stored"
 	"pi-compact-ahead/policy/work/compaction"
 	"pi-compact-ahead/policy/work/summary"
@@ -8,50 +9,69 @@ import (
 
 // dropUnwantedWork aborts the job and withdraws the user's request, where either has lost its purpose.
 // A job whose messages have changed is gone already, since summary.Runner sees to that.
-func (d *decision) dropUnwantedWork() {
-	job, held := d.Summary.Job, d.Pi.Phase == compaction.Held
-	switch {
-	case d.Run.Closed:
-		d.dropAll(stored.Closed)
-	case at[TurnedOff](d), d.Setup.Rival != "":
-		d.dropAll(stored.TurnedOff)
-	case held && d.Pi.By == stored.ByCommand:
-		d.dropAll(stored.CompactCommand)
-	case held && at[Escaped](d):
-		// Without giving up, Pi would soon wait for another. A fold stays possible, since nothing else can help.
-		d.Plan.Summary.GiveUp = job != nil && job.By != stored.ByPieces
-		d.dropAll(stored.Escaped)
+func dropUnwantedWork(s *Situation, r *rules, now NowAnswer, revision RevisionAnswer) SummaryPlan {
+	job, held := s.Summary.Job, s.Pi.Phase == compaction.Held
+	switch work := (SummaryPlan{Job: job, Asked: s.Summary.Asked}); {
+	case now == NowAccepted:
+		return work.replace(nowRequest(s.Command))
+	case revision == RedoAccepted:
+		return work.replace(summary.Request{By: stored.ByRedo, Focus: s.Command.Focus})
+	case revision == Revised:
+		return work.cancel(stored.Revised).withdraw()
+	case revision == CheckpointEdited: // The job builds on the old text.
+		return work.cancel(stored.Revised)
+	case s.Run.Closed:
+		return work.cancel(stored.Closed).withdraw()
+	case s.Command.Verb == TurnOff, s.Setup.Rival != "":
+		return work.cancel(stored.TurnedOff).withdraw()
+	case held && s.Pi.By == stored.ByCommand:
+		return work.cancel(stored.CompactCommand).withdraw()
+	case held && at[protocol.WaitAborted](s):
+		// Without giving up, Pi would soon wait for another. A summary in pieces stays possible, since nothing else can help.
+		work.GiveUp = job != nil && job.By != stored.ByPieces
+		return work.cancel(stored.Escaped).withdraw()
 	case job == nil:
+		return work
 	case held && job.By == stored.ByRedo:
-		d.dropAll(stored.Superseded)
-	case !d.wanted(job.By) && at[Moved](d):
-		d.cancel(stored.LeftBranch)
-	case !d.wanted(job.By):
-		d.cancel(stored.TurnedOff)
-	case !held && d.agentNeedsTheSlot():
-		d.cancel(stored.GaveWay)
+		return work.cancel(stored.Superseded).withdraw()
+	case !r.want(job.By) && s.Moved:
+		return work.cancel(stored.LeftBranch)
+	case !r.want(job.By):
+		return work.cancel(stored.TurnedOff)
+	case !held && s.Setup.OneSlot() && agentNeedsTheSlot(s, job):
+		return work.cancel(stored.GaveWay)
+	default:
+		return work
 	}
 }
 
-// agentNeedsTheSlot says that the job is in the agent's way on a one-slot server.
-// Between chunks, that can follow from a model switch in the middle of a run.
-func (d *decision) agentNeedsTheSlot() bool {
-	return d.Setup.OneSlot() && (at[Prompted](d) || at[TurnStarted](d) || (d.Run.Running && d.Summary.Job.Stage == summary.ReadyToSend))
+// agentNeedsTheSlot also holds between chunks, after a model switch in the middle of a run.
+func agentNeedsTheSlot(s *Situation, job *summary.Job) bool {
+	return at[protocol.Prompted](s) || at[protocol.TurnStarted](s) || (s.Run.Running && job.Stage == summary.ReadyToSend)
 }
 
-func (d *decision) dropAll(reason stored.Reason) {
-	d.cancel(reason)
-	d.withdraw()
-}
-
-func (d *decision) cancel(reason stored.Reason) {
-	if d.Summary.Job != nil {
-		d.Plan.Summary.Cancel, d.Plan.Summary.Send, d.Summary.Job = reason, false, nil
+// dropSupersededWork aborts the job when a compaction goes ahead without it.
+func dropSupersededWork(work SummaryPlan, method CommitMethod) SummaryPlan {
+	if method == NoCommit || method == CallOff {
+		return work
 	}
+	return work.cancel(stored.Superseded)
 }
 
-func (d *decision) withdraw() {
-	if d.Summary.Asked != nil {
-		d.Plan.Summary.Withdraw, d.Summary.Asked = true, nil
+func (p SummaryPlan) cancel(reason stored.Reason) SummaryPlan {
+	if p.Job != nil {
+		p.Cancel, p.Send, p.Job = reason, false, nil
 	}
+	return p
+}
+
+func (p SummaryPlan) withdraw() SummaryPlan {
+	p.Withdraw, p.Asked = p.Withdraw || p.Asked != nil, nil
+	return p
+}
+
+// replace queues a summary that the user wants, in place of any other.
+func (p SummaryPlan) replace(request summary.Request) SummaryPlan {
+	p.Ask, p.Asked = &request, &request
+	return p.cancel(stored.Replaced)
 }

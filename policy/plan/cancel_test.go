@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"pi-compact-ahead/policy/plan"
+	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/protocol/stored"
 )
 
@@ -12,14 +13,14 @@ func TestWhyASummaryIsAborted(t *testing.T) {
 	rows[stored.Reason]{
 		{"not for a turn", facts{writing, turnStarts}, ""},
 		{"the conversation is left", facts{writing, closed}, stored.Closed},
-		{"/auto-compact off", facts{size(85), job(stored.ByNow, 60), at(plan.TurnedOff{})}, stored.TurnedOff},
+		{"/auto-compact off", facts{size(85), job(stored.ByNow, 60), commanded(plan.TurnOff, "")}, stored.TurnedOff},
 		{"an extension that we replace appears", facts{writing, rival}, stored.TurnedOff},
 		{"Pi's compaction is switched off", facts{writing, piOff}, stored.TurnedOff},
 		{"which leaves the user's own request alone", facts{size(85), job(stored.ByNow, 60), piOff}, ""},
-		{"a move to where we were off", facts{writing, switchedOff, at(plan.Moved{})}, stored.LeftBranch},
+		{"a move to where we were off", facts{writing, switchedOff, moved}, stored.LeftBranch},
 		{"/compact", facts{writing, piWaits(stored.ByCommand)}, stored.CompactCommand},
-		{"Escape while Pi waits", facts{writing, piWaits(stored.ByThreshold), at(plan.Escaped{})}, stored.Escaped},
-		{"but not once it has gone on", facts{writing, at(plan.Escaped{})}, ""},
+		{"Escape while Pi waits", facts{writing, piWaits(stored.ByThreshold), at(protocol.WaitAborted{})}, stored.Escaped},
+		{"but not once it has gone on", facts{writing, at(protocol.WaitAborted{})}, ""},
 		{"/auto-compact now", facts{writing, now}, stored.Replaced},
 		{"a prompt needs the only slot", facts{writing, oneSlot, prompted}, stored.GaveWay},
 		{"a turn does", facts{writing, oneSlot, turnStarts}, stored.GaveWay},

@@ -31,6 +31,8 @@ const (
 type CommitPlan struct {
 	Method CommitMethod
 	Wait   CommitWait
+	// Checkpoint is the prepared summary once the plan is applied, or nil.
+	Checkpoint *stored.Checkpoint
 	// Ready says that there is a checkpoint which needs only its moment, and Unconditional that it needs no threshold.
 	Ready, Unconditional bool
 	// PiSummarizes says that AskPi makes the user wait for Pi's own summary.
@@ -40,113 +42,49 @@ type CommitPlan struct {
 	By     stored.Origin
 	// OfferAt is the size from which a compaction that was vetoed is tried again.
 	OfferAt tokens.Count
+	// Rearm says that the context is under the threshold again, so that the next crossing counts anew.
+	Rearm bool
 }
 
-func (d *decision) planCommit() {
-	p, wait := &d.Plan.Commit, d.checkpointWait()
-	p.Ready = d.checkpoint != nil && (wait == CommitDue || wait == BelowThreshold || wait == Vetoed)
-	p.Unconditional = p.Ready && d.checkpoint.CommitWhenReady
-	// A listener makes Pi rebuild its messages at a turn's end, and after a run's
-	// last turn Pi then gives up warming the cache.
-	near := wait == BelowThreshold && (p.Ready || d.Run.Reached(d.limits.Commit-d.limits.Keep))
-	d.Plan.WatchTurns = (d.Setup.Host.Drafts || d.mayLowerWindow()) && (wait == CommitDue || (near && !d.Run.LastTurn))
-	d.Plan.WatchTurns = d.Plan.WatchTurns || d.Branch.Revisions.Pending != nil
-
-	switch route := d.route(); {
-	case d.Pi.Busy:
-		p.Wait = PiIsCompacting
-	case wait == CommitDue && route != NoCommit && !d.awaitsBetterSummary():
-		d.commitBy(route)
-	case d.asksPiToSummarize():
-		p.Method, p.Wait, p.PiSummarizes = AskPi, CommitDue, true
-	case wait == AfterRevision:
-		p.Wait = wait
-	case d.heldByVeto():
-		p.Wait, p.OfferAt = Vetoed, d.Pi.VetoedAt+d.limits.Keep
-	case p.Ready && d.Run.Over(d.limits.Trigger):
-		p.Wait = PiFirst
-	case wait == CommitDue:
-		p.Wait = d.dueWait()
-	case d.limits.PiSummarizes && d.Run.Over(d.limits.Threshold):
-		p.Wait = settleWaits[d.Pi.Trigger]
-	default:
-		p.Wait = wait
+// planCommit begins the compaction that is due, or says why none begins. A Pi that waits gets the answer.
+func planCommit(s *Situation, r *rules, next prospect, work SummaryPlan, answer CommitMethod) CommitPlan {
+	p := CommitPlan{
+		Checkpoint: next.checkpoint, Ready: next.ready(), Unconditional: next.ready() && next.unconditional(),
+		Rearm: next.crossing != s.Pi.Trigger,
 	}
+	// A request may never get its chance to start. Pi's compaction would end that wait, but a stand-in calls it off.
+	coming := work.Job != nil || (work.Asked != nil && !next.standsIn) || work.Wait == UntilTurn
+	switch awaitsBetter := coming && !next.urgent; {
+	case s.Pi.Busy:
+		p.Method, p.Wait = answer, PiIsCompacting
+	case next.possible() && !awaitsBetter:
+		p.Method = next.route
+	case next.byPi && work.Job == nil:
+		p.Method, p.PiSummarizes = AskPi, true
+	case next.wait == AfterRevision:
+		p.Wait = AfterRevision
+	case next.vetoed:
+		p.Wait, p.OfferAt = Vetoed, s.Pi.VetoedAt+r.Keep
+	case p.Ready && s.Run.Over(r.Trigger):
+		p.Wait = PiFirst
+	case next.wait == CommitDue && awaitsBetter:
+		p.Wait = BetterSummary
+	case next.wait == CommitDue:
+		p.Wait = routeWait(s, next)
+	case r.PiSummarizes && s.Run.Over(r.Threshold):
+		p.Wait = settleWaits[next.crossing]
+	default:
+		p.Wait = next.wait
+	}
+	if p.Method == LowerWindow {
+		p.Window, p.By = loweredWindow(s), r.Origin
+		if next.checkpoint != nil {
+			p.By = next.checkpoint.By
+		}
+	}
+	return p
 }
 
 var settleWaits = [...]CommitWait{
 	compaction.Armed: UntilSettled, compaction.Satisfied: AlreadyCompacted, compaction.Exhausted: NothingToCompact,
 }
-
-// checkpointWait says whether the time has come for the checkpoint, or for a neighbour's summary.
-func (d *decision) checkpointWait() CommitWait {
-	switch checkpoint := d.checkpoint; {
-	case d.Branch.Revisions.Pending != nil, d.revisionWait() && (checkpoint == nil || !checkpoint.By.Asked()):
-		return AfterRevision
-	case d.heldByVeto():
-		return Vetoed
-	case checkpoint == nil && d.leftToNeighbour():
-		return d.neighbourWait()
-	case checkpoint == nil:
-		return NoCheckpoint
-	case d.standsIn(), checkpoint.CommitWhenReady && d.wanted(checkpoint.By):
-		return CommitDue
-	case checkpoint.CommitWhenReady, d.Plan.Off != On:
-		return SetAside
-	default:
-		return d.strategy.commitWait(d)
-	}
-}
-
-// dueWait says what a checkpoint that is due still waits for.
-func (d *decision) dueWait() CommitWait {
-	switch {
-	case d.awaitsBetterSummary():
-		return BetterSummary
-	case d.lowersWindow() && d.Setup.Host.Drafts && !d.Run.Running:
-		return UntilPrompt
-	case d.lowersWindow(), d.drafts():
-		return UntilTurnEnd
-	case d.Setup.Host.Drafts || d.checkpoint == nil || d.Pi.Trigger == compaction.Exhausted:
-		return NothingToCompact
-	default:
-		return UntilSettled
-	}
-}
-
-func (d *decision) awaitsBetterSummary() bool {
-	// A request may never get its chance to start. Pi's compaction would end that wait, but a stand-in calls it off.
-	coming := d.Summary.Job != nil || (d.Summary.Asked != nil && !d.standsIn()) || d.Plan.Summary.Wait == UntilTurn
-	return coming && !d.urgent()
-}
-
-// urgent says that Pi is about to make the user wait for a summary, and that the checkpoint would prevent it.
-// After a run has settled, Pi has had its chance already.
-func (d *decision) urgent() bool {
-	trigger := d.limits.Trigger
-	return !at[Settled](d) && d.Run.Over(trigger) && comfortable(d.sizeAfter(d.Branch.Cut()), trigger)
-}
-
-// asksPiToSummarize says that a run has ended above the threshold, under a strategy that leaves summaries to Pi.
-func (d *decision) asksPiToSummarize() bool {
-	return d.limits.PiSummarizes && d.Plan.Off == On && d.settledIdle() && d.Summary.Job == nil &&
-		d.Run.Over(d.limits.Threshold) && d.Pi.Trigger == compaction.Armed && !d.heldByVeto() && !d.revisionWait() &&
-		(d.checkpointWait() != CommitDue || d.route() == NoCommit)
-}
-
-// typicalSummary stands in for the size of a summary that has not arrived.
-const typicalSummary = 2000
-
-// sizeAfter projects the next request's size after a compaction at cut.
-func (d *decision) sizeAfter(cut int) tokens.Count {
-	outline := &d.Branch.Outline
-	summarySize := max(outline.Summary, typicalSummary)
-	if d.checkpoint != nil {
-		summarySize = tokens.Of(d.checkpoint.Summary)
-	}
-	kept := outline.System + summarySize + outline.Tokens(cut, outline.Len()) + d.Run.Incoming
-	return d.Branch.Scaled(kept) + min(d.Branch.Said.AsCount(), d.limits.RecordBudget)
-}
-
-// comfortable says whether a size leaves enough room under a limit to be worth compacting to.
-func comfortable(size, limit tokens.Count) bool { return size*5 < limit*4 }

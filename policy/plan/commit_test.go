@@ -51,7 +51,7 @@ func TestWhenTurnsAreWatched(t *testing.T) {
 		{"but not once it has missed one", facts{ready, oldPi, loweringMissed}, false},
 		{"for another extension's summary, near the threshold", facts{size(80), replaces}, true},
 		{"and no sooner", facts{size(75), replaces}, false},
-	}.check(t, func(p plan.Plan) bool { return p.WatchTurns })
+	}.check(t, func(p plan.Plan) bool { return p.Host.WatchTurns })
 }
 
 func TestWhenACheckpointIsReady(t *testing.T) {

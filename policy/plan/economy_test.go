@@ -44,17 +44,17 @@ func TestWhenEconomySummarizes(t *testing.T) {
 	rows[plan.SummaryWait]{
 		{"not while little is wasted", facts{economy, size(150), wasted(0.6), turnStarts}, plan.TooEarly},
 		{"once most of the price is", facts{economy, size(150), wasted(0.8), turnStarts}, plan.SummaryDue},
-		{"as the cache is about to expire", facts{resting, cacheRead(280), at(plan.Woken{})}, plan.SummaryDue},
-		{"or Pi is about to warm it", facts{resting, cacheRead(270), at(plan.WarmingDue{})}, plan.SummaryDue},
-		{"not for a timer that is early", facts{resting, cacheRead(200), at(plan.Woken{})}, plan.TooEarly},
-		{"or late", facts{resting, cacheRead(310), at(plan.Woken{})}, plan.TooEarly},
+		{"as the cache is about to expire", facts{resting, cacheRead(280), at(protocol.TimerFired{})}, plan.SummaryDue},
+		{"or Pi is about to warm it", facts{resting, cacheRead(270), at(protocol.WarmingDue{})}, plan.SummaryDue},
+		{"not for a timer that is early", facts{resting, cacheRead(200), at(protocol.TimerFired{})}, plan.TooEarly},
+		{"or late", facts{resting, cacheRead(310), at(protocol.TimerFired{})}, plan.TooEarly},
 	}.check(t, summaryWait)
 }
 
 func TestWhenEconomyStopsTheWarming(t *testing.T) {
-	resting := all(economy, size(150), idle, cacheRead(270), at(plan.WarmingDue{}))
+	resting := all(economy, size(150), idle, cacheRead(270), at(protocol.WarmingDue{}))
 	rows[bool]{
 		{"not before there is a summary", facts{resting}, false},
 		{"once it waits for the next prompt", facts{resting, checkpoint(130), due(stored.ByEconomy)}, true},
-	}.check(t, func(p plan.Plan) bool { return p.Idle.Warm != nil && !p.Idle.Warm.On })
+	}.check(t, func(p plan.Plan) bool { return p.Warm != nil && !p.Warm.On })
 }

@@ -142,15 +142,19 @@ func interruptedAt(k int) fact {
 
 // The moments.
 
-func at(moment plan.Moment) fact { return func(s *plan.Situation) { s.Moment = moment } }
+func at(event protocol.Event) fact { return func(s *plan.Situation) { s.Event = event } }
+func moved(s *plan.Situation)      { s.Moved = true }
+func commanded(verb plan.Verb, focus string) fact {
+	return func(s *plan.Situation) { s.Command = plan.Command{Verb: verb, Focus: focus} }
+}
 
 var (
-	turnStarts = at(plan.TurnStarted{})
-	turnEnds   = at(plan.TurnEnded{Stop: protocol.StopToolUse})
-	runEnds    = all(idle, at(plan.Settled{Idle: true}))
-	prompted   = all(idle, at(plan.Prompted{StartsRun: true}))
-	opened     = all(idle, at(plan.Opened{}))
-	now        = at(plan.AskedNow{})
+	turnStarts = at(protocol.TurnStarted{})
+	turnEnds   = at(protocol.TurnEnded{Stop: protocol.StopToolUse})
+	runEnds    = all(idle, at(protocol.Settled{Idle: true}))
+	prompted   = all(idle, at(protocol.Prompted{StartsRun: true}))
+	opened     = all(idle, at(protocol.Opened{}))
+	now        = commanded(plan.CompactNow, "")
 )
 
 // The setup.

@@ -25,7 +25,7 @@ var answersToPi = rows[plan.CommitMethod]{
 	{"and would have come anyway", facts{size(185), byThreshold, lowered}, plan.StepAside},
 	{"Pi is here for another extension's summary", facts{size(105), replaces, byThreshold, lowered}, plan.StepAside},
 	{"/compact", facts{size(185), checkpoint(160), piWaits(stored.ByCommand)}, plan.StepAside},
-	{"Escape", facts{size(185), checkpoint(160), byThreshold, at(plan.Escaped{})}, plan.StepAside},
+	{"Escape", facts{size(185), checkpoint(160), byThreshold, at(protocol.WaitAborted{})}, plan.StepAside},
 	{"the conversation is left", facts{size(185), checkpoint(160), closed, storing, byThreshold}, plan.StepAside},
 	{"Pi would have nothing to keep", facts{size(185), checkpoint(185), byThreshold}, plan.StepAside},
 	{"we asked, but not for this checkpoint", facts{size(100), checkpoint(20), piWaits(stored.BySettle)}, plan.StepAside},

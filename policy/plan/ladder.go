@@ -31,28 +31,21 @@ func (ladder) limits(s *Situation) Limits {
 }
 
 // nextSummary is the highest pass that is due, since a lower one would be replaced at once.
-func (ladder) nextSummary(d *decision) (proposal, SummaryWait) {
-	for pass := summary.LastPass; pass > passDone(d.checkpoint); pass-- {
-		if d.Run.Size < d.limits.Passes[pass-1] || d.Summary.Tries.UsedUp(pass) {
+func (ladder) nextSummary(s *Situation, r *rules, next prospect) (proposal, SummaryWait) {
+	for pass := summary.LastPass; pass > passDone(next.checkpoint); pass-- {
+		if s.Run.Size < r.Passes[pass-1] || s.Summary.Tries.UsedUp(pass) {
 			continue
 		}
-		next := proposal{Request: passRequest(pass), keep: d.limits.Keep, least: WorthSummary}
-		if d.checkpoint != nil {
-			next.least = 1
+		wanted := proposal{Request: passRequest(pass), keep: r.Keep, least: WorthSummary}
+		if next.checkpoint != nil {
+			wanted.least = 1
 		}
-		return next, SummaryDue
+		return wanted, SummaryDue
 	}
-	if d.Summary.Tries.UsedUp(summary.LastPass) {
+	if s.Summary.Tries.UsedUp(summary.LastPass) {
 		return proposal{}, GivenUp
 	}
 	return proposal{}, TooEarly
-}
-
-func (ladder) commitWait(*decision) CommitWait { return SetAside }
-
-func (ladder) summaryForPi(d *decision) (summary.Request, bool) {
-	tries := d.Summary.Tries
-	return passRequest(summary.LastPass), !tries.UsedUp(summary.LastPass) && !tries.TooSoon(d.Run.Now, d.Branch.Replies)
 }
 
 func passRequest(pass int) summary.Request {

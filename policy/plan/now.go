@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"pi-compact-ahead/policy/base/tokens"
 	"pi-compact-ahead/policy/protocol/stored"
 	"pi-compact-ahead/policy/work/summary"
 )
@@ -22,35 +23,29 @@ const (
 	NowNothingOld // all is inside the retained window
 )
 
-func (d *decision) answerNow() {
-	asked, is := d.Moment.(AskedNow)
-	if !is {
-		return
-	}
-	request := summary.Request{By: stored.ByNow, CommitWhenReady: true, Focus: asked.Focus}
+func answerNow(s *Situation, r *rules) NowAnswer {
 	switch {
-	case !d.wanted(stored.ByNow):
-		d.Plan.Now = NowOff
-	case d.Run.Window == 0:
-		d.Plan.Now = NowNoModel
-	case d.Pi.Busy:
-		d.Plan.Now = NowPiCompacts
-	case d.Pi.Neighbour == stored.ReplacesSummary:
-		d.Plan.Now = NowLeftToNeighbour
-	case d.orderFor(d.nowProposal(request)).Cut == 0 && (d.checkpoint == nil || asked.Focus != ""):
-		d.Plan.Now = NowNothingOld
+	case s.Command.Verb != CompactNow:
+		return NotAsked
+	case !r.obeys:
+		return NowOff
+	case s.Run.Window == 0:
+		return NowNoModel
+	case s.Pi.Busy:
+		return NowPiCompacts
+	case s.Pi.Neighbour == stored.ReplacesSummary:
+		return NowLeftToNeighbour
+	case askedFor(nowRequest(s.Command), r.Keep).order(s.Branch).Cut == 0 && (s.Branch.Checkpoint == nil || s.Command.Focus != ""):
+		return NowNothingOld
 	default:
-		d.Plan.Now, d.Pi.VetoedAt = NowAccepted, 0
-		d.ask(request)
+		return NowAccepted
 	}
 }
 
-// ask queues a summary that the user wants, in place of any other.
-func (d *decision) ask(request summary.Request) {
-	d.cancel(stored.Replaced)
-	d.Plan.Summary.Ask, d.Summary.Asked, d.Summary.Tries = &request, &request, d.Summary.Tries.Renewed()
+func nowRequest(c Command) summary.Request {
+	return summary.Request{By: stored.ByNow, CommitWhenReady: true, Focus: c.Focus}
 }
 
-func (d *decision) nowProposal(request summary.Request) proposal {
-	return proposal{Request: request, keep: d.limits.Keep, least: worthAsking}
+func askedFor(request summary.Request, keep tokens.Count) proposal {
+	return proposal{Request: request, keep: keep, least: worthAsking}
 }

@@ -7,7 +7,7 @@ import (
 )
 
 func TestNow(t *testing.T) {
-	focused := at(plan.AskedNow{Focus: "the tests"})
+	focused := commanded(plan.CompactNow, "the tests")
 	table := rows[plan.NowAnswer]{
 		{"at any other moment", facts{size(50), turnStarts}, plan.NotAsked},
 		{"below the threshold", facts{size(50), now}, plan.NowAccepted},

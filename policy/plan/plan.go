@@ -1,39 +1,50 @@
 // Package plan makes every decision about compacting. [Decide] is a pure
 // function from a [Situation] to a [Plan], and whenever it waits, the plan says why.
 //
-//	summary.go    why a summary starts, or does not
-//	cancel.go     why one is aborted
-//	commit.go     when a checkpoint becomes a compaction
-//	route.go      how it then reaches Pi
+// It is a list of stages. Each reads the situation and the results that it is passed, and changes neither.
+//
+//	rules.go      the sizes that matter (by strategy.go), and why compacting is off
+//	now.go        what becomes of /auto-compact now
+//	revise.go     and of an undo, a redo or an edit
+//	cancel.go     why a summary is aborted
+//	prospect.go   whether the next compaction is due, and how it would reach Pi (by route.go)
 //	handover.go   what Pi is told when it compacts by itself
-//	revise.go     what becomes of an undo, a redo or an edit
-//	off.go        why compacting is left to Pi altogether
-//	strategy.go   what a strategy decides, and how to add one
+//	summary.go    why a summary starts, or does not
+//	commit.go     whether a compaction begins
+//	expiry.go     what is done before the provider's cache expires
+//	host.go       the state that the host should be in
 package plan
 
 import (
+	"cmp"
+
 	"pi-compact-ahead/policy/config"
 	"pi-compact-ahead/policy/plan/price"
 	"pi-compact-ahead/policy/protocol"
-	"pi-compact-ahead/policy/protocol/stored"
 	"pi-compact-ahead/policy/state/branch"
 	"pi-compact-ahead/policy/state/run"
 	"pi-compact-ahead/policy/work/compaction"
-	"pi-compact-ahead/policy/work/idle"
+	"pi-compact-ahead/policy/work/host"
 	"pi-compact-ahead/policy/work/summary"
 )
 
 // Situation is all that a decision depends on.
 type Situation struct {
-	Moment  Moment
+	// Event is what has just happened, and Command what the user asks for with it.
+	Event   protocol.Event
+	Command Command
+	// Moved says that the branch has been read anew, as after a move in the tree.
+	Moved bool
+	// Storing says that an entry of ours is on its way to the branch.
+	Storing bool
+
 	Setup   config.Setup
 	Branch  *branch.State
 	Run     run.Status
 	Summary summary.Status
 	Pi      compaction.Status
+	Host    host.Status
 	Balance price.Balance
-	// Storing says that an entry of ours is on its way to the branch.
-	Storing bool
 }
 
 // Context is what a summary would be written of now.
@@ -41,127 +52,75 @@ func (s *Situation) Context() summary.Context {
 	return summary.Context{Setup: &s.Setup, Branch: s.Branch, Now: s.Run.Now, Size: s.Run.Size, Keep: s.Setup.Pi.Keep}
 }
 
-// Moment is what has just happened, where that gives a chance to act. It is nil otherwise.
-type Moment interface{ isMoment() }
+// Command is an /auto-compact command that needs a decision.
+type Command struct {
+	Verb  Verb
+	Focus string
+}
 
-// The moments.
-type (
-	// Opened comes when a conversation is on the screen, before any run.
-	Opened struct{}
-	// Prompted comes when the agent is about to need the model.
-	Prompted protocol.Prompted
-	// TurnStarted comes before each of the agent's requests.
-	TurnStarted struct{}
-	// TurnEnded comes after a reply and its tool results.
-	TurnEnded protocol.TurnEnded
-	// Settled comes when a run is over.
-	Settled protocol.Settled
-	// Moved comes after a move in the tree.
-	Moved struct{}
-	// Escaped comes when the user gives up on a compaction that is waiting for us.
-	Escaped struct{}
-	// AskedNow is /auto-compact now.
-	AskedNow struct{ Focus string }
-	// TurnedOff is /auto-compact off.
-	TurnedOff struct{}
-	// Woken comes when the timer has fired.
-	Woken struct{}
-	// WarmingDue comes when Pi is about to warm the cache, or to let it expire.
-	WarmingDue protocol.WarmingDue
+// Verb names a Command.
+type Verb int
+
+// The verbs.
+const (
+	NoCommand Verb = iota
+	CompactNow
+	TurnOff
+	Undo
+	Redo
+	Edit
 )
-
-func (Opened) isMoment()      {}
-func (Prompted) isMoment()    {}
-func (TurnStarted) isMoment() {}
-func (TurnEnded) isMoment()   {}
-func (Settled) isMoment()     {}
-func (Moved) isMoment()       {}
-func (Escaped) isMoment()     {}
-func (AskedNow) isMoment()    {}
-func (TurnedOff) isMoment()   {}
-func (Woken) isMoment()       {}
-func (WarmingDue) isMoment()  {}
 
 // Plan is what to do in this step, and what is being waited for afterwards.
 type Plan struct {
-	Off    OffReason
-	Limits Limits
-	// Now answers the moment AskedNow.
+	Off      OffReason
+	Limits   Limits
 	Now      NowAnswer
+	Revision RevisionPlan
 	Summary  SummaryPlan
 	Commit   CommitPlan
-	Idle     idle.Plan
-	Revision RevisionPlan
-	// Rearm lets settle compact again.
-	Rearm bool
-	// WatchTurns says that a turn's end may have something to commit.
-	WatchTurns bool
-	// Trim and Overlay are how requests must differ from the branch.
-	Trim    protocol.Trim
-	Overlay protocol.Overlay
-}
-
-// decision is a plan in the making. Its situation is a copy, which each part
-// brings up to date for the next.
-type decision struct {
-	Situation
-	Plan     Plan
-	strategy strategy
-	limits   *Limits
-	// checkpoint is the branch's, as it will be once the plan is applied.
-	checkpoint *stored.Checkpoint
+	// Warm overrules Pi at the moment when it decides whether to warm the cache.
+	Warm *protocol.Warm
+	Host host.State
 }
 
 // Decide says what to do. It changes nothing, and the same situation always gives the same plan.
-func Decide(s Situation) Plan {
-	d := &decision{Situation: s, strategy: strategyFor(s.Setup.Settings.Strategy), checkpoint: s.Branch.Checkpoint}
-	d.limits = &d.Plan.Limits
-	*d.limits = d.strategy.limits(&d.Situation)
-	d.Plan.Off = d.offReason()
+func Decide(situation Situation) Plan {
+	s := &situation
+	rules := rulesFor(s)
 
-	if s.Run.SizeKnown && s.Run.Size <= max(d.limits.Threshold, d.limits.Commit) {
-		d.Plan.Rearm, d.Pi.Trigger = true, compaction.Armed
-	}
-	d.answerNow()
-	d.planRevision()
-	d.dropUnwantedWork()
-	if d.Pi.Phase == compaction.Held {
-		d.answerPi()
-	}
-	d.planSummary()
-	d.planCommit()
-	d.Plan.Idle = d.planIdle()
+	// What the user asks for comes first.
+	now := answerNow(s, rules)
+	revision := planRevision(s, rules)
+	work := dropUnwantedWork(s, rules, now, revision.Answer)
+	pause := pauseAfter(s, rules, now, revision)
 
-	d.Plan.Summary.Job, d.Plan.Summary.Asked = d.Summary.Job, d.Summary.Asked
-	d.Plan.Trim, d.Plan.Overlay = d.trim(), d.overlay()
-	return d.Plan
+	checkpoint := cmp.Or(revision.Checkpoint, s.Branch.Checkpoint)
+	next := foresee(s, rules, pause, checkpoint, s.Pi.StandingIn)
+	answer, awaited := answerPi(s, rules, next, work.Job, s.Storing || revision.Store != nil)
+	work = planSummary(s, rules, next, work, awaited)
+	if work.Promote != nil || answer == StandIn { // Either makes the checkpoint due.
+		next = foresee(s, rules, pause, cmp.Or(work.Promote, checkpoint), s.Pi.StandingIn || answer == StandIn)
+	}
+	commit := planCommit(s, rules, next, work, answer)
+	work = dropSupersededWork(work, commit.Method)
+
+	wakeAt, warm := planExpiry(s, rules, work, commit)
+	return Plan{
+		Off: rules.off, Limits: rules.Limits, Now: now, Revision: revision, Summary: work, Commit: commit,
+		Warm: warm, Host: hostState(s, rules, next, wakeAt),
+	}
 }
 
-// at says whether the moment is of this type.
-func at[M Moment](d *decision) bool {
-	_, is := d.Moment.(M)
+// at says whether the event is of this type.
+func at[E protocol.Event](s *Situation) bool {
+	_, is := s.Event.(E)
 	return is
 }
 
-// trim puts a summary that Pi has not stored into each request, and keeps one by doompi-autocompact there exactly once.
-func (d *decision) trim() protocol.Trim {
-	switch b := d.Branch; {
-	case d.Setup.Rival == config.DoomPiRival:
-		return protocol.Trim{}
-	case b.DoomMessage != "":
-		return protocol.Trim{Marker: b.DoomMessage, FirstKept: d.firstSent()}
-	case d.standsIn():
-		return protocol.Trim{Summary: d.checkpoint.Summary, FirstKept: d.firstSent()}
-	default:
-		return protocol.Trim{Omit: b.RedundantDoomMessage()}
-	}
-}
-
-// firstSent is the first message after the checkpoint that requests hold. Pi omits an attempt that overflowed.
-func (d *decision) firstSent() string {
-	outline, cut := &d.Branch.Outline, d.Branch.Cut()
-	for cut < outline.Len()-1 && outline.Tokens(cut, cut+1) == 0 {
-		cut++
-	}
-	return outline.FirstKept(cut)
+// runEnded says that a run has just ended by itself, and that no other has begun.
+// An abort is Escape, or the start of /compact or /new, so the user has taken over.
+func (s *Situation) runEnded() bool {
+	settled, _ := s.Event.(protocol.Settled)
+	return settled.Idle && !settled.Aborted && s.Branch.LastStop != protocol.StopAborted
 }

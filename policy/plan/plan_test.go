@@ -75,15 +75,15 @@ func TestTrim(t *testing.T) {
 		{"nor while off", facts{size(105), checkpoint(80), standingIn, switchedOff}, protocol.Trim{}},
 		{"a message of doompi-autocompact trims", facts{size(105), doomMessage}, protocol.Trim{Marker: "m", FirstKept: "a16"}},
 		{"unless its extension is there to do so", facts{size(105), doomMessage, rival}, protocol.Trim{}},
-	}.check(t, func(p plan.Plan) protocol.Trim { return p.Trim })
+	}.check(t, func(p plan.Plan) protocol.Trim { return p.Host.Request.Trim })
 }
 
 func TestRearm(t *testing.T) {
 	rows[bool]{
-		{"at the threshold", facts{size(100)}, true},
-		{"above it", facts{size(105)}, false},
-		{"at an unknown size", facts{size(50), sizeUnknown}, false},
-	}.check(t, func(p plan.Plan) bool { return p.Rearm })
+		{"at the threshold", facts{size(100), satisfied}, true},
+		{"above it", facts{size(105), satisfied}, false},
+		{"at an unknown size", facts{size(50), sizeUnknown, satisfied}, false},
+	}.check(t, func(p plan.Plan) bool { return p.Commit.Rearm })
 }
 
 func id(kind string, turn int) string { return kind + strconv.Itoa(turn) }

@@ -27,9 +27,9 @@ func compactions(count int) fact {
 
 func TestUndoRedoAndEdit(t *testing.T) {
 	compacted := all(size(105), compactions(1))
-	undo, redo, edit := at(plan.AskedUndo{}), at(plan.AskedRedo{}), at(plan.AskedEdit{})
+	undo, redo, edit := commanded(plan.Undo, ""), commanded(plan.Redo, ""), commanded(plan.Edit, "")
 	saves := func(target, text string) fact {
-		return at(plan.Edited{Target: target, Original: summaryText, Text: text})
+		return at(protocol.Edited{Target: target, Original: summaryText, Text: text})
 	}
 	table := rows[plan.RevisionAnswer]{
 		{"at any other moment", facts{compacted, turnEnds}, plan.NoRevision},

@@ -12,7 +12,7 @@ import (
 func method(p plan.Plan) plan.CommitMethod { return p.Commit.Method }
 
 func edits(id string) fact {
-	return at(plan.TurnEnded{Stop: protocol.StopToolUse, Edited: []string{id}})
+	return at(protocol.TurnEnded{Stop: protocol.StopToolUse, Edited: []string{id}})
 }
 
 func TestHowACheckpointReachesPi(t *testing.T) {
@@ -22,11 +22,11 @@ func TestHowACheckpointReachesPi(t *testing.T) {
 		{"before a run", facts{ready, prompted}, plan.LowerWindow},
 		{"for another extension's summary, however long the prompt", facts{size(170), replaces, prompted}, plan.LowerWindow},
 		{"but not on old Pi", facts{ready, oldPi, prompted}, plan.NoCommit},
-		{"nor for a prompt that steers a run", facts{ready, at(plan.Prompted{})}, plan.NoCommit},
+		{"nor for a prompt that steers a run", facts{ready, at(protocol.Prompted{})}, plan.NoCommit},
 		{"nor for a very long one", facts{ready, incoming(130), prompted}, plan.NoCommit},
 		{"nor after a reply that was cut off", facts{ready, lastReply(protocol.StopLength), prompted}, plan.NoCommit},
-		{"not after a reply that failed", facts{ready, at(plan.TurnEnded{Stop: protocol.StopError})}, plan.NoCommit},
-		{"not beside another draft", facts{ready, at(plan.TurnEnded{Stop: protocol.StopDone, Contested: true})}, plan.NoCommit},
+		{"not after a reply that failed", facts{ready, at(protocol.TurnEnded{Stop: protocol.StopError})}, plan.NoCommit},
+		{"not beside another draft", facts{ready, at(protocol.TurnEnded{Stop: protocol.StopDone, Contested: true})}, plan.NoCommit},
 		{"not beside an edit of what it covers", facts{ready, edits("r15")}, plan.NoCommit},
 		{"beside an edit of what is kept", facts{ready, edits("a16")}, plan.LowerWindow},
 		{"for a virtual model", facts{ready, virtual, turnEnds}, plan.Draft},

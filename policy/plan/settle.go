@@ -1,9 +1,6 @@
 package plan
 
-import (
-	"pi-compact-ahead/policy/protocol/stored"
-	"pi-compact-ahead/policy/work/summary"
-)
+import "pi-compact-ahead/policy/protocol/stored"
 
 // settle prepares nothing. It asks Pi to compact when a run ends above the threshold.
 type settle struct{}
@@ -14,8 +11,6 @@ func (settle) limits(s *Situation) Limits {
 	return l
 }
 
-func (settle) nextSummary(*decision) (proposal, SummaryWait) { return proposal{}, LeftToPi }
-
-func (settle) commitWait(*decision) CommitWait { return SetAside }
-
-func (settle) summaryForPi(*decision) (summary.Request, bool) { return summary.Request{}, false }
+func (settle) nextSummary(*Situation, *rules, prospect) (proposal, SummaryWait) {
+	return proposal{}, LeftToPi
+}

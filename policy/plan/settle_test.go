@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"pi-compact-ahead/policy/plan"
+	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/protocol/stored"
 )
 
@@ -13,7 +14,7 @@ func TestSettle(t *testing.T) {
 		{"a run ends over the threshold", facts{over, runEnds}, plan.AskPi},
 		{"at the threshold", facts{settle, size(100), runEnds}, plan.NoCommit},
 		{"a turn ends", facts{over, turnEnds}, plan.NoCommit},
-		{"another run has begun", facts{over, at(plan.Settled{})}, plan.NoCommit},
+		{"another run has begun", facts{over, at(protocol.Settled{})}, plan.NoCommit},
 		{"while off", facts{over, switchedOff, runEnds}, plan.NoCommit},
 		{"while Pi compacts", facts{over, piCompacts, runEnds}, plan.NoCommit},
 		{"while the user's request is written", facts{over, job(stored.ByNow, 85), runEnds}, plan.NoCommit},

@@ -19,11 +19,7 @@ type strategy interface {
 	// limits places the strategy's sizes for the active model.
 	limits(s *Situation) Limits
 	// nextSummary says what to summarize at the present size, or why nothing.
-	nextSummary(d *decision) (proposal, SummaryWait)
-	// commitWait says why a checkpoint that has no CommitWhenReady is not due, if it is not.
-	commitWait(d *decision) CommitWait
-	// summaryForPi is a summary that Pi should wait for when it compacts by itself, if there is one.
-	summaryForPi(d *decision) (summary.Request, bool)
+	nextSummary(s *Situation, r *rules, next prospect) (proposal, SummaryWait)
 }
 
 func strategyFor(name config.Strategy) strategy {
@@ -75,6 +71,7 @@ type Limits struct {
 	// Start is where a single summary is prepared.
 	Start tokens.Count
 	// Passes is where each of several summaries is prepared, if there are several. NextPass counts from 1.
+	// Only the last is committed, or one that the model has called ready.
 	Passes   []tokens.Count
 	NextPass int
 	// Economy is set where prices decide.

@@ -4,6 +4,7 @@ import (
 	"pi-compact-ahead/policy/base/tokens"
 	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/protocol/stored"
+	"pi-compact-ahead/policy/state/branch"
 	"pi-compact-ahead/policy/work/summary"
 )
 
@@ -47,8 +48,8 @@ type SummaryPlan struct {
 	// Ask queues the user's request, and Withdraw drops it.
 	Ask      *summary.Request
 	Withdraw bool
-	// Promote makes the checkpoint in hand the result of a request that has nothing to add.
-	Promote *summary.Request
+	// Promote is the checkpoint in hand, to be stored as the result of a request that has nothing to add.
+	Promote *stored.Checkpoint
 	Start   *summary.Order
 	// Send sends the job's next request.
 	Send bool
@@ -61,137 +62,137 @@ type SummaryPlan struct {
 	Asked *summary.Request
 }
 
-// planSummary starts the summary that is due, or says why none starts.
-func (d *decision) planSummary() {
-	p := &d.Plan.Summary
-	if job := d.Summary.Job; job != nil {
-		if p.Start == nil {
-			p.Wait, p.Send = Writing, job.Stage == summary.ReadyToSend
-		}
-		return
+// planSummary starts the summary that Pi is to wait for or that is due, or says why none starts.
+func planSummary(s *Situation, r *rules, next prospect, work SummaryPlan, awaited *summary.Order) SummaryPlan {
+	if awaited != nil {
+		return work.start(s, *awaited)
 	}
-	next, wait := d.wantedSummary()
-	if p.Wait = wait; wait != SummaryDue {
-		return
+	if work.Job != nil {
+		work.Wait, work.Send = Writing, work.Job.Stage == summary.ReadyToSend
+		return work
 	}
-	order, asked := d.orderFor(next), d.Summary.Asked != nil
+	wanted, wait := wantedSummary(s, r, next, work.Asked)
+	if work.Wait = wait; wait != SummaryDue {
+		return work
+	}
+	order, asked, tries := wanted.order(s.Branch), work.Asked != nil, s.Summary.Tries
 	// With nothing to add, the checkpoint in hand is the request's result.
-	promotes := order.Cut == 0 && next.CommitWhenReady && d.checkpoint != nil && !d.checkpoint.CommitWhenReady
-	tries := d.Summary.Tries
-	p.Failures = tries.Failures(next.Pass)
-
-	switch {
-	case tries.UsedUp(next.Pass):
-		p.Wait = GivenUp
-	case order.Cut == 0 && !promotes && !asked:
-		p.Wait = TooLittleOld
-	case !asked && d.oftenInterrupted():
-		p.Wait = Interrupted
-	case tries.TooSoon(d.Run.Now, d.Branch.Replies):
-		p.Wait = RetryLater
-	case d.Pi.Busy || d.asksPiToSummarize():
-		p.Wait = PiCompacts
-	case d.Setup.OneSlot() && (d.Run.Running || !d.mayStart()):
-		p.Wait = UntilIdle
-	case !d.mayStart():
-		p.Wait = UntilTurn
-	case order.Cut > 0:
-		order.Refresh = !asked && d.checkpointWait() == CommitDue
-		d.start(order)
-	default:
-		p.Wait = UpToDate
-		d.withdraw()
-		if promotes {
-			p.Promote, d.checkpoint = &next.Request, summary.Promoted(d.checkpoint, next.Request)
-		}
+	promotes := order.Cut == 0 && order.CommitWhenReady && next.checkpoint != nil && !next.unconditional()
+	if work.Ask != nil {
+		tries = tries.Renewed()
 	}
+	work.Failures = tries.Failures(order.Pass)
+
+	switch mayStart := work.Ask != nil || momentToStart(s, r, next); {
+	case tries.UsedUp(order.Pass):
+		work.Wait = GivenUp
+	case order.Cut == 0 && !promotes && !asked:
+		work.Wait = TooLittleOld
+	case !asked && oftenInterrupted(s.Branch):
+		work.Wait = Interrupted
+	case tries.TooSoon(s.Run.Now, s.Branch.Replies):
+		work.Wait = RetryLater
+	case s.Pi.Busy || next.byPi:
+		work.Wait = PiCompacts
+	case s.Setup.OneSlot() && (s.Run.Running || !mayStart):
+		work.Wait = UntilIdle
+	case !mayStart:
+		work.Wait = UntilTurn
+	case order.Cut > 0:
+		order.Refresh = !asked && next.wait == CommitDue
+		return work.start(s, order)
+	default:
+		if work.Wait = UpToDate; promotes {
+			work.Promote = promoted(*next.checkpoint, order.Request)
+		}
+		return work.withdraw()
+	}
+	return work
 }
 
 // wantedSummary says what to summarize at the present size, or why nothing.
-func (d *decision) wantedSummary() (proposal, SummaryWait) {
-	switch checkpoint := d.checkpoint; {
-	case d.Summary.Asked != nil:
-		return d.nowProposal(*d.Summary.Asked), SummaryDue
-	case d.Plan.Off != On:
+func wantedSummary(s *Situation, r *rules, next prospect, asked *summary.Request) (proposal, SummaryWait) {
+	switch checkpoint := next.checkpoint; {
+	case asked != nil:
+		return askedFor(*asked, r.Keep), SummaryDue
+	case r.off != On:
 		return proposal{}, SummariesOff
-	case d.revisionWait():
+	case next.revised:
 		return proposal{}, UserRevised
-	case d.leftToNeighbour(), checkpoint != nil && d.Pi.Neighbour == stored.ReplacesSummary:
+	case r.leftToNeighbour, checkpoint != nil && s.Pi.Neighbour == stored.ReplacesSummary:
 		return proposal{}, LeftToNeighbour
-	case checkpoint != nil && d.Pi.Vetoed:
+	case checkpoint != nil && s.Pi.Vetoed:
 		return proposal{}, AwaitsConsent
-	case d.standsIn():
+	case next.standsIn:
 		return proposal{}, UpToDate
-	// While a marker trims the requests, their size says nothing of the context's.
-	case (!d.Run.SizeKnown && !d.limits.PiSummarizes) || d.Branch.DoomMessage != "":
+	// While a message of doompi-autocompact trims the requests, their size says nothing of the context's.
+	case (!s.Run.SizeKnown && !r.PiSummarizes) || s.Branch.DoomMessage != "":
 		return proposal{}, SizeUnknown
-	case checkpoint != nil && checkpoint.CommitWhenReady && d.Run.SizeKnown:
+	case next.unconditional() && s.Run.SizeKnown:
 		request := summary.Request{By: checkpoint.By, Pass: checkpoint.Pass, CommitWhenReady: true}
-		return proposal{Request: request, keep: d.limits.Keep, least: WorthSummary}, d.refreshWait(0)
+		return proposal{Request: request, keep: r.Keep, least: WorthSummary}, refreshWait(s, r, next.size)
 	default:
-		return d.strategy.nextSummary(d)
+		return r.strategy.nextSummary(s, r, next)
 	}
 }
 
-// refreshWait says whether the checkpoint will be outgrown once the context has grown
-// this much. A commit is put off only once, or fast growth would put it off for good.
-func (d *decision) refreshWait(growth tokens.Count) SummaryWait {
-	if d.Summary.Refreshed || comfortable(d.sizeAfter(d.Branch.Cut())+growth, d.limits.Commit) {
+// refreshWait says whether a checkpoint that leaves this size needs bringing up to date.
+// A commit is put off only once, or fast growth would put it off for good.
+func refreshWait(s *Situation, r *rules, size tokens.Count) SummaryWait {
+	if s.Summary.Refreshed || comfortable(size, r.Commit) {
 		return UpToDate
 	}
 	return SummaryDue
 }
 
-// orderFor places a proposal on the branch. Its cut is 0 if it would cover too little.
-func (d *decision) orderFor(next proposal) summary.Order {
-	if next.By == stored.ByRedo {
-		_, cut := d.Branch.BeforeLast()
-		return summary.Order{Request: next.Request, Cut: cut}
+// order places a proposal on the branch. Its cut is 0 if it would cover too little.
+func (p proposal) order(b *branch.State) summary.Order {
+	if p.By == stored.ByRedo {
+		_, cut := b.BeforeLast()
+		return summary.Order{Request: p.Request, Cut: cut}
 	}
-	order := summary.Order{Request: next.Request, From: d.Branch.Cut(), Cut: d.Branch.CutKeeping(next.keep)}
+	order := summary.Order{Request: p.Request, From: b.Cut(), Cut: b.CutKeeping(p.keep)}
 	// A focus needs the messages themselves, and the user may ask to keep what the checkpoint covers, unless they have edited it.
-	if next.Focus != "" || (next.By == stored.ByNow && order.Cut < order.From && !d.Branch.CheckpointEdited()) {
+	if p.Focus != "" || (p.By == stored.ByNow && order.Cut < order.From && !b.CheckpointEdited()) {
 		order.From = 0
 	}
-	if d.Branch.Weight(order.From, order.Cut) < next.least {
+	if b.Weight(order.From, order.Cut) < p.least {
 		order.Cut = 0
 	}
 	return order
 }
 
-// mayStart says whether this is a moment to start a summary.
-func (d *decision) mayStart() bool {
+// momentToStart says whether a summary that is due may start at this event.
+func momentToStart(s *Situation, r *rules, next prospect) bool {
 	switch {
-	case at[TurnStarted](d), d.cacheExpiring(), d.Plan.Summary.Ask != nil:
+	case at[protocol.TurnStarted](s), cacheExpiring(s, r):
 		return true
 	// Without a UI the process usually exits after a run, and the summary would be wasted.
-	case d.settledIdle() && d.Setup.Host.UI:
+	case s.runEnded() && s.Setup.Host.UI:
 		return true
 	// Someone who only opens a conversation to read it should not pay, unless it is over its threshold.
-	case at[Opened](d):
-		return d.Setup.Host.UI && !d.Run.Running && d.Run.Over(d.limits.Shown)
+	case at[protocol.Opened](s):
+		return s.Setup.Host.UI && !s.Run.Running && s.Run.Over(r.Shown)
 	default:
 		// A checkpoint that is about to be committed may first be brought up to date.
-		return d.checkpointWait() == CommitDue && !at[Prompted](d) && d.route() != NoCommit && !d.urgent()
+		return next.possible() && !at[protocol.Prompted](s) && !next.urgent
 	}
-}
-
-// settledIdle says that a run has just ended by itself. An abort is Escape, or
-// the start of /compact or /new, so the user has taken over.
-func (d *decision) settledIdle() bool {
-	settled, _ := d.Moment.(Settled)
-	return settled.Idle && !settled.Aborted && d.Branch.LastStop != protocol.StopAborted
 }
 
 // oftenInterrupted bounds the tries that fail by no fault of the summarizer: a
 // process that always exits first, or a user who is always quicker.
-func (d *decision) oftenInterrupted() bool {
-	b := d.Branch
+func oftenInterrupted(b *branch.State) bool {
 	return b.Interruptions >= summary.MaxTries && b.Scaled(b.Outline.Total()-b.InterruptedAt) < WorthSummary
 }
 
-func (d *decision) start(order summary.Order) {
-	p := &d.Plan.Summary
+func promoted(checkpoint stored.Checkpoint, request summary.Request) *stored.Checkpoint {
+	checkpoint.By, checkpoint.Pass, checkpoint.CommitWhenReady = request.By, request.Pass, true
+	checkpoint.MissedCache = false // The branch has counted it.
+	return &checkpoint
+}
+
+func (p SummaryPlan) start(s *Situation, order summary.Order) SummaryPlan {
 	p.Start, p.Wait = &order, SummaryDue
-	d.Summary.Job = &summary.Job{Request: order.Request, Coverage: d.Branch.OutlineFor(order.By).Cover(order.Cut), Model: d.Setup.SummaryModel()}
+	p.Job = &summary.Job{Request: order.Request, Coverage: s.Branch.OutlineFor(order.By).Cover(order.Cut), Model: s.Setup.SummaryModel()}
+	return p
 }

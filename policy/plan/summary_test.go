@@ -54,11 +54,11 @@ func TestWhyNoSummaryStarts(t *testing.T) {
 		{"the user asks in vain", facts{size(80), checkpoint(80), window(0), asked, now}, plan.UntilTurn},
 		{"the user asks, and the checkpoint needs nothing more", facts{size(50), checkpoint(30), now}, plan.UpToDate},
 		{"a run ends without a UI", facts{size(80), noUI, runEnds}, plan.UntilTurn},
-		{"a run is aborted", facts{size(80), idle, at(plan.Settled{Idle: true, Aborted: true})}, plan.UntilTurn},
+		{"a run is aborted", facts{size(80), idle, at(protocol.Settled{Idle: true, Aborted: true})}, plan.UntilTurn},
 		{"as old Pi shows only by the reply", facts{size(80), lastReply(protocol.StopAborted), runEnds}, plan.UntilTurn},
 		{"a conversation is opened under its threshold", facts{size(95), opened}, plan.UntilTurn},
 		{"or without a UI", facts{size(105), noUI, opened}, plan.UntilTurn},
-		{"or a run has begun already", facts{size(105), at(plan.Opened{})}, plan.UntilTurn},
+		{"or a run has begun already", facts{size(105), at(protocol.Opened{})}, plan.UntilTurn},
 	}
 	table.check(t, summaryWait)
 	requireEach(t, "summary.go", "SummaryWait", table)
@@ -80,7 +80,7 @@ func TestWhatASummaryCovers(t *testing.T) {
 	rows[stretch]{
 		{"a request leaves the retained window", facts{size(50), now}, stretch{0, cutAt(30)}},
 		{"it builds on the checkpoint", facts{size(70), checkpoint(30), now}, stretch{cutAt(30), cutAt(50)}},
-		{"but not with a focus", facts{size(70), checkpoint(30), at(plan.AskedNow{Focus: "the tests"})}, stretch{0, cutAt(50)}},
+		{"but not with a focus", facts{size(70), checkpoint(30), commanded(plan.CompactNow, "the tests")}, stretch{0, cutAt(50)}},
 		{"nor on one that covers what is to be kept", facts{size(80), checkpoint(80), now}, stretch{0, cutAt(60)}},
 	}.check(t, started)
 }

@@ -33,7 +33,7 @@ func (s *Scene) priceSchedule(money *plan.Economy) string {
 func (s *Scene) cost(money *plan.Economy) string {
 	text := fmt.Sprintf("old context (beyond %s) has cost %s; compacting costs %s\n%s",
 		display.Round(money.Base), display.Dollars(money.Waste), display.Dollars(money.Price()), s.priceReason(money))
-	if wake := s.Plan.Idle.WakeAt; wake > 0 {
+	if wake := s.Plan.Host.WakeAt; wake > 0 {
 		text += fmt.Sprintf("\nsummarizes if idle for %s more: an expired cache would add %s",
 			display.Duration(wake-s.Run.Now), display.Dollars(money.ExpiryCost))
 	}

@@ -27,7 +27,7 @@ func (s *Scene) footer() string {
 		progress, next = " · summary ready", p.Commit.Unconditional
 	case p.Commit.Wait == plan.AfterRevision && s.Branch.Revisions.Undone:
 		return "compaction undone"
-	case p.Off == plan.On && s.Record.Witnessed && !last.By.Revises() && s.Branch.Replies-last.Reply < freshReplies:
+	case p.Off == plan.On && s.Witnessed && !last.By.Revises() && s.Branch.Replies-last.Reply < freshReplies:
 		return "compacted " + display.Round(last.Before) + " → ~" + display.Round(last.After)
 	}
 

@@ -8,7 +8,6 @@ import (
 	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/protocol/stored"
 	"pi-compact-ahead/policy/state/branch"
-	"pi-compact-ahead/policy/work/revision"
 )
 
 // Show answers /auto-compact show.
@@ -110,21 +109,43 @@ func (s *Scene) whyNotRevised() string {
 	}
 }
 
-// Revision says what has become of a change.
-func (v *Screen) Revision(news revision.News, ui bool) {
-	// Pi shows the change as one more compaction, which looks like the opposite of an undo.
-	if news.Stored != "" && ui {
-		v.out.Add(info(fmt.Sprintf("Your %s is saved. Pi lists it as a compaction, but nothing more was removed.", news.Stored)))
+// Moved notes that the branch has been read anew. A notice comes before the next request,
+// so a dropped change that a reply has followed is no news, and any other may be.
+func (v *Screen) Moved(b *branch.State) {
+	if drop := b.Revisions.Dropped; drop.Replies < b.Replies {
+		v.said[drop] = true
 	}
-	if news.Dropped.By == "" {
+	v.drafted = ""
+}
+
+// Drafted notes that Pi has been asked to store a change.
+func (v *Screen) Drafted(change stored.Origin) { v.drafted = change }
+
+// Redrawn notes that a notice would now stay on Pi's screen.
+func (v *Screen) Redrawn() { v.redrawn = true }
+
+// Revisions says, once, what has become of a change. Storing says that another step follows at once.
+func (v *Screen) Revisions(r *branch.Revisions, ui, storing bool) {
+	if !v.redrawn {
 		return
 	}
+	switch {
+	case r.Dropped.By != "" && !v.said[r.Dropped]:
+		v.warnOfDrop(r.Dropped)
+	// Pi shows the change as one more compaction, which looks like the opposite of an undo.
+	case r.Pending == nil && v.drafted != "" && ui:
+		v.out.Add(info(fmt.Sprintf("Your %s is saved. Pi lists it as a compaction, but nothing more was removed.", v.drafted)))
+	}
+	v.drafted, v.redrawn = "", storing
+}
+
+func (v *Screen) warnOfDrop(drop branch.Drop) {
 	cause := "Pi had to compact first"
 	switch {
-	case news.Dropped.TakenBack:
+	case drop.TakenBack:
 		cause = "you went back to before the compaction that used it"
-	case news.Dropped.By == stored.ByUndo:
+	case drop.By == stored.ByUndo:
 		cause = "the context had to be made smaller again"
 	}
-	v.out.Add(warning(fmt.Sprintf("Auto-compact: your %s no longer holds, because %s. To read the summary that the model now sees: /auto-compact show", news.Dropped.By, cause)))
+	v.warnOnce(drop, fmt.Sprintf("your %s no longer holds, because %s. To read the summary that the model now sees: /auto-compact show", drop.By, cause))
 }

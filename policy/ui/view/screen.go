@@ -17,6 +17,9 @@ type Screen struct {
 	out    *outbox.Box
 	footer string
 	said   map[any]bool
+	// drafted is the change that Pi was last asked to store, until the user has heard of it.
+	drafted stored.Origin
+	redrawn bool
 }
 
 // topic names a warning whose text may vary, and that is given once all the same.

@@ -26,6 +26,8 @@ type Scene struct {
 	Run    run.Status
 	Pi     compaction.Status
 	Record record.Status
+	// Witnessed says that the last compaction happened since the conversation was opened.
+	Witnessed bool
 	// Recall says that the model can call the recall tool.
 	Recall bool
 }

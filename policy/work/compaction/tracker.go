@@ -81,7 +81,6 @@ type Tracker struct {
 	cycle      Cycle
 	neighbours neighbours
 	trigger    SettleTrigger
-	hooks      hooks
 }
 
 // attempt is one compaction by Pi.
@@ -180,7 +179,7 @@ func (t *Tracker) StepAside() {
 // HandOver gives the checkpoint to a waiting Pi.
 func (t *Tracker) HandOver(now int64) {
 	t.attempt.phase, t.attempt.handedAt = Compacting, now
-	t.out.Add(protocol.Release{Compaction: new(fromCheckpoint(t.branch))})
+	t.out.Add(protocol.Release{Compaction: new(fromCheckpoint(t.branch, t.branch.Checkpoint))})
 }
 
 // CallOff cancels the compaction that is waiting.
@@ -191,11 +190,6 @@ func (t *Tracker) CallOff() {
 
 // StandIn has requests carry the checkpoint until a draft can store it.
 func (t *Tracker) StandIn() { t.cycle.StandingIn = true }
-
-// Draft commits the checkpoint at the end of a turn.
-func (t *Tracker) Draft() {
-	t.out.Add(protocol.Commit{Compaction: fromCheckpoint(t.branch), Omit: t.branch.DoomMessage})
-}
 
 // Failed notes that Pi's compaction of a context of this size has ended without an entry.
 func (t *Tracker) Failed(event protocol.PiCompactionFailed, size tokens.Count) {

@@ -163,19 +163,6 @@ func (r *Runner) Start(order Order, model protocol.ModelRef) {
 	r.out.Add(protocol.Survey{ID: r.surveys, Model: model})
 }
 
-// Promote stores the checkpoint in hand as the result of a request that has nothing to add to it.
-func (r *Runner) Promote(request Request) {
-	r.out.Store(stored.Entry{Checkpoint: Promoted(r.branch.Checkpoint, request)})
-}
-
-// Promoted is the checkpoint that [Runner.Promote] stores.
-func Promoted(checkpoint *stored.Checkpoint, request Request) *stored.Checkpoint {
-	promoted := *checkpoint
-	promoted.By, promoted.Pass, promoted.CommitWhenReady = request.By, request.Pass, true
-	promoted.MissedCache = false // The branch has counted it.
-	return &promoted
-}
-
 // Cancel ends the job, if there is one. Its cost is stored once its request has ended.
 func (r *Runner) Cancel(reason stored.Reason) {
 	if r.job == nil {

@@ -1,10 +1,11 @@
-package thinking
+package host
 
 import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 
+	"pi-compact-ahead/policy/memory/recall"
 	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/state/branch"
 	"pi-compact-ahead/policy/state/outbox"
@@ -19,17 +20,17 @@ func TestWhichModelsAreGuarded(t *testing.T) {
 		"claude-opus-5": false, "claude-fable-5": false, "claude-fable-5-20260601": false, "claude-haiku-4-5": false,
 		"claude-3-opus-20240229": false, "kimi-k3": false,
 	} {
-		assert.Equal(t, want, needsGuard(model, gateway), model)
+		assert.Equal(t, want, bindsThinking(model, gateway), model)
 	}
-	assert.False(t, needsGuard("claude-opus-5-5", protocol.Wire{API: gateway.API, ManagedEffort: true}))
-	assert.False(t, needsGuard("claude-opus-5-5", protocol.Wire{API: "openai-responses"}))
+	assert.False(t, bindsThinking("claude-opus-5-5", protocol.Wire{API: gateway.API, ManagedEffort: true}))
+	assert.False(t, bindsThinking("claude-opus-5-5", protocol.Wire{API: "openai-responses"}))
 }
 
 func TestThinkingIsVoidOnlyWhenWhatPrecedesItChanges(t *testing.T) {
 	b := branch.New()
 	out := outbox.New(b)
-	guard := NewGuard(b, out)
-	guard.Configure(protocol.Configured{Model: protocol.ModelRef{ID: "claude-opus-5-5"}, Wire: gateway})
+	link := NewLink(b, out)
+	link.Configured(protocol.Configured{Model: protocol.ModelRef{ID: "claude-opus-5-5"}, Wire: gateway, Tools: []string{recall.ToolName}})
 
 	for _, step := range []struct {
 		name, changes, beforeLastReply, dropBefore string
@@ -46,13 +47,13 @@ func TestThinkingIsVoidOnlyWhenWhatPrecedesItChanges(t *testing.T) {
 		if step.compacted {
 			b.Add(protocol.Entry{ID: "compaction", Kind: protocol.EntryCompaction})
 		}
-		guard.Requesting(protocol.Requesting{Changes: step.changes, BeforeLastReply: step.beforeLastReply}, step.recall)
+		link.Send(State{NoRecall: !step.recall}, 0)
+		link.Requesting(protocol.Requesting{Changes: step.changes, BeforeLastReply: step.beforeLastReply})
 		for _, action := range out.Drain() {
 			if persist, ok := action.(protocol.Persist); ok {
 				b.Add(protocol.Entry{ID: step.name, Kind: protocol.EntryStored, Data: persist.Data})
 			}
 		}
-		guard.Update()
-		assert.Equal(t, protocol.GuardThinking{On: true, DropBefore: step.dropBefore}, guard.told, step.name)
+		assert.Equal(t, step.dropBefore, b.Shape.VoidedAt, step.name)
 	}
 }

@@ -22,5 +22,5 @@ func TestOff(t *testing.T) {
 		{"on a tiny window", facts{window(16)}, plan.WindowTooSmall},
 	}
 	table.check(t, func(p plan.Plan) plan.OffReason { return p.Off })
-	requireEach(t, "off.go", "OffReason", table)
+	requireEach(t, "rules.go", "OffReason", table)
 }

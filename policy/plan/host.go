@@ -1,0 +1,61 @@
+package plan
+
+import (
+	"pi-compact-ahead/policy/config"
+	"pi-compact-ahead/policy/memory/record"
+	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/policy/state/branch"
+	"pi-compact-ahead/policy/work/host"
+)
+
+func hostState(s *Situation, r *rules, next prospect, wakeAt int64) host.State {
+	settings := &s.Setup.Settings
+	state := host.State{
+		Stopped: r.off == NotRunning, WakeAt: wakeAt, WatchTurns: watchesTurns(s, r, next), NoRecall: !settings.Recall,
+		Request: host.Request{Overlay: overlay(s.Branch), Trim: trim(s, next), Record: record.TermsFor(s.Branch, record.Conditions{
+			Budget: r.RecordBudget, Window: s.Run.Window, Incoming: s.Run.Incoming, Recall: settings.Recall && s.Host.AllowsRecall,
+			AnswerTools: settings.AnswerTools, StateTools: settings.StateTools,
+		})},
+	}
+	if s.Host.BindsThinking {
+		state.Request.Thinking = protocol.GuardThinking{On: true, DropBefore: s.Branch.Shape.VoidedAt}
+	}
+	return state
+}
+
+// watchesTurns says that a turn's end may have something to commit. A listener makes Pi rebuild
+// its messages at a turn's end, and after a run's last turn Pi then gives up warming the cache.
+func watchesTurns(s *Situation, r *rules, next prospect) bool {
+	near := next.wait == BelowThreshold && !s.Run.LastTurn && (next.ready() || s.Run.Reached(r.Commit-r.Keep))
+	return s.Branch.Revisions.Pending != nil || ((s.Setup.Host.Drafts || s.mayLowerWindow()) && (next.wait == CommitDue || near))
+}
+
+func overlay(b *branch.State) protocol.Overlay {
+	if b.Revisions.Pending == nil {
+		return protocol.Overlay{}
+	}
+	summary := b.Outline.Source.ForPi()
+	return protocol.Overlay{Summary: summary.Text, Base: summary.Entry, From: b.FirstKept, Until: b.Revisions.PiFirstKept}
+}
+
+func trim(s *Situation, next prospect) protocol.Trim {
+	switch b := s.Branch; {
+	case s.Setup.Rival == config.DoomPiRival:
+		return protocol.Trim{}
+	case b.DoomMessage != "":
+		return protocol.Trim{Marker: b.DoomMessage, FirstKept: firstSent(b)}
+	case next.standsIn:
+		return protocol.Trim{Summary: next.checkpoint.Summary, FirstKept: firstSent(b)}
+	default:
+		return protocol.Trim{Omit: b.RedundantDoomMessage()}
+	}
+}
+
+// firstSent is the first message after the checkpoint that requests hold. Pi omits an attempt that overflowed.
+func firstSent(b *branch.State) string {
+	cut := b.Cut()
+	for cut < b.Outline.Len()-1 && b.Outline.Tokens(cut, cut+1) == 0 {
+		cut++
+	}
+	return b.Outline.FirstKept(cut)
+}
