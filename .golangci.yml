@@ -4,60 +4,87 @@ linters:
   enable: [depguard, errorlint, gocritic, misspell, modernize, nilerr, revive, testifylint, unconvert, unparam]
   settings:
     depguard:
-      # Each folder imports only from those below it: see the picture in policy/doc.go.
+      # Each folder imports only from itself and from those below it, so never from the root: see the picture in policy/doc.go.
       rules:
         pure:
           files: ["**/policy/**", "!$test"]
           deny: [{ pkg: os }, { pkg: net }, { pkg: math/rand }, { pkg: crypto/rand }]
+        ui:
+          files: ["**/policy/ui/**", "!$test"]
+          list-mode: lax
+          deny: [{ pkg: pi-compact-ahead }]
+          allow:
+            - pi-compact-ahead/policy/ui
+            - pi-compact-ahead/policy/plan
+            - pi-compact-ahead/policy/work
+            - pi-compact-ahead/policy/memory
+            - pi-compact-ahead/policy/config
+            - pi-compact-ahead/policy/state
+            - pi-compact-ahead/policy/protocol
+            - pi-compact-ahead/policy/base
         plan:
           files: ["**/policy/plan/**", "!$test"]
-          deny:
-            - { pkg: pi-compact-ahead/policy/ui }
+          list-mode: lax
+          deny: [{ pkg: pi-compact-ahead }]
+          allow:
+            - pi-compact-ahead/policy/plan
+            - pi-compact-ahead/policy/work
+            - pi-compact-ahead/policy/memory
+            - pi-compact-ahead/policy/config
+            - pi-compact-ahead/policy/state
+            - pi-compact-ahead/policy/protocol
+            - pi-compact-ahead/policy/base
         work:
           files: ["**/policy/work/**", "!$test"]
-          deny:
-            - { pkg: pi-compact-ahead/policy/ui }
-            - { pkg: pi-compact-ahead/policy/plan }
+          list-mode: lax
+          deny: [{ pkg: pi-compact-ahead }]
+          allow:
+            - pi-compact-ahead/policy/work
+            - pi-compact-ahead/policy/memory
+            - pi-compact-ahead/policy/config
+            - pi-compact-ahead/policy/state
+            - pi-compact-ahead/policy/protocol
+            - pi-compact-ahead/policy/base
         memory:
           files: ["**/policy/memory/**", "!$test"]
-          deny:
-            - { pkg: pi-compact-ahead/policy/ui }
-            - { pkg: pi-compact-ahead/policy/plan }
-            - { pkg: pi-compact-ahead/policy/work }
+          list-mode: lax
+          deny: [{ pkg: pi-compact-ahead }]
+          allow:
+            - pi-compact-ahead/policy/memory
+            - pi-compact-ahead/policy/config
+            - pi-compact-ahead/policy/state
+            - pi-compact-ahead/policy/protocol
+            - pi-compact-ahead/policy/base
         config:
           files: ["**/policy/config/**", "!$test"]
-          deny:
-            - { pkg: pi-compact-ahead/policy/ui }
-            - { pkg: pi-compact-ahead/policy/plan }
-            - { pkg: pi-compact-ahead/policy/work }
-            - { pkg: pi-compact-ahead/policy/memory }
+          list-mode: lax
+          deny: [{ pkg: pi-compact-ahead }]
+          allow:
+            - pi-compact-ahead/policy/config
+            - pi-compact-ahead/policy/state
+            - pi-compact-ahead/policy/protocol
+            - pi-compact-ahead/policy/base
         state:
           files: ["**/policy/state/**", "!$test"]
-          deny:
-            - { pkg: pi-compact-ahead/policy/ui }
-            - { pkg: pi-compact-ahead/policy/plan }
-            - { pkg: pi-compact-ahead/policy/work }
-            - { pkg: pi-compact-ahead/policy/memory }
-            - { pkg: pi-compact-ahead/policy/config }
+          list-mode: lax
+          deny: [{ pkg: pi-compact-ahead }]
+          allow:
+            - pi-compact-ahead/policy/state
+            - pi-compact-ahead/policy/protocol
+            - pi-compact-ahead/policy/base
         protocol:
           files: ["**/policy/protocol/**", "!$test"]
-          deny:
-            - { pkg: pi-compact-ahead/policy/ui }
-            - { pkg: pi-compact-ahead/policy/plan }
-            - { pkg: pi-compact-ahead/policy/work }
-            - { pkg: pi-compact-ahead/policy/memory }
-            - { pkg: pi-compact-ahead/policy/config }
-            - { pkg: pi-compact-ahead/policy/state }
+          list-mode: lax
+          deny: [{ pkg: pi-compact-ahead }]
+          allow:
+            - pi-compact-ahead/policy/protocol
+            - pi-compact-ahead/policy/base
         base:
           files: ["**/policy/base/**", "!$test"]
-          deny:
-            - { pkg: pi-compact-ahead/policy/ui }
-            - { pkg: pi-compact-ahead/policy/plan }
-            - { pkg: pi-compact-ahead/policy/work }
-            - { pkg: pi-compact-ahead/policy/memory }
-            - { pkg: pi-compact-ahead/policy/config }
-            - { pkg: pi-compact-ahead/policy/state }
-            - { pkg: pi-compact-ahead/policy/protocol }
+          list-mode: lax
+          deny: [{ pkg: pi-compact-ahead }]
+          allow:
+            - pi-compact-ahead/policy/base
   exclusions:
     presets: [std-error-handling]
     rules:

@@ -16,7 +16,7 @@ func (m *Machine) apply(s *plan.Situation, p *plan.Plan) (receipt bool) {
 		m.out.Add(*p.Warm)
 	}
 	m.host.Send(p.Host, s.Run.Now)
-	m.screen.Revisions(&m.branch.Revisions, s.Setup.Host.UI, m.out.Storing())
+	m.screen.Revisions(&m.branch.Revisions, s.Setup.Host.UI, len(m.out.Stored()) > 0)
 	if p.Off == plan.NotRunning {
 		m.record.Close(m.host.Record())
 		return false

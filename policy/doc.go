@@ -7,28 +7,43 @@
 //	observe ─► the event's owner ─► plan.Decide ─► apply ─► view
 //	(branch)   (records a fact)     (pure)         (once)   (reads only)
 //
-// [Machine] only wires these together. Each piece of state has one owner:
+// The branch changes before the plan is made, and not again until the step is over.
 //
-//	branch.State        what the conversation's entries add up to
+// # The folders
+//
+// Each row imports only from the rows below it, which .golangci.yml enforces.
+//
+//	policy/        Machine, which only wires the rest together
+//	  ui/          command, view
+//	  plan/        plan, price, savings
+//	  work/        summary, compaction, host
+//	  memory/      record, recall, hidden
+//	  config/      config, edit
+//	  state/       branch, run, outbox
+//	  protocol/    protocol, stored, transcript, coordination
+//	  base/        tokens, excerpt, threshold, display
+//
+// Every decision is in package plan, which returns a typed reason whenever it
+// waits. To learn why no summary starts, read plan/summary.go. To add a strategy,
+// read plan/strategy.go. What is sent to the host, and when, is in work/host/host.go.
+//
+// Each piece of state has one owner:
+//
+//	branch.Writer       what the conversation's entries add up to
 //	run.Watcher         whether the agent is working, and its context's size
 //	config.Store        the settings for the active model
 //	config.Editor       the change to a setting that is being saved
+//	record.Keeper       when a record's terms are stored, and the user is told of it
 //	summary.Runner      the one summary job, its requests and its tries
 //	compaction.Tracker  how far Pi's compaction has come
-//	record.Keeper       the record that follows the summary in each request
-//	recall.Offer        whether the model has the recall tool
+//	host.Link           what the host has been told
 //	price.Meter         what the context's size has wasted
-//	idle.Watch          the timer before an idle cache expires
 //	savings.Advisor     the one offer of economy
 //	savings.Project     the reading of a project's conversations
 //	view.Screen         what the user has been shown
 //
-// Every decision is in package plan, which returns a typed reason whenever it
-// waits. To learn why no summary starts, read plan/summary.go. To add a
-// strategy, read plan/strategy.go.
-//
 // A summary that is stored but not yet in force is a checkpoint. To commit it
-// is to make it a Pi compaction.
+// is to make it a Pi compaction. The record is what we keep verbatim beside the summary.
 //
 // # The host's side
 //

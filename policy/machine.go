@@ -19,7 +19,7 @@ import (
 
 // Machine is the policy for one conversation. It only wires the owners of state to the plan.
 type Machine struct {
-	branch     *branch.State
+	branch     branch.Writer
 	run        run.Watcher
 	config     config.Store
 	editor     *config.Editor
@@ -36,10 +36,10 @@ type Machine struct {
 
 // New returns a machine that does nothing until it is configured.
 func New() *Machine {
-	b := branch.New()
-	out := outbox.New(b)
+	writer, out := branch.New(), new(outbox.Box)
+	b := writer.State
 	return &Machine{
-		branch: b, out: out,
+		branch: writer, out: out,
 		editor:     config.NewEditor(out),
 		summary:    summary.NewRunner(b, out),
 		compaction: compaction.NewTracker(b, out),
@@ -55,9 +55,10 @@ func New() *Machine {
 func (m *Machine) Step(in protocol.Input) []protocol.Action {
 	m.observe(in)
 	command, reply := m.tellOwner(in)
+	m.branch.Expect(m.out.Stored()) // From here to the step's end, the branch stands still.
 	situation := plan.Situation{
-		Event: in.Event, Command: command, Moved: in.Whole, Storing: m.out.Storing(),
-		Setup: m.config.Setup(), Branch: m.branch, Run: m.run.Status(),
+		Event: in.Event, Command: command, Moved: in.Whole, Storing: len(m.out.Stored()) > 0,
+		Setup: m.config.Setup(), Branch: m.branch.State, Run: m.run.Status(),
 		Summary: m.summary.Status(), Pi: m.compaction.Status(), Host: m.host.Status(),
 	}
 	situation.Balance = m.meter.Balance(situation.Context(), situation.Summary)
@@ -65,7 +66,7 @@ func (m *Machine) Step(in protocol.Input) []protocol.Action {
 	receipt := m.apply(&situation, &decided)
 
 	scene := view.Scene{
-		Plan: &decided, Setup: &situation.Setup, Branch: m.branch, Run: situation.Run,
+		Plan: &decided, Setup: &situation.Setup, Branch: m.branch.State, Run: situation.Run,
 		Pi: m.compaction.Status(), Record: m.host.Record(), Witnessed: m.record.Witnessed(), Recall: m.host.HasRecall(),
 	}
 	if reply != nil {
@@ -75,6 +76,7 @@ func (m *Machine) Step(in protocol.Input) []protocol.Action {
 		m.screen.Update(&scene, receipt)
 	}
 	m.offerEconomy(&situation, &decided)
+	m.branch.Expect(m.out.Stored()) // Even a host that fails to append an entry is not asked again and again.
 	return m.out.Drain()
 }
 
@@ -87,13 +89,13 @@ func (m *Machine) observe(in protocol.Input) {
 		m.meter.Moved()
 		m.advisor.Moved(left)
 		m.record.Moved(left.Outline.Base)
-		m.screen.Moved(m.branch)
+		m.screen.Moved(m.branch.State)
 	} else {
 		for _, entry := range in.Entries {
 			m.follow(entry, in.Now)
 		}
 	}
-	m.run.Measure(in, m.branch, tokens.Counted(m.host.Record().Stats.Tokens))
+	m.run.Measure(in, m.branch.State, tokens.Counted(m.host.Record().Stats.Tokens))
 }
 
 func (m *Machine) follow(entry protocol.Entry, now int64) {
@@ -108,7 +110,8 @@ func (m *Machine) follow(entry protocol.Entry, now int64) {
 		m.compaction.Revised()
 	case kind == protocol.EntryCompaction && rebased:
 		m.summary.Compacted()
-		m.compaction.Compacted(entry, now)
+		m.branch.Witness(m.compaction.Witness(now))
+		m.compaction.Compacted(entry)
 		m.record.Compacted()
 	case kind == protocol.EntryEdit:
 		m.summary.Edited()

@@ -1,6 +1,6 @@
 // DoomPi's task and team state, and its plan. We only ever read them.
 import type { ExtensionAPI, SessionEntry } from "@earendil-works/pi-coding-agent";
-import type { CoordinationContribution, CoordinationSnapshot } from "../module/protocol.ts";
+import type { Contribution, CoordinationSnapshot } from "../module/protocol.ts";
 import { field, finite, messageOf, text } from "./unchecked.ts";
 
 /** The little that we use of a Cordis context. */
@@ -48,7 +48,7 @@ function findHost(pi: ExtensionAPI): AutocompactHost | undefined {
   return root;
 }
 
-function contribution(value: unknown, textKey: string): CoordinationContribution {
+function contribution(value: unknown, textKey: string): Contribution {
   const [source, id, label, body] = ["source", "id", "label", textKey].map((key) => text(field(value, key)));
   return { source, id, label, order: finite(field(value, "order")), text: body };
 }

@@ -13,7 +13,6 @@ import (
 
 	"pi-compact-ahead/policy/config"
 	"pi-compact-ahead/policy/protocol"
-	"pi-compact-ahead/policy/state/branch"
 	"pi-compact-ahead/policy/state/outbox"
 )
 
@@ -25,7 +24,7 @@ func saved(text string) protocol.ConfigFile { return file(savedPath, protocol.Ow
 func edit(line string, files ...protocol.ConfigFile) (string, *config.Outcome) {
 	words := append(strings.SplitN(line, " ", 3), "")
 	verb := map[string]config.Verb{"set": config.Set, "unset": config.Unset}[words[0]]
-	out := outbox.New(branch.New())
+	out := new(outbox.Box)
 	editor := config.NewEditor(out)
 	editor.Begin(config.Request{Verb: verb, Key: words[1], Value: words[2]})
 	for store := new(config.Store); ; {

@@ -32,7 +32,7 @@ func (given facts) situation() plan.Situation {
 		Model: protocol.ModelRef{Provider: "acme", ID: "large"},
 		Pi:    protocol.PiSettings{Enabled: true, ReserveTokens: 16_384, KeepRecentTokens: 20_000},
 	})
-	s := plan.Situation{Setup: store.Setup(), Branch: branch.New(), Run: run.Status{Now: clock, Window: 200_000, SizeKnown: true, Running: true}}
+	s := plan.Situation{Setup: store.Setup(), Branch: branch.New().State, Run: run.Status{Now: clock, Window: 200_000, SizeKnown: true, Running: true}}
 	for _, apply := range given {
 		apply(&s)
 	}
@@ -52,12 +52,12 @@ func all(given ...fact) fact {
 // size is a prompt u0 and turns a1 r1, a2 r2 and so on, of 5K each.
 func size(k int) fact {
 	return func(s *plan.Situation) {
-		s.Branch.Add(protocol.Entry{ID: "u0", Kind: protocol.EntryUser, Tokens: 5000})
+		branch.Writer{State: s.Branch}.Add(protocol.Entry{ID: "u0", Kind: protocol.EntryUser, Tokens: 5000})
 		for turn := 1; turn < k/5; turn++ {
-			s.Branch.Add(protocol.Entry{
+			branch.Writer{State: s.Branch}.Add(protocol.Entry{
 				ID: id("a", turn), Kind: protocol.EntryAssistant, Tokens: 100, Calls: 1, Stop: protocol.StopToolUse, Reported: turn*5000 + 100,
 			})
-			s.Branch.Add(protocol.Entry{ID: id("r", turn), Kind: protocol.EntryToolResult, Tokens: 4900})
+			branch.Writer{State: s.Branch}.Add(protocol.Entry{ID: id("r", turn), Kind: protocol.EntryToolResult, Tokens: 4900})
 		}
 		s.Run.Size = tokens.Count(k * 1000)
 	}
@@ -72,7 +72,7 @@ func adds(entries ...protocol.Entry) fact {
 			if entry.ID == "" {
 				entry.ID = id("x", s.Branch.Outline.Len())
 			}
-			s.Branch.Add(entry)
+			branch.Writer{State: s.Branch}.Add(entry)
 		}
 	}
 }

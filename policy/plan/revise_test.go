@@ -20,7 +20,7 @@ func undoneAt(k int) fact {
 func compactions(count int) fact {
 	return func(s *plan.Situation) {
 		for i := 1; i <= count; i++ {
-			s.Branch.Add(protocol.Entry{ID: id("c", i), Kind: protocol.EntryCompaction, Ref: id("a", i), Tokens: 1000})
+			branch.Writer{State: s.Branch}.Add(protocol.Entry{ID: id("c", i), Kind: protocol.EntryCompaction, Ref: id("a", i), Tokens: 1000})
 		}
 	}
 }

@@ -2,7 +2,11 @@
 // host. jsbridge/module/protocol.ts is generated from these types.
 package protocol
 
-import "encoding/json"
+import (
+	"encoding/json"
+
+	"pi-compact-ahead/policy/protocol/stored"
+)
 
 // Version changes whenever a loader and a module would misread each other.
 const Version = 2
@@ -83,24 +87,11 @@ const (
 // Completed says whether a reply ended as the model meant it to.
 func Completed(stop string) bool { return stop == StopDone || stop == StopToolUse }
 
-// Usage is what a request consumed, in Pi's shape.
-type Usage struct {
-	Input       float64 `json:"input"`
-	Output      float64 `json:"output"`
-	CacheRead   float64 `json:"cacheRead"`
-	CacheWrite  float64 `json:"cacheWrite"`
-	TotalTokens float64 `json:"totalTokens"`
-	Cost        Cost    `json:"cost"`
-}
-
-// Cost is a Usage in dollars.
-type Cost struct {
-	Input      float64 `json:"input"`
-	Output     float64 `json:"output"`
-	CacheRead  float64 `json:"cacheRead"`
-	CacheWrite float64 `json:"cacheWrite"`
-	Total      float64 `json:"total"`
-}
+// Usage is what a request consumed, and Cost the same in dollars. They are stored in the shape that Pi gives them.
+type (
+	Usage = stored.Usage
+	Cost  = stored.Cost
+)
 
 // ModelRef names a model in Pi's registry.
 type ModelRef struct {

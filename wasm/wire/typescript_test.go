@@ -99,7 +99,7 @@ func (g *generator) name(t reflect.Type) string {
 	case g.declared[t]:
 		// Outside package protocol, a name leans on its package's.
 		owner, name, _ := strings.Cut(t.String(), ".")
-		if owner == "protocol" || owner == "wire" {
+		if owner == "protocol" || owner == "stored" || owner == "wire" {
 			return name
 		}
 		return strings.ToUpper(owner[:1]) + owner[1:] + name

@@ -6,6 +6,7 @@ import (
 
 	"pi-compact-ahead/policy/base/tokens"
 	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/policy/protocol/coordination"
 	"pi-compact-ahead/policy/protocol/stored"
 	"pi-compact-ahead/policy/state/branch"
 )
@@ -72,7 +73,9 @@ func (t Terms) Spec(b *branch.State) protocol.RecordSpec {
 		},
 	}
 	if t.note != nil {
-		spec.Options.Coordination, spec.Options.Task = snapshotOf(t.note.Coordination), t.note.Task
+		c := t.note.Coordination
+		spec.Options.Coordination = coordination.Snapshot{Entries: c.Entries, Errors: c.Errors, Unavailable: c.Unavailable, PlanPath: c.PlanPath}
+		spec.Options.Task = t.note.Task
 	}
 	return spec
 }
@@ -87,7 +90,10 @@ type Status struct {
 
 // Built is the status once the host has answered.
 func (s Status) Built(event protocol.RecordBuilt) Status {
-	return Status{Terms: s.Terms, Stats: event.Stats, coordination: storedCoordination(event.Coordination.ForRecord())}
+	c := event.Coordination.ForRecord()
+	s.coordination = stored.Coordination{Entries: c.Entries, Errors: c.Errors, Unavailable: c.Unavailable, PlanPath: c.PlanPath}
+	s.Building, s.Stats = false, event.Stats
+	return s
 }
 
 // Meets says that the record is the one with these terms. Two branches can share

@@ -54,7 +54,7 @@ func TestRewrite(t *testing.T) {
 
 func TestTheMeterDependsOnlyOnTheBranchAndTheTerms(t *testing.T) {
 	b, size := branch.New(), 0
-	context := summary.Context{Setup: &config.Setup{Prices: protocol.Prices(flat)}, Branch: b, Keep: 20_000}
+	context := summary.Context{Setup: &config.Setup{Prices: protocol.Prices(flat)}, Branch: b.State, Keep: 20_000}
 	var running price.Meter
 	waste := func() float64 {
 		balance := running.Balance(context, summary.Status{})

@@ -44,7 +44,7 @@ func newPaper(terms Terms, strategy config.Strategy) *paper {
 	terms.Setup.Settings.Strategy = strategy
 	return &paper{
 		Estimate: Estimate{Strategy: strategy}, prices: price.List(terms.Setup.Prices),
-		situation: plan.Situation{Setup: terms.Setup, Branch: branch.New(), Run: run.Status{Window: terms.Window, SizeKnown: true}},
+		situation: plan.Situation{Setup: terms.Setup, Branch: branch.New().State, Run: run.Status{Window: terms.Window, SizeKnown: true}},
 	}
 }
 

@@ -25,7 +25,7 @@ type Project struct {
 }
 
 type file struct {
-	branch *branch.State
+	branch branch.Writer
 	replay *replay
 	// inherited is the part that a fork shares with its parent, and so is counted there.
 	inherited Report
@@ -58,7 +58,7 @@ func (p *Project) Read(part protocol.ConversationRead) {
 	for _, entry := range part.Entries {
 		p.file.branch.Add(entry)
 	}
-	report := p.file.replay.catchUp(p.file.branch)
+	report := p.file.replay.catchUp(p.file.branch.State)
 	if part.Inherited {
 		p.file.inherited = report
 	}

@@ -42,7 +42,7 @@ func reportOn(exchanges ...[]protocol.Entry) savings.Report {
 			b.Add(entry)
 		}
 	}
-	return savings.Of(b, terms())
+	return savings.Of(b.State, terms())
 }
 
 func TestPlainPiMeetsTheCacheAsRecorded(t *testing.T) {
@@ -76,7 +76,7 @@ func TestAnyUsageGivesSaneFiguresInAnyPieces(t *testing.T) {
 	})
 	rapid.Check(t, func(t *rapid.T) {
 		entries := append(exchange(0, 0, 100), rapid.SliceOf(entry).Draw(t, "entries")...)
-		project := savings.NewProject(outbox.New(branch.New()))
+		project := savings.NewProject(new(outbox.Box))
 		project.Start(terms())
 		for i := range entries {
 			project.Read(protocol.ConversationRead{Entries: entries[i : i+1], Last: i == len(entries)-1})

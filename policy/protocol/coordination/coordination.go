@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"pi-compact-ahead/policy/base/excerpt"
+	"pi-compact-ahead/policy/protocol/stored"
 )
 
 // What a record's snapshot may hold.
@@ -23,13 +24,7 @@ const (
 )
 
 // Contribution is one extension's account of its state, such as a task list.
-type Contribution struct {
-	Source string  `json:"source,omitempty"`
-	ID     string  `json:"id,omitempty"`
-	Label  string  `json:"label,omitempty"`
-	Order  float64 `json:"order,omitempty"`
-	Text   string  `json:"text,omitempty"`
-}
+type Contribution = stored.Contribution
 
 // Snapshot is the coordination state at one moment. The zero value means no DoomPi and no plan.
 type Snapshot struct {
@@ -44,7 +39,7 @@ type Snapshot struct {
 }
 
 // ForRecord is the snapshot as it is stored and given to the record: in order,
-// bounded and without the plan's content. Carrying it again changes nothing.
+// bounded and without the plan's content. Doing so again changes nothing.
 func (s Snapshot) ForRecord() Snapshot {
 	entries := slices.DeleteFunc(slices.Clone(s.Entries), func(c Contribution) bool { return strings.TrimSpace(c.Text) == "" })
 	return Snapshot{

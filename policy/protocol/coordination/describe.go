@@ -52,14 +52,14 @@ func (s Snapshot) describe(each excerpt.Cost) string {
 		lines = append(lines, "Task and team state: unavailable ("+s.Unavailable+")")
 	}
 	for _, failed := range s.Errors {
-		line := failed.name() + ": unavailable"
+		line := nameOf(failed) + ": unavailable"
 		if reason := excerpt.Line(failed.Text, min(each, errorsCost)); reason != "" {
 			line += " (" + reason + ")"
 		}
 		lines = append(lines, line)
 	}
 	for _, entry := range s.Entries {
-		lines = append(lines, entry.name()+":"+quote(entry.Text, each))
+		lines = append(lines, nameOf(entry)+":"+quote(entry.Text, each))
 	}
 	if s.Plan != "" {
 		lines = append(lines, "The plan's content:"+quote(s.Plan, each))
@@ -67,7 +67,7 @@ func (s Snapshot) describe(each excerpt.Cost) string {
 	return strings.Join(lines, "\n")
 }
 
-func (c Contribution) name() string {
+func nameOf(c Contribution) string {
 	name := cmp.Or(c.Label, c.ID, c.Source, "Unnamed contribution")
 	if c.Source != "" && c.Source != name {
 		name += " (" + c.Source + ")"

@@ -11,7 +11,7 @@ import (
 	"pi-compact-ahead/policy/protocol/stored"
 )
 
-// State is what a branch's entries add up to.
+// State is what a branch's entries add up to. Its methods only read it, and only this package assigns to it.
 type State struct {
 	Outline   Outline
 	Ledger    Ledger
@@ -70,12 +70,15 @@ type State struct {
 	Unreadable error
 }
 
-// New returns the state of an empty branch.
-func New() *State { return &State{Gauge: Gauge{Scale: 1, density: 1}} }
+// Writer is the only way to change a State. Its owner hands out the State alone.
+type Writer struct{ *State }
+
+// New returns the writer of an empty branch.
+func New() Writer { return Writer{&State{Gauge: Gauge{Scale: 1, density: 1}}} }
 
 // Replace starts again from a whole branch, and returns the state that it leaves.
-func (s *State) Replace(entries []protocol.Entry) (left *State) {
-	left, *s = new(*s), *New()
+func (s Writer) Replace(entries []protocol.Entry) (left *State) {
+	left, *s.State = new(*s.State), *New().State
 	s.Outline.all, s.Bill.Requests = make([]node, 0, len(entries)), make([]Request, 0, len(entries)/2)
 	for _, entry := range entries {
 		s.Add(entry)
@@ -84,7 +87,7 @@ func (s *State) Replace(entries []protocol.Entry) (left *State) {
 }
 
 // Add takes in the branch's next entry.
-func (s *State) Add(entry protocol.Entry) {
+func (s Writer) Add(entry protocol.Entry) {
 	s.Outline.add(entry)
 	s.Cache.add(entry)
 	s.task.add(entry)
@@ -110,7 +113,7 @@ func (s *State) Add(entry protocol.Entry) {
 		s.adopt(entry)
 	case protocol.EntryStored:
 		if data, ok := s.decode(entry); ok {
-			s.Apply(data)
+			s.apply(data)
 			if data.Checkpoint != nil && data.Checkpoint.MissedCache {
 				s.Cache.addMiss(data.Checkpoint.Model)
 			}
@@ -131,9 +134,14 @@ func (s *State) Add(entry protocol.Entry) {
 	s.addToBill(entry)
 }
 
-// Apply takes in a stored entry. Applying it again changes nothing, so the
-// policy applies what it writes without waiting to read it back.
-func (s *State) Apply(data stored.Entry) {
+// Expect takes in entries of ours that the host has yet to append. Taking them in again changes nothing.
+func (s Writer) Expect(entries []stored.Entry) {
+	for _, data := range entries {
+		s.apply(data)
+	}
+}
+
+func (s *State) apply(data stored.Entry) {
 	switch {
 	case data.Checkpoint != nil:
 		if s.Outline.CutOf(data.Checkpoint.Coverage) > 0 {

@@ -4,32 +4,26 @@ package outbox
 import (
 	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/protocol/stored"
-	"pi-compact-ahead/policy/state/branch"
 )
 
 // Box is where the owners of state put what the host must do.
 type Box struct {
-	branch  *branch.State
 	actions []protocol.Action
-	storing bool
+	stored  []stored.Entry
 	lastID  int
 }
-
-// New returns an empty box that stores entries on a branch.
-func New(b *branch.State) *Box { return &Box{branch: b} }
 
 // Add queues an action.
 func (b *Box) Add(action protocol.Action) { b.actions = append(b.actions, action) }
 
-// Store has the host append one of our entries. It holds at once, without waiting to be read back.
+// Store has the host append one of our entries. Another step follows at once, which brings it back.
 func (b *Box) Store(entry stored.Entry) {
-	b.branch.Apply(entry)
-	b.storing = true
+	b.stored = append(b.stored, entry)
 	b.Add(protocol.Persist{Data: entry.Encode()})
 }
 
-// Storing says that this step has stored an entry, so another step follows at once.
-func (b *Box) Storing() bool { return b.storing }
+// Stored lists the entries that this step has stored so far.
+func (b *Box) Stored() []stored.Entry { return b.stored }
 
 // NextID returns an id for an action that is owed an answer.
 func (b *Box) NextID() int {
@@ -40,6 +34,6 @@ func (b *Box) NextID() int {
 // Drain ends the step, and returns its actions in order.
 func (b *Box) Drain() []protocol.Action {
 	actions := b.actions
-	b.actions, b.storing = nil, false
+	b.actions, b.stored = nil, nil
 	return actions
 }

@@ -13,13 +13,13 @@ import (
 	"pi-compact-ahead/policy/state/branch"
 )
 
-func reply(state *branch.State, sizes ...int) {
+func reply(state branch.Writer, sizes ...int) {
 	for _, size := range sizes {
 		state.Add(protocol.Entry{Kind: protocol.EntryAssistant, Stop: protocol.StopDone, Reported: size})
 	}
 }
 
-func compact(state *branch.State, before int) {
+func compact(state branch.Writer, before int) {
 	state.Add(protocol.Entry{ID: fmt.Sprint("c", state.Replies), Kind: protocol.EntryCompaction, Before: before, Cost: 0.05})
 }
 

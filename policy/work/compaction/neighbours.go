@@ -24,13 +24,13 @@ func (t *Tracker) neighbour() stored.Neighbour { return cmp.Or(t.neighbours.seen
 func (t *Tracker) judgeNeighbours(entry protocol.Entry) {
 	a, isOurs := t.attempt, len(entry.Data) > 0
 	switch handed := a.handedAt != 0; {
-	case a.phase != Compacting || a.calledOff:
+	case a.Phase != Compacting || a.calledOff:
 	case handed && !isOurs && entry.FromExtension:
 		t.neighbours.seen = stored.ReplacesSummary
 	case handed && !isOurs:
 		t.neighbours.seen = stored.DropsSummary
 	// The extension is gone, or leaves this model to Pi.
-	case t.neighbour() == stored.ReplacesSummary && a.by != stored.ByCommand && (isOurs || !entry.FromExtension):
+	case t.neighbour() == stored.ReplacesSummary && a.By != stored.ByCommand && (isOurs || !entry.FromExtension):
 		t.neighbours.seen = stored.LeavesSummary
 	}
 }

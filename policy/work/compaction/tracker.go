@@ -34,11 +34,9 @@ const (
 	Exhausted               // Pi found nothing to compact
 )
 
-// Status is the state of Pi's compaction.
-type Status struct {
+// Attempt is one compaction by Pi.
+type Attempt struct {
 	Phase Phase
-	// Busy says that a compaction is under way, or that our call for one has yet to return.
-	Busy bool
 	// By is why Pi compacts, and FirstKept where it would cut.
 	By        stored.Origin
 	FirstKept string
@@ -46,7 +44,17 @@ type Status struct {
 	Lowered bool
 	// SummaryFailed says that a summary of ours has failed since Pi began to wait.
 	SummaryFailed bool
+	// calledOff says that we cancelled it.
+	calledOff bool
+	// since is when Pi began, and handedAt when it was given our summary, or 0.
+	since, handedAt int64
+}
 
+// Status is the state of Pi's compaction.
+type Status struct {
+	Attempt
+	// Busy says that a compaction is under way, or that our call for one has yet to return.
+	Busy    bool
 	Trigger SettleTrigger
 	// Neighbour is what other extensions have been seen to do with our summaries.
 	// Learned says that this was seen since the conversation was opened.
@@ -74,7 +82,7 @@ type Tracker struct {
 	branch *branch.State
 	out    *outbox.Box
 
-	attempt attempt
+	attempt Attempt
 	// call is the id of our Compact, until it returns.
 	call       int
 	lowering   lowering
@@ -83,28 +91,13 @@ type Tracker struct {
 	trigger    SettleTrigger
 }
 
-// attempt is one compaction by Pi.
-type attempt struct {
-	phase         Phase
-	by            stored.Origin
-	firstKept     string
-	lowered       bool
-	summaryFailed bool
-	// calledOff says that we cancelled it.
-	calledOff bool
-	// since is when Pi began, and handedAt when it was given our summary, or 0.
-	since, handedAt int64
-}
-
 // NewTracker returns a tracker for a Pi that is not compacting.
 func NewTracker(b *branch.State, out *outbox.Box) *Tracker { return &Tracker{branch: b, out: out} }
 
 // Status returns a copy of the tracker's state.
 func (t *Tracker) Status() Status {
-	a := t.attempt
 	return Status{
-		Phase: a.phase, Busy: a.phase != Free || t.call != 0,
-		By: a.by, FirstKept: a.firstKept, Lowered: a.lowered, SummaryFailed: a.summaryFailed,
+		Attempt: t.attempt, Busy: t.attempt.Phase != Free || t.call != 0,
 		Trigger: t.trigger, Neighbour: t.neighbour(), Learned: t.neighbours.seen != "", Cycle: t.cycle,
 	}
 }
@@ -115,7 +108,7 @@ func (t *Tracker) Rearm() { t.trigger = Armed }
 // Ask calls for a compaction by Pi.
 func (t *Tracker) Ask(now int64) {
 	t.neighbours.justVetoed = false
-	t.attempt, t.call = attempt{phase: Asked, since: now}, t.out.NextID()
+	t.attempt, t.call = Attempt{Phase: Asked, since: now}, t.out.NextID()
 	t.out.Add(protocol.Compact{ID: t.call})
 }
 
@@ -130,7 +123,7 @@ func (t *Tracker) Returned(event protocol.CompactReturned) (failed bool) {
 		return false
 	}
 	t.StepAside()
-	t.attempt, t.call = attempt{}, 0
+	t.attempt, t.call = Attempt{}, 0
 	switch {
 	case event.Error == "":
 		return false
@@ -156,35 +149,35 @@ func (t *Tracker) Hold(event protocol.PiCompacting, now int64) {
 	case event.Reason == protocol.ReasonOverflow:
 		by = stored.ByOverflow
 	case event.Reason != protocol.ReasonManual:
-	case t.attempt.phase == Asked && !event.Focused: // Pi reports our call just as it does /compact.
+	case t.attempt.Phase == Asked && !event.Focused: // Pi reports our call just as it does /compact.
 		by = stored.BySettle
 	default:
 		by = stored.ByCommand
 	}
-	t.attempt = attempt{phase: Held, by: by, firstKept: event.FirstKept, lowered: lowered, since: now}
+	t.attempt = Attempt{Phase: Held, By: by, FirstKept: event.FirstKept, Lowered: lowered, since: now}
 	t.lowering = lowering{}
 }
 
 // SummaryFailed notes that the summary for which Pi may be waiting will not come.
-func (t *Tracker) SummaryFailed() { t.attempt.summaryFailed = true }
+func (t *Tracker) SummaryFailed() { t.attempt.SummaryFailed = true }
 
 // StepAside lets a waiting Pi write the summary itself.
 func (t *Tracker) StepAside() {
-	if t.attempt.phase == Held {
-		t.attempt.phase = Compacting
+	if t.attempt.Phase == Held {
+		t.attempt.Phase = Compacting
 		t.out.Add(protocol.Release{})
 	}
 }
 
 // HandOver gives the checkpoint to a waiting Pi.
 func (t *Tracker) HandOver(now int64) {
-	t.attempt.phase, t.attempt.handedAt = Compacting, now
+	t.attempt.Phase, t.attempt.handedAt = Compacting, now
 	t.out.Add(protocol.Release{Compaction: new(fromCheckpoint(t.branch, t.branch.Checkpoint))})
 }
 
 // CallOff cancels the compaction that is waiting.
 func (t *Tracker) CallOff() {
-	t.attempt.phase, t.attempt.calledOff = Compacting, true
+	t.attempt.Phase, t.attempt.calledOff = Compacting, true
 	t.out.Add(protocol.Release{Cancel: true})
 }
 
@@ -194,18 +187,18 @@ func (t *Tracker) StandIn() { t.cycle.StandingIn = true }
 // Failed notes that Pi's compaction of a context of this size has ended without an entry.
 func (t *Tracker) Failed(event protocol.PiCompactionFailed, size tokens.Count) {
 	a := t.attempt
-	handed := a.phase == Compacting && a.handedAt != 0
+	handed := a.Phase == Compacting && a.handedAt != 0
 	// An extension that is loaded before us cancels without our hearing of the compaction at all.
-	ours := handed || t.lowering.by != "" || a.phase == Asked || (a.phase != Free && (a.lowered || a.by == stored.BySettle))
+	ours := handed || t.lowering.by != "" || a.Phase == Asked || (a.Phase != Free && (a.Lowered || a.By == stored.BySettle))
 	t.neighbours.justVetoed = event.Aborted && !event.Escaped && !a.calledOff && ours
 	switch {
 	case t.neighbours.justVetoed:
 		t.cycle.Vetoed, t.cycle.VetoedAt = true, size
-	case event.Aborted || a.phase != Compacting:
+	case event.Aborted || a.Phase != Compacting:
 	case handed: // Pi cannot fail with our summary in hand, so it has lost it.
 		t.neighbours.seen, t.cycle.PiFailed, t.cycle.StandingIn = stored.DropsSummary, true, true
 	default:
-		t.cycle.PiFailed, t.cycle.LoweringMissed = true, t.cycle.LoweringMissed || a.lowered
+		t.cycle.PiFailed, t.cycle.LoweringMissed = true, t.cycle.LoweringMissed || a.Lowered
 	}
 	if t.call == 0 {
 		t.trigger = Armed
@@ -224,8 +217,8 @@ func (t *Tracker) PiMovedOn(aborted bool) {
 
 func (t *Tracker) endAttempt() {
 	t.StepAside()
-	if t.attempt.phase != Asked {
-		t.attempt = attempt{}
+	if t.attempt.Phase != Asked {
+		t.attempt = Attempt{}
 	}
 }
 
@@ -241,15 +234,10 @@ func (t *Tracker) Revised() {
 }
 
 // Compacted notes that the branch has just gained a compaction, whoever made it.
-func (t *Tracker) Compacted(entry protocol.Entry, now int64) {
+func (t *Tracker) Compacted(entry protocol.Entry) {
 	t.judgeNeighbours(entry)
-	if a := t.attempt; a.phase == Free {
-		t.branch.Ledger.Witness(stored.ByOther, 0)
-	} else {
-		t.branch.Ledger.Witness(a.by, a.waited(now))
-	}
 	t.StepAside()
-	t.attempt, t.lowering, t.cycle, t.trigger = attempt{}, lowering{}, Cycle{}, Satisfied
+	t.attempt, t.lowering, t.cycle, t.trigger = Attempt{}, lowering{}, Cycle{}, Satisfied
 
 	if row := t.branch.Ledger.Last(); row.By.Ours() {
 		t.out.Add(protocol.Announce{
@@ -262,10 +250,14 @@ func (t *Tracker) Compacted(entry protocol.Entry, now int64) {
 // unnoticedMs is the longest that handing over a ready summary is taken to last.
 const unnoticedMs = 100
 
-// waited is how long Pi's compaction has kept the user waiting for a summary.
-func (a attempt) waited(now int64) int64 {
-	if a.handedAt != 0 && a.handedAt-a.since < unnoticedMs {
-		return 0
+// Witness says why Pi made the compaction that has just ended, and how long the user waited for its summary.
+func (t *Tracker) Witness(now int64) (by stored.Origin, waitedMs int64) {
+	switch a := t.attempt; {
+	case a.Phase == Free:
+		return stored.ByOther, 0
+	case a.handedAt != 0 && a.handedAt-a.since < unnoticedMs:
+		return a.By, 0
+	default:
+		return a.By, max(0, now-a.since)
 	}
-	return max(0, now-a.since)
 }

@@ -15,7 +15,7 @@ import (
 // pi is a tracker on a branch that has a checkpoint.
 type pi struct {
 	*compaction.Tracker
-	branch *branch.State
+	branch branch.Writer
 	out    *outbox.Box
 }
 
@@ -26,8 +26,8 @@ func (given steps) play() pi {
 	b.Add(protocol.Entry{ID: "u1", Kind: protocol.EntryUser, Tokens: 50_000})
 	b.Add(protocol.Entry{ID: "u2", Kind: protocol.EntryUser, Tokens: 50_000})
 	b.Checkpoint = &stored.Checkpoint{Coverage: b.Outline.Cover(1), Summary: "## Goal", By: stored.ByAhead}
-	out := outbox.New(b)
-	p := pi{compaction.NewTracker(b, out), b, out}
+	out := new(outbox.Box)
+	p := pi{compaction.NewTracker(b.State, out), b, out}
 	for _, step := range given {
 		step(p)
 	}
@@ -59,7 +59,7 @@ func compacts(entry protocol.Entry) func(pi) {
 	entry.ID, entry.Kind, entry.Ref = "c1", protocol.EntryCompaction, "u2"
 	return func(p pi) {
 		p.branch.Add(entry)
-		p.Compacted(entry, 1)
+		p.Compacted(entry)
 	}
 }
 

@@ -28,8 +28,8 @@ func TestWhichModelsAreGuarded(t *testing.T) {
 
 func TestThinkingIsVoidOnlyWhenWhatPrecedesItChanges(t *testing.T) {
 	b := branch.New()
-	out := outbox.New(b)
-	link := NewLink(b, out)
+	out := new(outbox.Box)
+	link := NewLink(b.State, out)
 	link.Configured(protocol.Configured{Model: protocol.ModelRef{ID: "claude-opus-5-5"}, Wire: gateway, Tools: []string{recall.ToolName}})
 
 	for _, step := range []struct {

@@ -46,7 +46,7 @@ func (r *Runner) Receive(outcome protocol.Summarized, setup *config.Setup, agent
 	if outcome.Usage != nil {
 		cost = outcome.Usage.Cost.Total
 		if !setup.Host.Bills {
-			r.addUnbilledUsage(outcome.Usage)
+			r.unbilled = r.unbilled.Plus(outcome.Usage)
 		}
 	}
 	if wasCancelled {
@@ -148,11 +148,4 @@ func (r *Runner) fail(cause error, outcome protocol.Summarized, now int64) Resul
 		Failure: cause, TooLarge: tooLarge, LastTry: r.cycle.tries.UsedUp(j.Pass),
 		Asked: j.By.Asked(), InPieces: j.By == stored.ByPieces,
 	}
-}
-
-func (r *Runner) addUnbilledUsage(u *protocol.Usage) {
-	r.unbilled = r.unbilled.Plus(&stored.Usage{
-		Input: u.Input, Output: u.Output, CacheRead: u.CacheRead, CacheWrite: u.CacheWrite,
-		TotalTokens: u.TotalTokens, Cost: stored.Cost(u.Cost),
-	})
 }

@@ -26,7 +26,7 @@ func pricedContext(model string) summary.Context {
 		billed := &protocol.Billed{At: minute, CacheRead: 1}
 		b.Add(protocol.Entry{ID: strconv.Itoa(i), Kind: protocol.EntryAssistant, Tokens: 10_000, Billed: billed})
 	}
-	return summary.Context{Setup: new(store.Setup()), Branch: b, Now: 2 * minute, Size: 100_000, Keep: 20_000}
+	return summary.Context{Setup: new(store.Setup()), Branch: b.State, Now: 2 * minute, Size: 100_000, Keep: 20_000}
 }
 
 func TestQuote(t *testing.T) {
@@ -38,17 +38,19 @@ func TestQuote(t *testing.T) {
 		"a warm cache":     {func(*summary.Context) {}, cached},
 		"an expired cache": {func(c *summary.Context) { c.Now = 6 * minute }, byPi},
 		"a cache that Pi has warmed": {func(c *summary.Context) {
-			c.Branch.Add(protocol.Entry{Kind: protocol.EntryWarming, Billed: &protocol.Billed{At: 5 * minute, CacheRead: 1}})
+			branch.Writer{State: c.Branch}.Add(protocol.Entry{Kind: protocol.EntryWarming, Billed: &protocol.Billed{At: 5 * minute, CacheRead: 1}})
 			c.Now = 9 * minute
 		}, cached},
 		"a recent GPT's longer lifetime": {func(c *summary.Context) { *c = pricedContext("gpt-5.6-sol"); c.Now = 30 * minute }, cached},
 		"an older GPT":                   {func(c *summary.Context) { *c = pricedContext("gpt-5.5"); c.Now = 6 * minute }, byPi},
 		"replies that no longer read": {func(c *summary.Context) {
 			for range 3 {
-				c.Branch.Add(protocol.Entry{Kind: protocol.EntryAssistant, Billed: &protocol.Billed{At: minute, Input: 1}})
+				branch.Writer{State: c.Branch}.Add(protocol.Entry{Kind: protocol.EntryAssistant, Billed: &protocol.Billed{At: minute, Input: 1}})
 			}
 		}, byPi},
-		"an edit":           {func(c *summary.Context) { c.Branch.Add(protocol.Entry{Kind: protocol.EntryEdit, Ref: "none"}) }, byPi},
+		"an edit": {func(c *summary.Context) {
+			branch.Writer{State: c.Branch}.Add(protocol.Entry{Kind: protocol.EntryEdit, Ref: "none"})
+		}, byPi},
 		"reuseCache is off": {func(c *summary.Context) { c.Setup.Settings.ReuseCache = false }, byPi},
 		"a dear cache":      {func(c *summary.Context) { c.Setup.Prices.Base.CacheRead = 3.5 }, byPi},
 		"a step that only the whole context is over": {func(c *summary.Context) {

@@ -193,7 +193,10 @@ func (r *Runner) Moved(left *branch.State, entries []protocol.Entry) {
 		r.cycle = cycle{}
 	}
 	r.cancelIfVoid(stored.LeftBranch)
-	r.dropTakenBack(left)
+	covered := r.branch.Cut()
+	if r.dropTakenBack(left) {
+		covered = 0
+	}
 
 	checkpoint := left.Checkpoint
 	// After a move forward, the branch itself says what became of the checkpoint.
@@ -205,20 +208,22 @@ func (r *Runner) Moved(left *branch.State, entries []protocol.Entry) {
 	case cut == 0:
 		r.discard(stored.LeftBranch, checkpoint.Cost)
 	// A job may build on the checkpoint, and then takes over its cost.
-	case cut > r.branch.Cut(), r.job != nil && checkpoint.Summary != r.branch.Checkpoint.Summary:
+	case cut > covered, r.job != nil && checkpoint.Summary != r.branch.Checkpoint.Summary:
 		r.out.Store(stored.Entry{Checkpoint: checkpoint})
 	}
 }
 
 // dropTakenBack keeps a summary that the user has left behind from being committed again.
-func (r *Runner) dropTakenBack(left *branch.State) {
+func (r *Runner) dropTakenBack(left *branch.State) (dropped bool) {
 	for _, identity := range left.Committed() {
 		r.committed[identity] = true
 	}
 	if checkpoint := r.branch.Checkpoint; checkpoint != nil && r.branch.DoomMessage == "" && r.committed[branch.Identify(checkpoint)] {
 		r.Cancel(stored.LeftBranch) // It may build on that summary.
 		r.discard(stored.TakenBack, checkpoint.Cost)
+		return true
 	}
+	return false
 }
 
 // cancelIfVoid needs to check only the job's coverage: its earlier chunks and its checkpoint lie inside that.
