@@ -1,13 +1,11 @@
 // The library, for programs that embed Pi.
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { install } from "./events/install.ts";
-import { Module } from "./module/module.ts";
+import { apart } from "./module/module.ts";
 import type { AutocompactHost } from "./pi/coordination.ts";
 
 export type { AutocompactHost };
 export type AutocompactPass = 1 | 2 | 3;
-
-let module: Module | undefined;
 
 /** The context size at which a pass of the ladder is due. Ratios default to 0.5, 0.75 and 0.95. */
 export function thresholdTokens(
@@ -16,9 +14,8 @@ export function thresholdTokens(
   baselineTokens = 0,
   ratios: Partial<Record<AutocompactPass, number>> = {},
 ): number {
-  module ??= new Module();
   const byPass = [ratios[1] ?? 0, ratios[2] ?? 0, ratios[3] ?? 0];
-  return module.call("threshold_tokens", { pass, contextWindow, baselineTokens, ratios: byPass });
+  return apart((module) => module.call("threshold_tokens", { pass, contextWindow, baselineTokens, ratios: byPass }));
 }
 
 /** Installs the extension, with coordination state read from `host`. It releases everything at `session_shutdown`. */

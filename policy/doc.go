@@ -56,7 +56,8 @@
 //   - carries out a step's actions in order, before it sends another event;
 //   - answers each action that says it is owed an answer. A late or repeated
 //     answer is harmless;
-//   - holds Pi from [protocol.PiCompacting] until [protocol.Release].
+//   - holds Pi from [protocol.PiCompacting] until [protocol.Release];
+//   - goes on after a failure of what [protocol.FailsAlone] names.
 //
 // All that must last is in the branch. A host may throw a machine away at any
 // time, abort that machine's summary, release Pi, and start a new one. It then

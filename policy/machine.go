@@ -1,6 +1,8 @@
 package policy
 
 import (
+	"fmt"
+
 	"pi-compact-ahead/policy/base/tokens"
 	"pi-compact-ahead/policy/config"
 	"pi-compact-ahead/policy/memory/record"
@@ -54,6 +56,20 @@ func New() *Machine {
 // Step takes in one event, and returns what the host must do about it.
 func (m *Machine) Step(in protocol.Input) []protocol.Action {
 	m.observe(in)
+	m.respond(in)
+	m.branch.Expect(m.out.Stored()) // Even a host that fails to append an entry is not asked again and again.
+	return m.out.Drain()
+}
+
+func (m *Machine) respond(in protocol.Input) {
+	// A panic would end the machine, and with it the summary under way. The next step decides afresh what is left to do.
+	if protocol.FailsAlone(in.Event) != "" {
+		defer func() {
+			if cause := recover(); cause != nil {
+				m.out.Add(protocol.Failed{Cause: fmt.Sprint(cause)})
+			}
+		}()
+	}
 	command, reply := m.tellOwner(in)
 	m.branch.Expect(m.out.Stored()) // From here to the step's end, the branch stands still.
 	situation := plan.Situation{
@@ -76,8 +92,6 @@ func (m *Machine) Step(in protocol.Input) []protocol.Action {
 		m.screen.Update(&scene, receipt)
 	}
 	m.offerEconomy(&situation, &decided)
-	m.branch.Expect(m.out.Stored()) // Even a host that fails to append an entry is not asked again and again.
-	return m.out.Drain()
 }
 
 // observe catches up with the branch, which is the only sure witness of compactions and edits, whoever made them.

@@ -44,6 +44,9 @@ func step(size uint32) uint64 {
 //go:wasmexport threshold_tokens
 func thresholdTokens(size uint32) uint64 { return call(wire.ThresholdTokens, size) }
 
+//go:wasmexport check_config
+func checkConfig(size uint32) uint64 { return call(wire.CheckConfig, size) }
+
 //go:wasmexport begin_record
 func beginRecord(size uint32) uint64 { return call(wire.BeginRecord, size) }
 

@@ -17,12 +17,13 @@ const [BATCH_ENTRIES, REPORT_BYTES] = [100, 4 << 20];
 type Tell = (part: Partial<ConversationRead>, fileShare: number) => Promise<void>;
 
 export class Reading {
-  readonly #abort = new AbortController();
+  readonly #abort: AbortController;
   readonly #send: Send;
-  #show: ((text: string) => void) | undefined;
+  show: ((text: string) => void) | undefined;
 
-  constructor(send: Send) {
+  constructor(send: Send, abort: AbortController) {
     this.#send = send;
+    this.#abort = abort;
   }
 
   async run(ctx: ExtensionContext): Promise<void> {
@@ -35,25 +36,17 @@ export class Reading {
     await this.#send({ type: "readingEnded", body });
   }
 
-  progress(text: string): void {
-    this.#show?.(text);
-  }
-
-  stop(): void {
-    this.#abort.abort();
-  }
-
   async #display(ctx: ExtensionContext, reading: Promise<unknown>): Promise<void> {
     if (ctx.mode !== "tui") {
       const { ui } = ctx;
-      this.#show = (text) => ui.setStatus(STATUS_KEY, text);
+      this.show = (text) => ui.setStatus(STATUS_KEY, text);
       return void (await reading.then(() => ui.setStatus(STATUS_KEY, undefined)));
     }
     await ctx.ui.custom<void>((tui, theme, _keys, done) => {
       const colour = (name: "accent" | "muted") => (text: string) => theme.fg(name, text);
       const loader = new CancellableLoader(tui, colour("accent"), colour("muted"), "");
-      loader.onAbort = () => this.stop();
-      this.#show = (text) => loader.setMessage(`${text} · ${keyText("tui.select.cancel")} cancel`);
+      loader.onAbort = () => this.#abort.abort();
+      this.show = (text) => loader.setMessage(`${text} · ${keyText("tui.select.cancel")} cancel`);
       void reading.then(() => done());
       return loader;
     });

@@ -1,6 +1,7 @@
 // Carries out one machine's actions.
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { Module, Offer } from "../module/module.ts";
+import type { Offer } from "../module/module.ts";
+import { apart } from "../module/module.ts";
 import type { Action, Event, RecordSpec, Release } from "../module/protocol.ts";
 import { RECALL_TOOL, TELL_TYPE } from "../module/protocol.ts";
 import type { Outcome, Send } from "../module/send.ts";
@@ -11,11 +12,10 @@ import { STORED_TYPE } from "../pi/outline.ts";
 import { offerRecordParts } from "../pi/parts.ts";
 import { findModel, rereadSetup } from "../pi/setup.ts";
 import { quietDelivery } from "../pi/versions.ts";
-import { IdleTimer } from "./idle.ts";
+import type { Reading } from "./conversations.ts";
 import { SettingsMenu } from "./menu.ts";
 import { RequestShape } from "./request.ts";
 import { edit, overlayOf, summaryText } from "./revision.ts";
-import { SavingsReader } from "./savings.ts";
 import { Summarizer } from "./summary/summarizer.ts";
 import { ThinkingGuard } from "./thinking.ts";
 import { watchTurns } from "./turns.ts";
@@ -29,21 +29,20 @@ export class Performer {
   readonly summarizer: Summarizer;
   readonly window: WindowMove;
   readonly thinking = new ThinkingGuard();
-  readonly #timer = new IdleTimer();
   readonly #menu = new SettingsMenu();
-  readonly #savings = new SavingsReader();
   readonly #pi: ExtensionAPI;
-  readonly #module: Module;
   readonly #send: Send;
   readonly #host: AutocompactHost | undefined;
   #release: ((answer: Release) => void) | undefined;
+  #timer: NodeJS.Timeout | undefined;
+  #reading: Reading | undefined;
+  #stopReading = new AbortController();
   #unwatch: (() => void) | undefined;
 
-  constructor(pi: ExtensionAPI, module: Module, send: Send, host?: AutocompactHost) {
+  constructor(pi: ExtensionAPI, send: Send, host?: AutocompactHost) {
     this.summarizer = new Summarizer(pi);
     this.window = new WindowMove(pi);
     this.#pi = pi;
-    this.#module = module;
     this.#send = send;
     this.#host = host;
   }
@@ -88,6 +87,7 @@ export class Performer {
       case "release":
         return void this.#release?.(body);
       case "buildRecord": {
+        this.request.record = undefined;
         const { text, stats, coordination } = this.#buildRecord(ctx, body.spec);
         this.request.record = text;
         return { type: "recordBuilt", body: { id: body.id, stats, coordination } };
@@ -110,17 +110,25 @@ export class Performer {
         return;
       }
       case "setTimer":
-        return void this.#timer.set(body.afterMs, this.#send);
+        clearTimeout(this.#timer);
+        if (body.afterMs > 0)
+          this.#timer = setTimeout(this.#send, body.afterMs, { type: "timerFired", body: {} }).unref();
+        return;
       case "warm":
         outcome.warm = body.on;
         return;
       case "readConversations":
-        outcome.wait = this.#savings.start(ctx, this.#send);
+        this.#stopReading = new AbortController();
+        // Few people ask for this, so its code is loaded only now.
+        outcome.wait = import("./conversations.ts").then(({ Reading }) => {
+          this.#reading = new Reading(this.#send, this.#stopReading);
+          return this.#reading.run(ctx);
+        });
         return;
       case "stopReading":
-        return void this.#savings.stop();
+        return void this.#stopReading.abort();
       case "showProgress":
-        return void this.#savings.progress(body.text);
+        return void this.#reading?.show?.(body.text);
       case "overlay":
         this.request.overlay = overlayOf(ctx, body);
         return;
@@ -159,6 +167,9 @@ export class Performer {
         return;
       case "announce":
         return void pi.events.emit("auto-compact:committed", body);
+      case "failed":
+        outcome.wait = Promise.reject(body.cause);
+        return;
       default:
         throw new Error(`unknown action ${type satisfies never}`);
     }
@@ -168,8 +179,8 @@ export class Performer {
   stop(ctx: ExtensionContext | undefined): void {
     this.window.restore();
     this.summarizer.stop();
-    this.#timer.clear();
-    this.#savings.stop();
+    clearTimeout(this.#timer);
+    this.#stopReading.abort();
     this.#release?.({});
     this.#unwatch?.();
     if (ctx?.hasUI) ctx.ui.setStatus(FOOTER_KEY, undefined);
@@ -180,6 +191,9 @@ export class Performer {
     const then = () => branch.slice(0, branch.findLastIndex(({ id }) => id === spec.asOf) + 1 || undefined);
     const coordination = spec.survey ? survey(this.#pi, then(), this.#host) : spec.options.coordination;
     const parts = (offer: Offer) => offerRecordParts(offer, branch, spec);
-    return { ...this.#module.read("begin_record", { ...spec.options, coordination }, parts), coordination };
+    return {
+      ...apart((module) => module.read("begin_record", { ...spec.options, coordination }, parts)),
+      coordination,
+    };
   }
 }

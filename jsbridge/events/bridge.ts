@@ -10,8 +10,10 @@ import type {
 import { Performer } from "../actions/performer.ts";
 import { piCompaction } from "../actions/turns.ts";
 import { notify } from "../actions/ui.ts";
-import { Module } from "../module/module.ts";
+import type { Module } from "../module/module.ts";
+import { apart, takeModule } from "../module/module.ts";
 import type { Event, RecallAnswer, RecallRequest } from "../module/protocol.ts";
+import { ASKS_PI, FAILS_ALONE, RESTORES_WINDOW } from "../module/protocol.ts";
 import type { Outcome } from "../module/send.ts";
 import type { AutocompactHost } from "../pi/coordination.ts";
 import { BranchCursor } from "../pi/outline.ts";
@@ -24,13 +26,7 @@ import { settingsOf } from "../pi/versions.ts";
 /** After this many faults in a conversation, Pi carries on without us. */
 const MAX_FAULTS = 3;
 
-/** The events that can compact or show the size, for which Pi's own figure is worth its cost. */
-const ASKS_PI: Event["type"][] = ["turnEnded", "settled", "commanded"];
-
-/** The events after which Pi has made its check of a lowered window, or will not make it. */
-const RESTORES_WINDOW: Event["type"][] = ["configured", "turnStarted", "settled", "piCompactionFailed", "closing"];
-
-/** All that is thrown away together when anything fails. */
+/** All that is thrown away together when a step fails. */
 interface Link {
   module: Module;
   cursor: BranchCursor;
@@ -45,6 +41,8 @@ export class Bridge {
   #ctx: ExtensionContext | undefined;
   #link: Link | undefined;
   #faults: string[] = [];
+  /** The warnings given since the user's last command. */
+  readonly #said = new Set<string>();
   #closed = false;
   /** Belongs to the compaction under way, if we have heard of it. */
   #compactionSignal: AbortSignal | undefined;
@@ -70,10 +68,18 @@ export class Bridge {
     this.#guarded(ctx, (link, live) => {
       if (done()) return;
       if (event.type === "turnStarted" || event.type === "turnEnded") this.#followPiSwitch(link, live);
-      this.#deliver(link, live, event, outcome);
+      try {
+        this.#deliver(link, live, event, outcome);
+      } catch (error) {
+        this.#failAlone(event.type, error);
+        outcome.answered = true;
+        this.#drop();
+        this.#start(live);
+      }
     });
+    const waited = outcome.wait?.catch((error) => this.#failAlone(event.type, error));
     const performer = this.#link?.performer;
-    await Promise.allSettled([performer?.summarizer.cancelled, performer?.window.selected, outcome.wait]);
+    await Promise.allSettled([performer?.summarizer.cancelled, performer?.window.selected, waited]);
     return outcome;
   }
 
@@ -111,6 +117,7 @@ export class Bridge {
 
   async command(args: string, ctx: ExtensionContext): Promise<void> {
     if (this.#failure) return notify(ctx, "warning", this.#failure);
+    this.#said.clear();
     if (ctx.isIdle()) this.configure(ctx);
     await this.send({ type: "commanded", body: { args } }, ctx);
   }
@@ -121,13 +128,11 @@ export class Bridge {
 
   recall(request: RecallRequest, ctx: ExtensionContext): RecallAnswer {
     const branch = ctx.sessionManager.getBranch();
-    const answer = this.#guarded(ctx, ({ module, performer }) =>
+    return apart((module) =>
       module.read("begin_recall", request, (offer) =>
-        offerRecallParts(offer, branch, ctx.getSystemPrompt(), performer.request.record),
+        offerRecallParts(offer, branch, ctx.getSystemPrompt(), this.#link?.performer.request.record),
       ),
     );
-    if (!answer) throw new Error(this.#failure);
-    return answer;
   }
 
   reshape(messages: AgentMessage[], ctx: ExtensionContext): AgentMessage[] {
@@ -178,44 +183,52 @@ export class Bridge {
     if (!ctx || this.#closed) return undefined;
     this.#ctx = ctx;
     const faultsBefore = this.#faults.length;
-    let result: T | undefined;
     while (!this.#failure) {
       try {
-        result = work(this.#link ?? this.#start(ctx), ctx);
-        break;
+        const result = work(this.#link ?? this.#start(ctx), ctx);
+        const [fault] = this.#faults;
+        if (fault && faultsBefore === 0)
+          this.#warn(`Auto-compact restarted after an internal error (${fault}). Nothing is lost, so carry on.`);
+        return result;
       } catch (error) {
         this.#faults.push(messageOf(error));
         this.#drop();
       }
     }
-    if (this.#faults.length > faultsBefore && (this.#failure || faultsBefore === 0)) {
-      const text =
-        this.#failure ??
-        `Auto-compact restarted after an internal error (${this.#faults[0]}). Nothing is lost, so carry on.`;
-      quietly(() => notify(ctx, "warning", text));
-    }
-    return result;
+    if (faultsBefore < MAX_FAULTS) this.#warn(this.#failure);
+    return undefined;
+  }
+
+  /** Reports the failure of an event or an action, or throws it on if compacting depends on that. */
+  #failAlone(type: string, error: unknown): undefined {
+    if (!FAILS_ALONE[type]) throw error;
+    this.#warn(`Auto-compact: ${FAILS_ALONE[type]} failed (${messageOf(error)}). Compacting goes on.`);
+  }
+
+  #warn(text: string): void {
+    if (!this.#said.has(text)) quietly(() => this.#ctx && notify(this.#ctx, "warning", text));
+    this.#said.add(text);
   }
 
   #start(ctx: ExtensionContext): Link {
     // A host that disposes of a session through the SDK fires no event.
     const session = ctx.sessionManager.getSessionId();
     this.#forgetCleanup ??= registerSessionResourceCleanup((id) => id === session && this.#dispose());
-    const module = new Module();
+    // This comes first, so that the instance that has checked the files is the one taken.
+    const setup = readSetup(this.#pi, ctx);
     // A discarded machine's outcomes must not reach its successor, which counts ids from 1 again.
     const send = async (event: Event) => (this.#link === link ? this.send(event) : {});
     const link: Link = {
-      module,
+      module: takeModule(),
       cursor: new BranchCursor(),
-      performer: new Performer(this.#pi, module, send, this.#host),
+      performer: new Performer(this.#pi, send, this.#host),
     };
     this.#link = link;
-    this.#configure(link, ctx);
+    this.#configure(link, ctx, setup);
     return link;
   }
 
-  #configure(link: Link, ctx: ExtensionContext): void {
-    const body = readSetup(this.#pi, ctx);
+  #configure(link: Link, ctx: ExtensionContext, body = readSetup(this.#pi, ctx)): void {
     link.piEnabled = body.pi.enabled;
     this.#deliver(link, ctx, { type: "configured", body });
   }
@@ -239,7 +252,13 @@ export class Bridge {
       event,
     });
     outcome.answered = true;
-    const answers = actions.flatMap((action) => link.performer.perform(action, ctx, outcome) ?? []);
+    const answers = actions.flatMap((action) => {
+      try {
+        return link.performer.perform(action, ctx, outcome) ?? [];
+      } catch (error) {
+        return this.#failAlone(action.type, error) ?? [];
+      }
+    });
     for (const answer of answers) this.#deliver(link, ctx, answer, outcome);
   }
 

@@ -7,6 +7,7 @@ import { wasiImports } from "./wasi.ts";
 /** Each JSON call's request and result. */
 interface Calls {
   threshold_tokens: [P.ThresholdRequest, number];
+  check_config: [P.ConfigFile, P.Refusal | null];
 }
 
 /** Each streamed call's request and result. */
@@ -47,6 +48,23 @@ function line(field: string | undefined): string {
   return field ? String(field).slice(0, 4096).replaceAll("\n", " ") : "";
 }
 
+let spare: Module | undefined;
+
+/** Takes an instance whose machine has had no event. */
+export function takeModule(): Module {
+  const module = spare ?? new Module();
+  spare = undefined;
+  return module;
+}
+
+/** Makes calls that need no machine, where a trap harms none. */
+export function apart<T>(work: (module: Module) => T): T {
+  const module = takeModule();
+  const result = work(module);
+  spare = module;
+  return result;
+}
+
 /** One instance. After a trap it still answers, but cannot be trusted. */
 export class Module {
   readonly #exports: Exports;
@@ -54,13 +72,8 @@ export class Module {
 
   constructor() {
     const compiled = compiledModule();
-    const imports = wasiImports(
-      compiled,
-      () => this.#exports.memory,
-      (text) => {
-        this.#stderr += text;
-      },
-    );
+    const stderr = (text: string) => (this.#stderr += text);
+    const imports = wasiImports(compiled, () => this.#exports.memory, stderr);
     this.#exports = new WebAssembly.Instance(compiled, imports).exports as unknown as Exports;
     this.#exports._initialize();
     const version = this.#exports.protocol_version();

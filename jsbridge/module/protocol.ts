@@ -5,6 +5,9 @@ export const MAX_CONFIG_BYTES = 1048576;
 export const TELL_TYPE = "auto-compact-pin";
 export const RECALL_TOOL = "recall_history";
 export const RECALL_DESCRIPTION = "Search earlier messages and full tool output that compaction removed from your context. query: words, a path (the file as it was) or a command (its output). from: user, assistant or a tool. id: read an entry, or user N; around: N neighbours too. offset skips results, or bytes of the entry.";
+export const ASKS_PI: Event["type"][] = ["commanded", "turnEnded", "settled"];
+export const RESTORES_WINDOW: Event["type"][] = ["configured", "piCompactionFailed", "turnStarted", "settled", "closing"];
+export const FAILS_ALONE: Record<string, string> = { configRead: "the change of settings", settingChosen: "the change of settings", commanded: "the command", completing: "completing the command", edited: "the command", warmingDue: "deciding whether to keep the cache warm", conversationRead: "working out the savings", readingEnded: "working out the savings", buildRecord: "keeping your messages verbatim", tell: "the command", offerRecall: "switching the recall tool", findModel: "looking up the summarizer", readConfig: "the change of settings", saveConfig: "the change of settings", showSettings: "the change of settings", edit: "the command", announce: "telling other extensions of a compaction", notify: "showing a message", setFooter: "showing a message", preview: "the command", showProgress: "working out the savings" };
 
 export type EntryKind = "user" | "assistant" | "toolResult" | "system" | "message" | "compaction" | "edit" | "stored" | "doomMarker" | "warming" | "other";
 export type Reason = "manual" | "threshold" | "overflow";
@@ -27,7 +30,8 @@ export type RecordStats = { messages: number; verbatim: number; clipped: number;
 export type RecordBuilt = { id: number; stats: RecordStats; coordination: CoordinationSnapshot };
 export type Host = { drafts: boolean; lowersWindow: boolean; bills: boolean; ui: boolean };
 export type PiSettings = { enabled: boolean; reserveTokens: number; keepRecentTokens: number };
-export type ConfigFile = { path: string; format: ConfigFormat; project: boolean; size: number; data?: string; error?: string };
+export type Refusal = { line?: number; cause: string };
+export type ConfigFile = { path: string; format: ConfigFormat; project: boolean; size: number; data?: string; error?: string; refusal?: Refusal };
 export type Wire = { api?: string; managedEffort?: boolean };
 export type Configured = { host: Host; model: ModelRef; pi: PiSettings; files: ConfigFile[]; tools: string[]; commands: string[]; packages: string[]; wire: Wire; prices: Prices; cacheLifetimeMs?: number; warming?: string };
 export type ConfigRead = { setup: Configured; globalFile: string; projectFile: string; trusted: boolean; error?: string };
@@ -109,6 +113,7 @@ export type Persist = { data: unknown };
 export type SetTimer = { afterMs: number };
 export type Warm = { on: boolean };
 export type ShowProgress = { text: string };
+export type Failed = { cause: string };
 export type Action =
   | { type: "survey"; body: Survey }
   | { type: "summarize"; body: Summarize }
@@ -140,7 +145,8 @@ export type Action =
   | { type: "warm"; body: Warm }
   | { type: "readConversations"; body: Record<string, never> }
   | { type: "stopReading"; body: Record<string, never> }
-  | { type: "showProgress"; body: ShowProgress };
+  | { type: "showProgress"; body: ShowProgress }
+  | { type: "failed"; body: Failed };
 export type Input = { now: number; whole?: boolean; entries?: Entry[]; window: number; tokens?: number; event: Event };
 export type ThresholdRequest = { pass: number; contextWindow: number; baselineTokens: number; ratios: number[] };
 export type RecordRecord = { text: string; stats: RecordStats };

@@ -4,15 +4,8 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { CONFIG_DIR_NAME } from "@earendil-works/pi-coding-agent";
-import type {
-  ConfigFile,
-  ConfigFormat,
-  ConfigRead,
-  Configured,
-  ModelFound,
-  ModelRef,
-  SaveConfig,
-} from "../module/protocol.ts";
+import { apart } from "../module/module.ts";
+import type { ConfigFile, ConfigRead, Configured, ModelFound, ModelRef, SaveConfig } from "../module/protocol.ts";
 import { MAX_CONFIG_BYTES } from "../module/protocol.ts";
 import { agentDirOf } from "./agent-dir.ts";
 import { cacheLifetimeMs, pricesOf } from "./prices.ts";
@@ -26,7 +19,7 @@ export function readSetup(pi: ExtensionAPI, ctx: ExtensionContext): Configured {
   const settings = settingsOf(pi, ctx);
   const { enabled, reserveTokens, keepRecentTokens } = settings.getCompactionSettings(ctx.model);
   const agentDir = agentDirOf(pi, ctx);
-  const places: [string, ConfigFormat, boolean][] = [
+  const places: Parameters<typeof readConfig>[] = [
     [join(homedir(), ".pi", ".doom", "config.yaml"), "doompi", false],
     [join(process.env.DOOMPI_ROOT || ctx.cwd, ".doom", "config.yaml"), "doompi", true],
     [join(agentDir, "auto-compact.json"), "own", false],
@@ -73,19 +66,33 @@ export function rereadSetup(pi: ExtensionAPI, ctx: ExtensionContext, save?: Save
 export const modelNames = (ctx: ExtensionContext | undefined): string[] | undefined =>
   ctx?.modelRegistry.getAvailable().map(({ provider, id }) => `${provider}/${id}`);
 
-function readConfig(path: string, format: ConfigFormat, project: boolean): ConfigFile[] {
+function readConfig(path: string, format: ConfigFile["format"], project: boolean): ConfigFile[] {
   const file = { path, format, project, size: 0 };
   try {
     const stat = statSync(path);
     // Reading a pipe or a device could hang Pi.
     if (!stat.isFile()) return [{ ...file, error: "it is not a regular file" }];
-    return [
-      { ...file, size: stat.size, data: stat.size > MAX_CONFIG_BYTES ? undefined : readFileSync(path, "base64") },
-    ];
+    const data = stat.size > MAX_CONFIG_BYTES ? undefined : readFileSync(path, "base64");
+    return [checked({ ...file, size: stat.size, data })];
   } catch (error) {
     const absent = field(error, "code") === "ENOENT" || field(error, "code") === "ENOTDIR";
     return absent ? [] : [{ ...file, error: messageOf(error) }];
   }
+}
+
+const lastChecked = new Map<string, ConfigFile>();
+
+/** Tries new bytes apart from any machine, so that a file that crashes its reader costs only itself. */
+function checked(file: ConfigFile): ConfigFile {
+  const last = lastChecked.get(file.path);
+  if (last && last.data === file.data) return { ...file, refusal: last.refusal };
+  try {
+    file.refusal = apart((module) => module.call("check_config", file)) ?? undefined;
+  } catch (error) {
+    file.refusal = { cause: `reading it failed (${messageOf(error)})` };
+  }
+  lastChecked.set(file.path, file);
+  return file;
 }
 
 export function findModel({ modelRegistry: registry }: ExtensionContext, model: ModelRef): ModelFound {

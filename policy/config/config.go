@@ -27,11 +27,18 @@ type Config struct {
 	clashes      []clash
 }
 
-// Load merges files, given lowest priority first. It also returns a one-line message for each mistake, up to a
-// limit for each file. Whatever is not mistaken still applies.
-func Load(files []protocol.ConfigFile) (Config, []string) { return load(files, false) }
+// Check reads a file for a host that wants to try it where a trap costs nothing. It returns nil unless the whole file is refused.
+func Check(file protocol.ConfigFile) *protocol.Refusal {
+	_, err := parse(file)
+	if err == nil {
+		load([]protocol.ConfigFile{file}, false)
+		return nil
+	}
+	return refusalOf(err)
+}
 
-// load is Load for a Pi in which another extension may have our command's name.
+// load merges files, given lowest priority first. It also returns a one-line message for each mistake, up to a
+// limit for each file. Whatever is not mistaken still applies. Namesake says that another extension has our command's name.
 func load(files []protocol.ConfigFile, namesake bool) (Config, []string) {
 	var (
 		c        Config
@@ -49,7 +56,7 @@ func load(files []protocol.ConfigFile, namesake bool) (Config, []string) {
 		tree, err := parse(file)
 		switch root := (field{Node: tree, source: src}); {
 		case err != nil:
-			src.refuse(err)
+			src.report(refusalOf(err).Line, "%s. The whole file is ignored.", clip(err.Error(), maxText/2))
 		case src.shared():
 			modes := root.section("modes")
 			if block := modes.section("autocompact"); block.path != "" {
@@ -87,6 +94,9 @@ func load(files []protocol.ConfigFile, namesake bool) (Config, []string) {
 }
 
 func parse(file protocol.ConfigFile) (*yaml.Node, error) {
+	if file.Refusal != nil {
+		return nil, file.Refusal
+	}
 	if file.Error != "" {
 		return nil, errors.New("it cannot be read: " + file.Error)
 	}

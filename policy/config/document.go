@@ -32,8 +32,8 @@ var encodingByMark = map[string]encoding.Encoding{
 func openDocument(file protocol.ConfigFile) (*document, error) {
 	// Our own reader goes first, since it bounds the size and the depth.
 	read, err := parse(file)
-	if syntax, ok := errors.AsType[*syntaxError](err); ok {
-		return nil, fmt.Errorf("line %d: %w. Correct that first", syntax.line, err)
+	if syntax, ok := errors.AsType[*protocol.Refusal](err); ok && syntax.Line > 0 {
+		return nil, fmt.Errorf("line %d: %w. Correct that first", syntax.Line, err)
 	} else if err != nil {
 		return nil, err
 	}

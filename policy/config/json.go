@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
+
+	"pi-compact-ahead/policy/protocol"
 )
 
 // parseJSON reads JSON as people type it. A bare value such as 75,000 or openai/* reaches its setting whole, which
@@ -45,7 +47,7 @@ func (p *jsonParser) stop(err error) {
 	}
 }
 
-func (p *jsonParser) fail(cause string) { p.stop(&syntaxError{line: p.line, cause: cause}) }
+func (p *jsonParser) fail(cause string) { p.stop(&protocol.Refusal{Line: p.line, Cause: cause}) }
 
 func (p *jsonParser) take(size int) string {
 	taken := p.rest[:size]
@@ -118,7 +120,7 @@ func (p *jsonParser) content(depth int, closer byte) (content []*yaml.Node) {
 		default:
 			key := p.value(depth+1, asKey)
 			if p.skip("") != ':' {
-				p.stop(&syntaxError{line: key.Line, cause: "a key must be followed by a colon (put a list in [ ], and text with commas or braces in quotes)"})
+				p.stop(&protocol.Refusal{Line: key.Line, Cause: "a key must be followed by a colon (put a list in [ ], and text with commas or braces in quotes)"})
 				return nil
 			}
 			p.take(1)

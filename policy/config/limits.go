@@ -1,6 +1,10 @@
 package config
 
-import "fmt"
+import (
+	"fmt"
+
+	"pi-compact-ahead/policy/protocol"
+)
 
 // MaxFileBytes is the size of the largest file that is read.
 const MaxFileBytes = 1 << 20
@@ -10,6 +14,8 @@ const (
 	maxDepth = 64
 	// maxValues bounds the time that a file adds to each run, and the memory that the module never gives back.
 	maxValues = 50_000
+	// maxTagDirectiveBytes bounds YAML's %TAG lines, which the library copies into each value that uses them.
+	maxTagDirectiveBytes = 200
 	// maxListEntries bounds the patterns that a name is matched against.
 	maxListEntries = 200
 	// maxAlternatives bounds the work of one match: each combination of {a,b} groups is tried in turn.
@@ -23,9 +29,9 @@ const (
 )
 
 func tooDeep(line int) error {
-	return &syntaxError{line: line, cause: fmt.Sprintf("values are nested deeper than the limit of %d levels", maxDepth)}
+	return &protocol.Refusal{Line: line, Cause: fmt.Sprintf("values are nested deeper than the limit of %d levels", maxDepth)}
 }
 
 func tooMany(line int) error {
-	return &syntaxError{line: line, cause: fmt.Sprintf("there are more keys and values than the limit of %d", maxValues)}
+	return &protocol.Refusal{Line: line, Cause: fmt.Sprintf("there are more keys and values than the limit of %d", maxValues)}
 }

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
@@ -30,20 +31,9 @@ type source struct {
 // quote can bring them under our keys, so no message repeats a value from such a file.
 func (s *source) shared() bool { return s.Format == protocol.DoomPiConfig }
 
-// syntaxError is why a whole file cannot be read, and the line at which that became clear.
-type syntaxError struct {
-	line  int
-	cause string
-}
-
-func (e *syntaxError) Error() string { return e.cause }
-
-func (s *source) refuse(err error) {
-	line := 0
-	if syntax, ok := errors.AsType[*syntaxError](err); ok {
-		line = syntax.line
-	}
-	s.report(line, "%s. The whole file is ignored.", clip(err.Error(), maxText/2))
+func refusalOf(err error) *protocol.Refusal {
+	refusal, _ := errors.AsType[*protocol.Refusal](err)
+	return cmp.Or(refusal, &protocol.Refusal{Cause: err.Error()})
 }
 
 // report notes a mistake on a line, or in the file as a whole if line is 0.

@@ -134,7 +134,7 @@ func TestNoMessageRepeatsAnotherPackagesValue(t *testing.T) {
 		"modes:\n  autocompact:\n    thinking: 'low\nkey: @'", "key: *@", "key: *QZ", "key: !QZ!x y", "key: '@",
 	} {
 		_, problem := oneProblem(t, doom(strings.ReplaceAll(text, "@", secret)))
-		assert.Regexp(t, `^config\.yaml, line \d`, problem, text)
+		assert.Regexp(t, `^config\.yaml[,:]`, problem, text)
 		assert.NotRegexp(t, `[QZ§]`, problem, text)
 	}
 	marks := append(strings.Split("*&!%@`|>'\"[]{}:,?-#\\\t\x01 ", ""), "!!int ", "!!binary ", "!<", `"\x`, ": ", "\n")
@@ -164,13 +164,13 @@ func TestABrokenFileIsIgnoredWholeAndAlone(t *testing.T) {
 		{own("\n/* mine\n{}"), ", line 2: a comment has no closing */"},
 		{own("{\x00}\x00"), ": it holds NUL characters (save it as UTF-8)"},
 		{protocol.ConfigFile{Path: "auto-compact.json", Error: "EACCES"}, ": it cannot be read: EACCES"},
-		{doom("a: b: c"), ", line 1: mapping values are not allowed in this context"},
-		{doom("a: 1\nmodes:\n  b:\n    c: 1\n    d: 1\n   e: 1\nf: 1\n"), ", line 6: did not find expected key"},
-		{doom("modes:\n  autocompact:\n\tenabled: false\n"), ", line 3: tabs and spaces are mixed in the indentation (YAML indents with spaces)"},
+		{doom("a: b: c"), ": mapping values are not allowed in this context"},
+		{doom("a: 1\nmodes:\n  b:\n    c: 1\n    d: 1\n   e: 1\nf: 1\n"), ", line 2: did not find expected key, here or further down"},
+		{doom("modes:\n  autocompact:\n\tenabled: false\n"), ", line 3: a tab is mixed with spaces in the indentation, or a value that begins with @, % or ` is not in quotes"},
 		{doom("a: 1\nmodel: *-mini\nb: 1\n"), ", line 2: a value that begins with * or & names no anchor (put it in quotes)"},
 		{doom(strings.Repeat("a: 1\n", 9000) + "b: *c\n"), ", line 9001: a value that begins with * or & names no anchor (put it in quotes)"},
-		{doom("a: 1\nb: 'open\nc: 1\nd: 1\n"), ", line 2: found unexpected end of stream"},
-		{doom("a: éééééé\nb: \x01\nc: 1\n"), ", line 2: control characters are not allowed"},
+		{doom("a: 1\nb: 'open\nc: 1\nd: 1\n"), ", line 2: found unexpected end of stream, here or further down"},
+		{doom("a: éééééé\nb: \x01\nc: 1\n"), ": control characters are not allowed"},
 		{doom("a: 1\n---\nb: 1\n"), ", line 2: a second YAML document begins, but only one is allowed"},
 	} {
 		t.Run(test.want, func(t *testing.T) {

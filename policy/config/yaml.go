@@ -5,50 +5,57 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
-	"sort"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
-)
 
-// maxBisectedBytes bounds the files that are parsed again and again to find a mistake's line.
-const maxBisectedBytes = 32 << 10
+	"pi-compact-ahead/policy/protocol"
+)
 
 // parseYAML reads one YAML document. Its aliases and merge keys are within the limits, but not yet expanded.
 func parseYAML(text string) (*yaml.Node, error) {
-	text = indentWithSpaces(text)
-	if err := guardYAML(text); err != nil {
+	if err := checkSize(text); err != nil {
 		return nil, err
 	}
-	documents, err := yamlDocuments(text)
-	if err != nil {
-		return nil, explainYAML(text, err)
-	}
+	text = indentWithSpaces(text)
 	root, budget := null(), aliasBudget(MaxFileBytes)
-	for _, document := range documents {
-		switch content := document.Content[0]; {
-		case isNull(content):
+	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
+		var document yaml.Node
+		switch err := decoder.Decode(&document); {
+		case errors.Is(err, io.EOF):
+			return root, budget.spend(root, nil, 0)
+		case err != nil:
+			return nil, explainYAML(text, err)
+		case isNull(document.Content[0]):
 		case !isNull(root):
-			return nil, &syntaxError{line: document.Line, cause: "a second YAML document begins, but only one is allowed"}
+			return nil, &protocol.Refusal{Line: document.Line, Cause: "a second YAML document begins, but only one is allowed"}
 		default:
-			root = content
+			root = document.Content[0]
 		}
 	}
-	return root, budget.spend(root, nil, 0)
 }
 
-func yamlDocuments(text string) ([]*yaml.Node, error) {
-	var documents []*yaml.Node
-	for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
-		document := new(yaml.Node)
-		if err := decoder.Decode(document); errors.Is(err, io.EOF) {
-			return documents, nil
-		} else if err != nil {
-			return nil, err
+// checkSize comes before the library, which would take seconds over a megabyte of small values. It counts each mark that
+// may announce one, even in a comment. Nesting that is too deep for the host's stack is left to [Check].
+func checkSize(text string) error {
+	values, directiveBytes := 0, 0
+	for i := range len(text) {
+		endsWord := i+1 == len(text) || text[i+1] <= ' ' || text[i+1] > '~'
+		if c := text[i]; c == ',' || c == '[' || c == '{' || endsWord && (c == '-' || c == '?' || c == ':') {
+			values++
 		}
-		documents = append(documents, document)
 	}
+	for _, rest := range strings.Split(text, "%TAG")[1:] {
+		directive, _, _ := strings.Cut(rest, "\n")
+		directiveBytes += len("%TAG") + len(directive)
+	}
+	switch {
+	case values > maxValues:
+		return tooMany(0)
+	case directiveBytes > maxTagDirectiveBytes:
+		return fmt.Errorf("its %%TAG directives are over the limit of %d bytes", maxTagDirectiveBytes)
+	}
+	return nil
 }
 
 // indentWithSpaces replaces indentation that only looks like spaces. YAML would take no-break spaces for part of a
@@ -70,31 +77,25 @@ func indentWithSpaces(text string) string {
 	return b.String()
 }
 
-// explainYAML finds the line of a mistake and, for the usual slips, adds the cure. The library names no line, or
-// that of the enclosing block, so the line is the first at which the text so far fails in the same way.
+// explainYAML takes the line out of the library's message and, for the usual slips, adds the cure.
 func explainYAML(text string, failure error) error {
 	line, cause := 0, strings.TrimPrefix(failure.Error(), "yaml: ")
 	if _, err := fmt.Sscanf(cause, "line %d:", &line); err == nil {
 		_, cause, _ = strings.Cut(cause, ": ")
+		cause += ", here or further down" // The library may name the line on which the block begins.
 	}
-	// This is the parser's only message that quotes the file, where it may be another package's secret.
-	anchor, unknownAnchor := strings.CutPrefix(strings.TrimSuffix(cause, "' referenced"), "unknown anchor '")
-	lines := slices.Collect(strings.Lines(text))
-	if len(text) <= maxBisectedBytes {
-		line = 1 + sort.Search(len(lines)-1, func(i int) bool {
-			_, err := yamlDocuments(strings.Join(lines[:i+1], ""))
-			return err != nil && err.Error() == failure.Error()
-		})
-	} else if unknownAnchor {
-		line = 1 + slices.IndexFunc(lines, func(content string) bool { return strings.Contains(content, "*"+anchor) })
+	// This is the library's only message that quotes the file, where it may be another package's secret.
+	if anchor, ok := strings.CutPrefix(strings.TrimSuffix(cause, "' referenced"), "unknown anchor '"); ok {
+		before, _, _ := strings.Cut(text, "*"+anchor)
+		line = 1 + strings.Count(before, "\n")
 	}
 	switch {
-	case unknownAnchor, strings.HasSuffix(cause, "alphabetic or numeric character"):
+	case strings.HasPrefix(cause, "unknown anchor"), strings.Contains(cause, "alphabetic or numeric character"):
 		cause = "a value that begins with * or & names no anchor (put it in quotes)"
-	case line > 0 && line <= len(lines) && strings.HasPrefix(strings.TrimLeft(lines[line-1], " "), "\t"):
-		cause = "tabs and spaces are mixed in the indentation (YAML indents with spaces)"
+	case strings.HasPrefix(cause, "found character that cannot start"):
+		cause = "a tab is mixed with spaces in the indentation, or a value that begins with @, % or ` is not in quotes"
 	}
-	return &syntaxError{line: line, cause: cause}
+	return &protocol.Refusal{Line: line, Cause: cause}
 }
 
 // aliasBudget is how many more bytes aliases may add.
@@ -105,7 +106,7 @@ func (b *aliasBudget) spend(n, alias *yaml.Node, depth int) error {
 	const valueBytes = 16 // An empty value must cost something too.
 	if alias != nil {
 		if *b -= aliasBudget(valueBytes + len(n.Value)); *b < 0 {
-			return &syntaxError{line: alias.Line, cause: "aliases expand beyond the limit of 1 MB"}
+			return &protocol.Refusal{Line: alias.Line, Cause: "aliases expand beyond the limit of 1 MB"}
 		}
 	}
 	if n.Kind == yaml.AliasNode {

@@ -70,4 +70,5 @@ var Actions = []Action{
 	ReadConversations{},
 	StopReading{},
 	ShowProgress{},
+	Failed{},
 }

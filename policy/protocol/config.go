@@ -19,7 +19,17 @@ type ConfigFile struct {
 	// Data is absent when the file is too large to read, or when reading failed with Error.
 	Data  []byte `json:"data,omitempty"`
 	Error string `json:"error,omitempty"`
+	// Refusal is what the host's check of the file has found. The machine then leaves Data alone.
+	Refusal *Refusal `json:"refusal,omitempty"`
 }
+
+// Refusal is why a whole file is ignored, and the line at which that became clear, if there is one.
+type Refusal struct {
+	Line  int    `json:"line,omitempty"`
+	Cause string `json:"cause"`
+}
+
+func (r *Refusal) Error() string { return r.Cause }
 
 // Configured comes first, and again before each run and after a model change.
 type Configured struct {

@@ -15,7 +15,7 @@ const pieceBytes = 1 << 16
 
 // Step sends the machine one event.
 func Step(module Module, in protocol.Input) ([]protocol.Action, error) {
-	request, err := wire.EncodeInput(in)
+	request, err := EncodeInput(in)
 	if err != nil {
 		return nil, err
 	}
@@ -23,7 +23,7 @@ func Step(module Module, in protocol.Input) ([]protocol.Action, error) {
 	if err != nil {
 		return nil, err
 	}
-	return wire.DecodeActions(reply)
+	return DecodeActions(reply)
 }
 
 // Part is a part of a transcript, with its text.
@@ -52,7 +52,7 @@ func Read[Result any](module Module, begin wire.Export, options any, parts []Par
 
 	call(begin, request)
 	for _, part := range parts {
-		call(wire.OpenPart, wire.EncodePart(part.Part))
+		call(wire.OpenPart, encodePart(part.Part))
 		for piece := range slices.Chunk([]byte(part.Text), pieceBytes) {
 			call(wire.WritePart, piece)
 		}

@@ -106,7 +106,7 @@ func survives(t *testing.T, engine host.Engine, calls []call) {
 			continue
 		}
 		retired = retired || in.Event == protocol.Closing{} || bytes.Contains(reply, []byte("is also installed"))
-		actions, _ := wire.DecodeActions(reply)
+		actions, _ := host.DecodeActions(reply)
 		for _, action := range actions {
 			if compact, ok := action.(protocol.Compact); ok {
 				asked = append(asked, protocol.CompactReturned{ID: compact.ID})

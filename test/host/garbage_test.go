@@ -22,7 +22,7 @@ var garbage = rapid.Custom(func(t *rapid.T) []call {
 	inputs := append([]protocol.Input{first}, rapid.SliceOfN(rapid.Custom(input), 30, 80).Draw(t, "inputs")...)
 	calls := make([]call, len(inputs))
 	for i, in := range inputs {
-		request, err := wire.EncodeInput(in)
+		request, err := host.EncodeInput(in)
 		if err != nil {
 			t.Fatal(err)
 		}

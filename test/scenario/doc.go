@@ -10,7 +10,7 @@
 //
 // Each line of output names the event, the context's size in tokens as Pi knew
 // it (? if it did not), and an action. The machine is told that size only with
-// the events for which the loader asks Pi; see [host.AsksPi]. Entries are u1, u2…
+// the events for which the loader asks Pi; see [protocol.AsksPi]. Entries are u1, u2…
 // for the user's messages, a1… for replies, r1… for their tool results, c1… for
 // compactions, e1… for edits, m1… for other messages, s1… for our hidden entries
 // and o1… for Pi's own.

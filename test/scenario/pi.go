@@ -154,7 +154,7 @@ func (p *Pi) send(event protocol.Event) {
 			p.configure()
 		}
 	}
-	if host.RestoresWindow(event) {
+	if protocol.RestoresWindow(event) {
 		p.link.lowered = 0
 	}
 	p.deliver(event, event)
@@ -173,7 +173,7 @@ func (p *Pi) deliver(event, cause protocol.Event) {
 	if p.window > 0 && p.session.measured() {
 		tokens := p.session.estimate()
 		size = strconv.Itoa(tokens)
-		if host.AsksPi(event) {
+		if protocol.AsksPi(event) {
 			in.Tokens = &tokens
 		}
 	}

@@ -10,7 +10,6 @@ import (
 	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/protocol/coordination"
 	"pi-compact-ahead/policy/protocol/stored"
-	"pi-compact-ahead/test/host"
 )
 
 // link is one machine, and all that the loader throws away with it.
@@ -176,11 +175,11 @@ func (w *world) deliver(event protocol.Event, result *outcome) bool {
 	if w.trapped() {
 		return false
 	}
-	if w.link.lowered > 0 && host.RestoresWindow(event) {
+	if w.link.lowered > 0 && protocol.RestoresWindow(event) {
 		w.restoreWindow()
 	}
 	in := protocol.Input{Now: w.now, Window: w.model.Window, Event: event}
-	if w.model.Virtual || host.AsksPi(event) {
+	if w.model.Virtual || protocol.AsksPi(event) {
 		in.Tokens = w.usage()
 	}
 	in.Whole, in.Entries = w.advance()

@@ -1,9 +1,7 @@
 package wire
 
 import (
-	"encoding/json"
 	"fmt"
-	"reflect"
 	"strconv"
 	"strings"
 
@@ -15,29 +13,6 @@ import (
 // its id, kind and size. A reply adds its stop reason, calls, reported size and
 // cost, and then the five numbers of its Billed, if it has one. The fields are
 // parted by spaces. Any other entry is a line of JSON.
-
-func isPlain(text string) bool {
-	return !strings.ContainsFunc(text, func(r rune) bool { return r <= ' ' || r >= '{' })
-}
-
-func appendEntry(line []byte, e protocol.Entry) ([]byte, error) {
-	plain := protocol.Entry{ID: e.ID, Kind: e.Kind, Tokens: e.Tokens}
-	reply := plain
-	reply.Stop, reply.Calls, reply.Reported, reply.Cost, reply.Billed = e.Stop, e.Calls, e.Reported, e.Cost, e.Billed
-	switch words := isPlain(e.ID + string(e.Kind) + e.Stop); {
-	case words && e.Kind == protocol.EntryAssistant && reflect.DeepEqual(e, reply):
-		line = fmt.Appendf(line, "%s %s %d %s %d %d %v", e.ID, e.Kind, e.Tokens, e.Stop, e.Calls, e.Reported, e.Cost)
-		if b := e.Billed; b != nil {
-			line = fmt.Appendf(line, " %d %d %d %d %d", b.At, b.Input, b.Output, b.CacheRead, b.CacheWrite)
-		}
-		return line, nil
-	case words && reflect.DeepEqual(e, plain):
-		return fmt.Appendf(line, "%s %s %d", e.ID, e.Kind, e.Tokens), nil
-	default:
-		data, err := json.Marshal(e)
-		return append(line, data...), err
-	}
-}
 
 func decodeEntries(lines string) ([]protocol.Entry, error) {
 	entries := make([]protocol.Entry, strings.Count(lines, "\n")+1)

@@ -15,6 +15,7 @@ import (
 	"pi-compact-ahead/policy"
 	"pi-compact-ahead/policy/base/threshold"
 	"pi-compact-ahead/policy/base/tokens"
+	"pi-compact-ahead/policy/config"
 	"pi-compact-ahead/policy/memory/recall"
 	"pi-compact-ahead/policy/memory/record"
 	"pi-compact-ahead/policy/protocol"
@@ -28,10 +29,11 @@ type Export string
 const (
 	Step            Export = "step"             // protocol.Input → actions
 	ThresholdTokens Export = "threshold_tokens" // ThresholdRequest → number
+	CheckConfig     Export = "check_config"     // protocol.ConfigFile → protocol.Refusal, if it is refused
 	BeginRecord     Export = "begin_record"     // protocol.RecordOptions
 	BeginRecall     Export = "begin_recall"     // recall.Request
-	OfferPart       Export = "offer_part"       // raw: see EncodePart → transcript.Want
-	OpenPart        Export = "open_part"        // raw: see EncodePart
+	OfferPart       Export = "offer_part"       // raw: see part.go → transcript.Want
+	OpenPart        Export = "open_part"        // raw: see part.go
 	WritePart       Export = "write_part"       // raw: the part's next bytes
 	Finish          Export = "finish"           // → record.Record or recall.Answer
 )
@@ -86,6 +88,8 @@ func (m *Module) call(export Export, request []byte) (any, error) {
 		return tagAll(m.machine.Step(input)), nil
 	case ThresholdTokens:
 		return answer(request, thresholdTokens)
+	case CheckConfig:
+		return answer(request, func(file protocol.ConfigFile) (any, error) { return config.Check(file), nil })
 	case BeginRecord:
 		return answer(request, func(options protocol.RecordOptions) (any, error) {
 			builder := record.New(options)

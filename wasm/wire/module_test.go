@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/test/host"
 	"pi-compact-ahead/wasm/wire"
 )
 
@@ -25,7 +26,7 @@ func TestEveryEventCrossesTheWire(t *testing.T) {
 			fill(t, reflect.ValueOf(&sent).Elem(), &count)
 			sent.Event, _ = reflect.TypeAssert[protocol.Event](event)
 
-			data, err := wire.EncodeInput(sent)
+			data, err := host.EncodeInput(sent)
 			require.NoError(t, err)
 			received, err := wire.DecodeInput(data)
 			require.NoError(t, err)

@@ -2,7 +2,6 @@ package wire
 
 import (
 	"bytes"
-	"fmt"
 	"strconv"
 	"strings"
 
@@ -13,24 +12,6 @@ import (
 // JSON is slow to decode in wasm. The lines are its entry, kind, name, key,
 // call, time, and the names of its flags that are set. Missing lines are empty.
 // Whatever follows them is the start of its text, which spares most parts a second call.
-
-// EncodePart spells a part as the loader does.
-func EncodePart(part transcript.Part) []byte {
-	var flags []string
-	for _, flag := range []struct {
-		name string
-		set  bool
-	}{{"failed", part.Failed}, {"nested", part.Nested}, {"json", part.JSON}, {"live", part.Live}} {
-		if flag.set {
-			flags = append(flags, flag.name)
-		}
-	}
-	var lines []byte
-	for _, field := range []string{part.Entry, string(part.Kind), part.Name, part.Key, part.Call} {
-		lines = append(lines, strings.ReplaceAll(field, "\n", " ")+"\n"...)
-	}
-	return fmt.Appendf(lines, "%d\n%s", part.At, strings.Join(flags, " "))
-}
 
 const partLines = 7
 

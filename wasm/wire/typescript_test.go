@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"os"
 	"reflect"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -59,7 +61,11 @@ func typeScript() string {
 	fmt.Fprintf(&g.out, "export const MAX_CONFIG_BYTES = %d;\n", config.MaxFileBytes)
 	fmt.Fprintf(&g.out, "export const TELL_TYPE = %q;\n", protocol.TellType)
 	fmt.Fprintf(&g.out, "export const RECALL_TOOL = %q;\n", recall.ToolName)
-	fmt.Fprintf(&g.out, "export const RECALL_DESCRIPTION = %q;\n\n", recall.Description)
+	fmt.Fprintf(&g.out, "export const RECALL_DESCRIPTION = %q;\n", recall.Description)
+	g.events("ASKS_PI", protocol.AsksPi)
+	g.events("RESTORES_WINDOW", protocol.RestoresWindow)
+	alone := slices.Concat(failingAlone(protocol.Events), failingAlone(protocol.Actions))
+	fmt.Fprintf(&g.out, "export const FAILS_ALONE: Record<string, string> = { %s };\n\n", strings.Join(alone, ", "))
 	for _, values := range enums {
 		literals := make([]string, len(values))
 		for i, value := range values {
@@ -76,6 +82,25 @@ func typeScript() string {
 		g.name(reflect.TypeOf(root))
 	}
 	return g.out.String()
+}
+
+func (g *generator) events(name string, listed func(protocol.Event) bool) {
+	var tags []string
+	for _, event := range protocol.Events {
+		if listed(event) {
+			tags = append(tags, strconv.Quote(wire.Tag(event)))
+		}
+	}
+	fmt.Fprintf(&g.out, "export const %s: Event[\"type\"][] = [%s];\n", name, strings.Join(tags, ", "))
+}
+
+func failingAlone[T any](all []T) (members []string) {
+	for _, value := range all {
+		if what := protocol.FailsAlone(value); what != "" {
+			members = append(members, fmt.Sprintf("%s: %q", wire.Tag(value), what))
+		}
+	}
+	return members
 }
 
 func union[T any](g *generator, members []T) {
