@@ -78,7 +78,7 @@ func (m *Machine) respond(in protocol.Input) {
 		Summary: m.summary.Status(), Pi: m.compaction.Status(), Host: m.host.Status(),
 	}
 	situation.Balance = m.meter.Balance(situation.Context(), situation.Summary)
-	decided := plan.Decide(situation)
+	decided := plan.Decide(&situation)
 	receipt := m.apply(&situation, &decided)
 
 	scene := view.Scene{

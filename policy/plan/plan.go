@@ -85,8 +85,7 @@ type Plan struct {
 }
 
 // Decide says what to do. It changes nothing, and the same situation always gives the same plan.
-func Decide(situation Situation) Plan {
-	s := &situation
+func Decide(s *Situation) Plan {
 	rules := rulesFor(s)
 
 	// What the user asks for comes first.

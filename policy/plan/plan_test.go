@@ -28,10 +28,10 @@ func (table rows[T]) check(t *testing.T, part func(plan.Plan) T) {
 	for _, row := range table {
 		t.Run(row.name, func(t *testing.T) {
 			situation := row.given.situation()
-			decided := plan.Decide(situation)
+			decided := plan.Decide(&situation)
 			assert.Equal(t, row.want, part(decided))
 			assert.Equal(t, row.given.situation(), situation, "Decide changed its input")
-			assert.Equal(t, decided, plan.Decide(situation))
+			assert.Equal(t, decided, plan.Decide(&situation))
 		})
 	}
 }

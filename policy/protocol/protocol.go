@@ -87,11 +87,11 @@ const (
 // Completed says whether a reply ended as the model meant it to.
 func Completed(stop string) bool { return stop == StopDone || stop == StopToolUse }
 
-// Usage is what a request consumed, and Cost the same in dollars. They are stored in the shape that Pi gives them.
-type (
-	Usage = stored.Usage
-	Cost  = stored.Cost
-)
+// Usage is what a request consumed. It is stored in the shape that Pi gives it.
+type Usage = stored.Usage
+
+// Cost is a Usage in dollars.
+type Cost = stored.Cost
 
 // ModelRef names a model in Pi's registry.
 type ModelRef struct {

@@ -28,7 +28,7 @@ const (
 	BySettle  Origin = "settle"
 	ByEconomy Origin = "economy"
 	ByNow     Origin = "now"
-	ByPieces  Origin = "fold"
+	ByPieces  Origin = "fold" // a history that was too large for Pi, summarized in pieces
 	ByDoomPi  Origin = "doompi"
 
 	ByUndo Origin = "undo"

@@ -37,7 +37,7 @@ func (given steps) play() pi {
 func lowering(p pi) { p.LowerWindow(100_000, stored.ByAhead, true) }
 func ask(p pi)      { p.Ask(1) }
 func restored(p pi) { p.WindowRestored() }
-func takesHint(p pi) {
+func asLowered(p pi) {
 	p.Hold(protocol.PiCompacting{Reason: protocol.ReasonThreshold, Lowered: true}, 1)
 }
 func atThreshold(p pi)    { p.Hold(protocol.PiCompacting{Reason: protocol.ReasonThreshold}, 1) }
@@ -78,21 +78,21 @@ func TestWhatIsLearnedForTheCycle(t *testing.T) {
 	}{
 		"our summary is cancelled":                {steps{atThreshold, handOver, cancelled}, vetoed},
 		"our lowering is, before our hook":        {steps{lowering, cancelled}, vetoed},
-		"our lowering is, after it":               {steps{lowering, takesHint, stepAside, cancelled}, vetoed},
+		"our lowering is, after it":               {steps{lowering, asLowered, stepAside, cancelled}, vetoed},
 		"our call is, before our hook":            {steps{ask, cancelled}, vetoed},
 		"our call is, after it":                   {steps{ask, manually, stepAside, cancelled}, vetoed},
 		"Pi's own compaction is no veto of ours":  {steps{atThreshold, stepAside, cancelled}, cycle{}},
 		"nor is one that we never hear of":        {steps{cancelled}, cycle{}},
 		"nor /compact after a lowering":           {steps{lowering, manually, stepAside, cancelled}, cycle{}},
 		"nor one after a lowering was taken back": {steps{lowering, restored, cancelled}, cycle{}},
-		"nor Escape":                                 {steps{lowering, takesHint, handOver, escaped}, cycle{}},
-		"nor our own cancelling":                     {steps{lowering, takesHint, callOff, cancelled}, cycle{}},
+		"nor Escape":                                 {steps{lowering, asLowered, handOver, escaped}, cycle{}},
+		"nor our own cancelling":                     {steps{lowering, asLowered, callOff, cancelled}, cycle{}},
 		"a turn follows a lowering":                  {steps{lowering, nextTurn}, cycle{LoweringMissed: true}},
 		"an abort follows it":                        {steps{lowering, runAborted, nextTurn}, cycle{}},
 		"a move does":                                {steps{lowering, movesNearby, nextTurn}, cycle{}},
 		"another extension's draft does":             {steps{lowering, neighbourWrites, nextTurn}, cycle{}},
 		"Pi's summary fails":                         {steps{atThreshold, stepAside, fails}, cycle{PiFailed: true}},
-		"after a lowering, which is not tried again": {steps{lowering, takesHint, stepAside, fails}, cycle{PiFailed: true, LoweringMissed: true}},
+		"after a lowering, which is not tried again": {steps{lowering, asLowered, stepAside, fails}, cycle{PiFailed: true, LoweringMissed: true}},
 		"after a lowering that it had missed":        {steps{lowering, nextTurn, atThreshold, stepAside, fails}, cycle{PiFailed: true, LoweringMissed: true}},
 		"although it had ours":                       {steps{atThreshold, handOver, fails}, cycle{PiFailed: true, StandingIn: true}},
 		"our summary stands in":                      {steps{atThreshold, callOff, standIn, cancelled}, cycle{StandingIn: true}},
