@@ -18,7 +18,7 @@
 //	  plan/        plan, price, savings
 //	  work/        summary, compaction, host
 //	  memory/      record, recall, hidden
-//	  config/      config, edit
+//	  config/      config
 //	  state/       branch, run, outbox
 //	  protocol/    protocol, stored, transcript, coordination
 //	  base/        tokens, excerpt, threshold, display

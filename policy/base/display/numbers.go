@@ -40,6 +40,9 @@ func Percent[N ~int](part, whole N, decimals int) string {
 
 // toFixed rounds as JavaScript does: an exact tie goes up, where strconv goes to even.
 func toFixed(x float64, decimals int) string {
+	if decimals == 0 { // Each step prints the footer, and formatting a fraction is slow.
+		return strconv.FormatInt(int64(math.Round(x)), 10)
+	}
 	if tie := math.Mod(math.Ldexp(x, decimals+1), 2) == 1; tie {
 		x = math.Nextafter(x, math.Inf(1))
 	}
