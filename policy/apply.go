@@ -43,11 +43,8 @@ func (m *Machine) applySummary(s *plan.Situation, p *plan.SummaryPlan, limits *p
 	if p.Start != nil {
 		m.summary.Start(*p.Start, p.Job.Model)
 	}
-	if p.Send {
-		m.summary.Send(summary.Conditions{
-			Setup: &s.Setup, Window: s.Run.Window, Now: s.Run.Now,
-			Threshold: limits.Commit, Keep: limits.Keep, PiWaits: s.Pi.Phase == compaction.Held,
-		})
+	if p.Send != nil {
+		m.summary.Send(summary.Conditions{Setup: &s.Setup, Method: *p.Send, Threshold: limits.Commit, PiWaits: s.Pi.Phase == compaction.Held})
 	}
 }
 

@@ -15,7 +15,7 @@
 //
 //	policy/        Machine, which only wires the rest together
 //	  ui/          command, view
-//	  plan/        plan, price, savings
+//	  plan/        plan, price, whatif, savings
 //	  work/        summary, compaction, host
 //	  memory/      record, recall, hidden
 //	  config/      config
@@ -26,6 +26,7 @@
 // Every decision is in package plan, which returns a typed reason whenever it
 // waits. To learn why no summary starts, read plan/summary.go. To add a strategy,
 // read plan/strategy.go. What is sent to the host, and when, is in work/host/host.go.
+// Who writes a summary is in plan/price/summary.go, and what a compaction costs in plan/price/compaction.go.
 //
 // Each piece of state has one owner:
 //

@@ -77,12 +77,12 @@ func (m *Machine) respond(in protocol.Input) {
 		Setup: m.config.Setup(), Branch: m.branch.State, Run: m.run.Status(),
 		Summary: m.summary.Status(), Pi: m.compaction.Status(), Host: m.host.Status(),
 	}
-	situation.Balance = m.meter.Balance(situation.Context(), situation.Summary)
+	situation.Balance = m.meter.Balance(situation.Context())
 	decided := plan.Decide(&situation)
 	receipt := m.apply(&situation, &decided)
 
 	scene := view.Scene{
-		Plan: &decided, Setup: &situation.Setup, Branch: m.branch.State, Run: situation.Run,
+		Plan: &decided, Setup: &situation.Setup, Branch: m.branch.State, Run: situation.Run, NotCached: situation.Summary.LastReason,
 		Pi: m.compaction.Status(), Record: m.host.Record(), Witnessed: m.record.Witnessed(), Recall: m.host.HasRecall(),
 	}
 	if reply != nil {

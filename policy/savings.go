@@ -2,15 +2,13 @@ package policy
 
 import (
 	"pi-compact-ahead/policy/plan"
-	"pi-compact-ahead/policy/plan/savings"
+	"pi-compact-ahead/policy/plan/whatif"
 	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/ui/command"
 	"pi-compact-ahead/policy/ui/view"
 )
 
-func (m *Machine) terms() savings.Terms {
-	return savings.Terms{Setup: m.config.Setup(), Window: m.run.Status().Window}
-}
+func (m *Machine) terms() whatif.Terms { return whatif.Usual(m.config.Setup(), m.run.Status().Window) }
 
 // obeySavings is obey for /auto-compact savings.
 func (m *Machine) obeySavings(c command.Savings) view.Reply {

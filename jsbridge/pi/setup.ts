@@ -9,6 +9,7 @@ import type { ConfigFile, ConfigRead, Configured, ModelFound, ModelRef, SaveConf
 import { MAX_CONFIG_BYTES } from "../module/protocol.ts";
 import { agentDirOf } from "./agent-dir.ts";
 import { cacheLifetimeMs, pricesOf } from "./prices.ts";
+import { neverResends } from "./resend.ts";
 import { saveFile } from "./save.ts";
 import { field, messageOf, whole } from "./unchecked.ts";
 import { canBill, hasDrafts, settingsOf, warmingOf } from "./versions.ts";
@@ -31,7 +32,12 @@ export function readSetup(pi: ExtensionAPI, ctx: ExtensionContext): Configured {
     host: { drafts: hasDrafts, lowersWindow: ctx.model?.api !== "pi-virtual", bills: canBill(pi), ui: ctx.hasUI },
     model: { provider: ctx.model?.provider ?? "", id: ctx.model?.id ?? "" },
     pi: { enabled: Boolean(enabled), reserveTokens: whole(reserveTokens), keepRecentTokens: whole(keepRecentTokens) },
-    wire: { api: ctx.model?.api, managedEffort: field(ctx.model?.compat, "supportsMidConvoEffort") === true },
+    wire: {
+      api: ctx.model?.api,
+      managedEffort: field(ctx.model?.compat, "supportsMidConvoEffort") === true,
+      thinking: pi.getThinkingLevel(),
+      noResend: neverResends(ctx.model?.api),
+    },
     prices: pricesOf(ctx.model),
     cacheLifetimeMs: cacheLifetimeMs(ctx.model),
     warming: cacheLifetimeMs(ctx.model) > 0 ? warmingOf(settings) : undefined,

@@ -26,6 +26,7 @@ type Setup struct {
 	Settings Settings
 	Host     protocol.Host
 	Model    protocol.ModelRef
+	Wire     protocol.Wire
 	Pi       PiSettings
 	Prices   protocol.Prices
 	// CacheLifetimeMs is how long the provider keeps a request in its cache after the last use.
@@ -91,7 +92,7 @@ func (s *Store) Configure(event protocol.Configured) Changes {
 	}
 	before := s.setup
 	s.setup = Setup{
-		Loaded: true, Host: event.Host, Model: event.Model, Rival: before.Rival,
+		Loaded: true, Host: event.Host, Model: event.Model, Wire: event.Wire, Rival: before.Rival,
 		Settings: s.config.For(event.Model.Provider, event.Model.ID),
 		Prices:   event.Prices, CacheLifetimeMs: cacheLifetimeMs(event), Warming: event.Warming,
 		Pi: PiSettings{

@@ -60,7 +60,7 @@ func dropSupersededWork(work SummaryPlan, method CommitMethod) SummaryPlan {
 
 func (p SummaryPlan) cancel(reason stored.Reason) SummaryPlan {
 	if p.Job != nil {
-		p.Cancel, p.Send, p.Job = reason, false, nil
+		p.Cancel, p.Send, p.Job = reason, nil, nil
 	}
 	return p
 }

@@ -3,8 +3,8 @@ package plan
 import (
 	"slices"
 
+	"pi-compact-ahead/policy/plan/price"
 	"pi-compact-ahead/policy/protocol"
-	"pi-compact-ahead/policy/work/summary"
 )
 
 const (
@@ -54,5 +54,5 @@ func cacheExpiring(s *Situation, r *rules) bool {
 		return false
 	}
 	last := lastChance(s, r)
-	return last > 0 && (piDecides || s.Run.Now >= last) && s.Branch.Cache.Warm(s.Run.Now+summary.CacheMarginMs, s.Setup.CacheLifetimeMs)
+	return last > 0 && (piDecides || s.Run.Now >= last) && s.Branch.Cache.Warm(s.Run.Now+price.CacheMarginMs, s.Setup.CacheLifetimeMs)
 }

@@ -48,8 +48,8 @@ type Situation struct {
 }
 
 // Context is what a summary would be written of now.
-func (s *Situation) Context() summary.Context {
-	return summary.Context{Setup: &s.Setup, Branch: s.Branch, Now: s.Run.Now, Size: s.Run.Size, Keep: s.Setup.Pi.Keep}
+func (s *Situation) Context() *price.Context {
+	return &price.Context{Setup: &s.Setup, Branch: s.Branch, Run: &s.Run, Summaries: &s.Summary}
 }
 
 // Command is an /auto-compact command that needs a decision.

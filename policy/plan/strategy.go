@@ -35,8 +35,26 @@ func strategyFor(name config.Strategy) strategy {
 	}
 }
 
-// LimitsOf is the part of a plan that package savings replays on paper.
-func LimitsOf(s *Situation) Limits { return strategyFor(s.Setup.Settings.Strategy).limits(s) }
+// Wish is what a strategy wants, whatever the switches, tries and routes say.
+type Wish struct {
+	Limits Limits
+	// Summary leaves Keep verbatim, and must newly cover Least.
+	Summary     summary.Request
+	Keep, Least tokens.Count
+	// These say what is due: that summary, the checkpoint's commit, or a compaction by Pi.
+	Summarize, Commit, AskPi bool
+}
+
+// WishOf runs the stages of [Decide] that need only sizes and prices, for package whatif.
+func WishOf(s *Situation) Wish {
+	r := rulesFor(s)
+	if r.off = On; r.OutOfReach {
+		r.off = WindowTooSmall
+	}
+	next := foresee(s, r, pause{}, s.Branch.Checkpoint, false)
+	wanted, wait := wantedSummary(s, r, next, nil)
+	return Wish{r.Limits, wanted.Request, wanted.keep, wanted.least, wait == SummaryDue, next.wait == CommitDue, next.byPi}
+}
 
 // proposal is a summary that a strategy wants.
 type proposal struct {

@@ -5,6 +5,7 @@ import (
 	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/protocol/stored"
 	"pi-compact-ahead/policy/state/branch"
+	"pi-compact-ahead/policy/work/compaction"
 	"pi-compact-ahead/policy/work/summary"
 )
 
@@ -52,7 +53,7 @@ type SummaryPlan struct {
 	Promote *stored.Checkpoint
 	Start   *summary.Order
 	// Send sends the job's next request.
-	Send bool
+	Send *summary.Method
 
 	Wait SummaryWait
 	// Failures counts the failed tries at the summary that is waiting.
@@ -68,7 +69,9 @@ func planSummary(s *Situation, r *rules, next prospect, work SummaryPlan, awaite
 		return work.start(s, *awaited)
 	}
 	if work.Job != nil {
-		work.Wait, work.Send = Writing, work.Job.Stage == summary.ReadyToSend
+		if work.Wait = Writing; work.Job.Stage == summary.ReadyToSend {
+			work.Send = new(s.Context().Method(*work.Job, s.Pi.Phase == compaction.Held))
+		}
 		return work
 	}
 	wanted, wait := wantedSummary(s, r, next, work.Asked)

@@ -6,6 +6,10 @@ type Wire struct {
 	API string `json:"api,omitempty"`
 	// ManagedEffort is the model's supportsMidConvoEffort, with which Pi asks the provider to drop void thinking.
 	ManagedEffort bool `json:"managedEffort,omitempty"`
+	// Thinking is the conversation's level.
+	Thinking string `json:"thinking,omitempty"`
+	// NoResend says that the host keeps no [KeptRequest] on this API.
+	NoResend bool `json:"noResend,omitempty"`
 }
 
 // GuardThinking turns Requesting on or off.

@@ -103,7 +103,7 @@ func compare(ctx context.Context, conversation recording.Conversation, p plan) e
 			return fmt.Errorf("%s: %w", strategy, err)
 		}
 	}
-	fmt.Printf("\n%s\n", report.Table(results, replay.Hindsight(results, p.setup)))
+	fmt.Printf("\n%s\n", report.Table(results, replay.Hindsight(results[0], p.setup)))
 	if p.setup.Questions {
 		fmt.Println(report.Questions(results))
 	}

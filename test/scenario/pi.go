@@ -97,6 +97,7 @@ func NewPi(tb testing.TB, engine host.Engine) *Pi {
 			Host:  protocol.Host{Drafts: true, LowersWindow: true, Bills: true, UI: true},
 			Model: protocol.ModelRef{Provider: "acme", ID: "large"},
 			Pi:    protocol.PiSettings{Enabled: true, ReserveTokens: 16_384, KeepRecentTokens: 20_000},
+			Wire:  protocol.Wire{Thinking: "medium"},
 			Tools: []string{recall.ToolName},
 		},
 		window:   200_000,

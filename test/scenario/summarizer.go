@@ -26,7 +26,7 @@ func (p *Pi) survey(action protocol.Survey) protocol.Surveyed {
 // keepRequest comes just before a reply is added to the branch.
 func (p *Pi) keepRequest(tokens int) {
 	leaf := p.session.branch[len(p.session.branch)-1].ID
-	p.link.kept = &protocol.KeptRequest{Leaf: leaf, Model: p.setup.Model, Thinking: "medium", Tokens: tokens}
+	p.link.kept = &protocol.KeptRequest{Leaf: leaf, Model: p.setup.Model, Thinking: p.setup.Wire.Thinking, Tokens: tokens}
 	if p.provider.caches {
 		p.link.kept.Cached = tokens
 	}

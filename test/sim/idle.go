@@ -3,6 +3,7 @@ package sim
 import (
 	"cmp"
 
+	"pi-compact-ahead/policy/plan/price"
 	"pi-compact-ahead/policy/protocol"
 )
 
@@ -80,9 +81,9 @@ func (w *world) decideWarming(warmer *warmer) {
 		request.Model != w.model.ref() || w.find(request.Leaf) == nil {
 		return
 	}
-	prices := w.model.prices()
-	event := protocol.WarmingDue{WarmCost: prices.Dollars(protocol.Billed{CacheRead: request.Tokens}), Chance: 1}
-	event.MissCost = prices.Dollars(protocol.Billed{Input: request.Tokens}) - event.WarmCost
+	prices := price.List(w.model.prices())
+	event := protocol.WarmingDue{WarmCost: prices.Of(protocol.Billed{CacheRead: request.Tokens}), Chance: 1}
+	event.MissCost = prices.Of(protocol.Billed{Input: request.Tokens}) - event.WarmCost
 	if !w.running {
 		event.Chance = 0.15
 	}

@@ -3,8 +3,8 @@ import { setTimeout as delay } from "node:timers/promises";
 import type { AssistantMessage, ProviderHeaders } from "@earendil-works/pi-ai";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { KeptRequest, ModelRef } from "../../module/protocol.ts";
+import { canResend } from "../../pi/resend.ts";
 import { field, text, whole } from "../../pi/unchecked.ts";
-import { canResend } from "./resend.ts";
 import { shareText } from "./share-text.ts";
 
 /** How long a summary that starts with a conversation's first turn waits for that turn's headers. */

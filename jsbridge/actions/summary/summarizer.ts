@@ -22,12 +22,12 @@ import type {
 } from "../../module/protocol.ts";
 import { TELL_TYPE } from "../../module/protocol.ts";
 import { byTokenKind } from "../../pi/prices.ts";
+import { resending, visionHeader } from "../../pi/resend.ts";
 import { messagesOf, textOf } from "../../pi/transcript.ts";
 import { field, finite, messageOf, whole } from "../../pi/unchecked.ts";
 import { bill, SUMMARY_RESERVE, settingsOf, streamOf } from "../../pi/versions.ts";
 import { summaryText } from "../revision.ts";
 import { LastRequest } from "./last-request.ts";
-import { resending, visionHeader } from "./resend.ts";
 import { route } from "./route.ts";
 
 /** Returns the summary's text, or throws. */

@@ -6,11 +6,9 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"pi-compact-ahead/policy/base/tokens"
-	"pi-compact-ahead/policy/config"
 	"pi-compact-ahead/policy/plan/price"
 	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/state/branch"
-	"pi-compact-ahead/policy/work/summary"
 )
 
 var (
@@ -48,17 +46,28 @@ func TestStep(t *testing.T) {
 }
 
 func TestRewrite(t *testing.T) {
-	assert.InDelta(t, (35_000*5+5000*0.2-25_000*0.2)/1e6, flat.Rewrite(40_000, 5000, true), 1e-9)
-	assert.InDelta(t, 15_000*4/1e6, flat.Rewrite(40_000, 5000, false), 1e-9)
+	// With 3,500 fixed, the context afterwards has 40K.
+	rewrite := func(caches bool) float64 { return talk("large").Weigh(0, 0, 3500, 3000, caches).Rewrite }
+	assert.InDelta(t, (37_000*5+3000*0.2-25_000*0.2)/1e6, rewrite(true), 1e-9)
+	assert.InDelta(t, 15_000*4/1e6, rewrite(false), 1e-9)
+}
+
+func TestWhatTheCacheLacksCostsAtLeastInput(t *testing.T) {
+	for write, dollars := range map[float64]float64{0: 4, 0.1: 4, 5: 5} {
+		rates := protocol.Rates{Input: 4, CacheWrite: write}
+		assert.InDelta(t, dollars, price.List{Base: rates}.Cold(1e6), 1e-9)
+		assert.InDelta(t, dollars, price.List{Tiers: []protocol.Tier{{Above: 1000, Rates: rates}}}.Cold(1e6), 1e-9)
+	}
 }
 
 func TestTheMeterDependsOnlyOnTheBranchAndTheTerms(t *testing.T) {
 	b, size := branch.New(), 0
-	context := summary.Context{Setup: &config.Setup{Prices: protocol.Prices(flat)}, Branch: b.State, Keep: 20_000}
+	context := talk("large")
+	context.Branch = b.State
 	var running price.Meter
 	waste := func() float64 {
-		balance := running.Balance(context, summary.Status{})
-		assert.Equal(t, new(price.Meter).Balance(context, summary.Status{}), balance)
+		balance := running.Balance(context)
+		assert.Equal(t, new(price.Meter).Balance(context), balance)
 		return balance.Waste
 	}
 	turn := func(added int) float64 {
@@ -73,7 +82,7 @@ func TestTheMeterDependsOnlyOnTheBranchAndTheTerms(t *testing.T) {
 	assert.InDelta(t, 0.02, turn(0), 1e-9)
 	b.Add(protocol.Entry{Kind: protocol.EntryWarming, Billed: &protocol.Billed{CacheRead: size, Output: 1}})
 	assert.InDelta(t, 0.04, waste(), 1e-9, "warming pays for the context too")
-	context.Keep = 70_000
+	context.Setup.Pi.Keep = 70_000
 	assert.InDelta(t, 0.02, waste(), 1e-9)
 	context.Setup.Prices = protocol.Prices(stepped)
 	assert.InDelta(t, 2*(136_500*0.4-86_500*0.2)/1e6, waste(), 1e-4)

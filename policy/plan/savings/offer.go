@@ -4,6 +4,7 @@ import (
 	"reflect"
 
 	"pi-compact-ahead/policy/config"
+	"pi-compact-ahead/policy/plan/whatif"
 	"pi-compact-ahead/policy/protocol/stored"
 	"pi-compact-ahead/policy/state/branch"
 	"pi-compact-ahead/policy/state/outbox"
@@ -31,7 +32,7 @@ func NewAdvisor(b *branch.State, out *outbox.Box) *Advisor { return &Advisor{bra
 func (a *Advisor) Moved(left *branch.State) { a.replay, a.offered = nil, a.offered || left.Offered }
 
 // Consider returns the offer if its time has come, and notes in the conversation that it has been made.
-func (a *Advisor) Consider(terms Terms) (Offer, bool) {
+func (a *Advisor) Consider(terms whatif.Terms) (Offer, bool) {
 	if a.offered || a.branch.Offered || terms.Setup.Settings.StrategyChosen || !terms.Setup.Host.UI || !terms.Priced() {
 		return Offer{}, false
 	}

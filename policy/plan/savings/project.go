@@ -1,6 +1,9 @@
 package savings
 
 import (
+	"cmp"
+
+	"pi-compact-ahead/policy/plan/whatif"
 	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/state/branch"
 	"pi-compact-ahead/policy/state/outbox"
@@ -9,7 +12,7 @@ import (
 // Totals is the report on a project's conversations.
 type Totals struct {
 	Report
-	Terms         Terms
+	Terms         whatif.Terms
 	Conversations int
 	// DamagedLines and Unreadable count what was left out, and FirstProblem names a file with its cause.
 	DamagedLines, Unreadable int
@@ -38,8 +41,8 @@ func NewProject(out *outbox.Box) *Project { return &Project{out: out} }
 func (p *Project) Reading() bool { return p.totals != nil }
 
 // Start has the host read the files.
-func (p *Project) Start(terms Terms) {
-	p.totals, p.file = &Totals{Terms: terms}, nil
+func (p *Project) Start(terms whatif.Terms) {
+	p.totals, p.file = &Totals{Report: Of(branch.New().State, terms), Terms: terms}, nil
 	p.out.Add(protocol.ReadConversations{})
 }
 
@@ -53,7 +56,7 @@ func (p *Project) Read(part protocol.ConversationRead) {
 		return
 	}
 	if p.file == nil {
-		p.file = &file{branch: branch.New(), replay: newFullReplay(t.Terms)}
+		p.file = &file{branch: branch.New(), replay: newReplay(t.Terms, all...)}
 	}
 	for _, entry := range part.Entries {
 		p.file.branch.Add(entry)
@@ -71,19 +74,12 @@ func (p *Project) Read(part protocol.ConversationRead) {
 	switch {
 	case part.Error != "" || part.NoHeader:
 		if t.Unreadable++; t.FirstProblem == "" {
-			t.FirstProblem = part.Name + ": " + problem(part)
+			t.FirstProblem = part.Name + ": " + cmp.Or(part.Error, "not a conversation")
 		}
 	case report.Requests > 0:
 		t.Conversations++
 		t.add(report, 1)
 	}
-}
-
-func problem(part protocol.ConversationRead) string {
-	if part.Error == "" {
-		return "not a conversation"
-	}
-	return part.Error
 }
 
 // Finish returns what has been read, or nil if no reading was under way.

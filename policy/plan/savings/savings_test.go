@@ -11,19 +11,20 @@ import (
 
 	"pi-compact-ahead/policy/config"
 	"pi-compact-ahead/policy/plan/savings"
+	"pi-compact-ahead/policy/plan/whatif"
 	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/state/branch"
 	"pi-compact-ahead/policy/state/outbox"
 )
 
-func terms() savings.Terms {
+func terms() whatif.Terms {
 	var store config.Store
 	store.Configure(protocol.Configured{
 		Pi:              protocol.PiSettings{Enabled: true, ReserveTokens: 16_384, KeepRecentTokens: 20_000},
 		Prices:          protocol.Prices{Base: protocol.Rates{Input: 4, Output: 20, CacheRead: 0.2, CacheWrite: 5}},
 		CacheLifetimeMs: 300_000, Warming: protocol.WarmsIdle,
 	})
-	return savings.Terms{Setup: store.Setup(), Window: 1_000_000}
+	return whatif.Usual(store.Setup(), 1_000_000)
 }
 
 // exchange is a prompt and its answer, a number of minutes into the conversation.
@@ -59,7 +60,7 @@ func TestPlainPiMeetsTheCacheAsRecorded(t *testing.T) {
 		"a pause that outlasts its limit": {exchange(60, 0, 200_000), 2*write + 6*read},
 	} {
 		plain := reportOn(first, c.second).Estimates[0]
-		require.Equal(t, savings.PlainPi, plain.Strategy)
+		require.Equal(t, whatif.PlainPi, plain.Strategy)
 		assert.InDelta(t, c.dollars, plain.Dollars, 0.001, name)
 	}
 }

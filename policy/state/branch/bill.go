@@ -24,8 +24,8 @@ type Request struct {
 	Warming bool
 	// OpensRun says that Pi was idle before it, and Calls that its reply calls tools.
 	OpensRun, Calls bool
-	// Compacted and Edited say why it does not just extend the request before.
-	Compacted, Edited bool
+	// Compacted says that a compaction has come since the request before.
+	Compacted bool
 	// Fixed is the part that a compaction cannot remove: tools, system prompt, summary and record.
 	Fixed tokens.Count
 	// Added is the messages since the request before. Said is the user's part, and Summarized what Pi's summarizer reads of them.
@@ -45,8 +45,6 @@ func (s *State) addToBill(entry protocol.Entry) {
 	switch {
 	case entry.Kind == protocol.EntryCompaction:
 		b.Since, b.next.Compacted = len(b.Requests), true
-	case entry.Kind == protocol.EntryEdit:
-		b.next.Edited = true
 	case entry.Billed == nil:
 	case entry.Kind == protocol.EntryWarming:
 		b.add(Request{Billed: *entry.Billed, Warming: true}, entry.Cost)

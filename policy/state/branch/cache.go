@@ -18,7 +18,7 @@ type Cache struct {
 }
 
 // Misses counts the summaries that were meant to come from a model's cache, and did not.
-func (c Cache) Misses(model string) int { return c.misses[model] }
+func (c Cache) Misses(model protocol.ModelRef) int { return c.misses[model.String()] }
 
 func (c *Cache) addMiss(model string) {
 	if c.misses == nil {

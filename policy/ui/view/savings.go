@@ -6,14 +6,14 @@ import (
 	"strings"
 
 	"pi-compact-ahead/policy/base/display"
-	"pi-compact-ahead/policy/plan/price"
 	"pi-compact-ahead/policy/plan/savings"
+	"pi-compact-ahead/policy/plan/whatif"
 	"pi-compact-ahead/policy/protocol"
 )
 
 // Savings answers /auto-compact savings.
 func Savings(s *Scene) protocol.Action {
-	terms := savings.Terms{Setup: *s.Setup, Window: s.Run.Window}
+	terms := whatif.Usual(*s.Setup, s.Run.Window)
 	if !terms.Priced() {
 		return Unpriced(s)
 	}
@@ -72,10 +72,10 @@ func ProjectSavings(end protocol.ReadingEnded, totals *savings.Totals) Reply {
 	return Answer(text)
 }
 
-func savingsTable(r savings.Report, terms *savings.Terms) string {
+func savingsTable(r savings.Report, terms *whatif.Terms) string {
 	plain := r.Estimates[0].Dollars
 	lines := []string{display.Count(r.Requests, "request") + ":", "", fmt.Sprintf("%-20s %10s %12s %12s", "", "cost", "of plain Pi", "compactions")}
-	row := func(name string, e savings.Estimate) {
+	row := func(name string, e whatif.Estimate) {
 		lines = append(lines, fmt.Sprintf("%-20s %10s %12s %12d", name, display.Dollars(e.Dollars), ratio(e.Dollars, plain), e.Compactions))
 	}
 	row("Spent", r.Spent)
@@ -92,7 +92,7 @@ func savingsTable(r savings.Report, terms *savings.Terms) string {
 	}
 	return strings.Join(append(lines,
 		"The estimates assume the same replies and pauses, your present settings,",
-		fmt.Sprintf("summaries of %s tokens, and %s tokens read again after each compaction.", display.Tokens(savings.SummaryTokens), display.Round(price.Reread)),
+		fmt.Sprintf("summaries of %s tokens, and %s tokens read again after each compaction.", display.Tokens(terms.Summary), display.Round(terms.Reread)),
 		"Abandoned branches, and requests that reported no usage, are not counted.",
 	), "\n")
 }

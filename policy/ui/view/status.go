@@ -20,8 +20,11 @@ func Status(s *Scene) protocol.Action {
 	if money != nil {
 		lines = append(lines, field("Cost", s.cost(money)))
 	}
+	lines = append(lines, field("Summary", s.summaryState()+" ("+s.summaryAuthor()+")"))
+	if s.NotCached != "" {
+		lines = append(lines, field("Cache", "not used for the last summary: "+string(s.NotCached)))
+	}
 	lines = append(lines,
-		field("Summary", s.summaryState()+" ("+s.summaryAuthor()+")"),
 		field("Carried", s.recordLine()),
 		field("Last", s.lastCompaction()),
 	)

@@ -13,6 +13,7 @@ import (
 	"pi-compact-ahead/policy/state/branch"
 	"pi-compact-ahead/policy/state/run"
 	"pi-compact-ahead/policy/work/compaction"
+	"pi-compact-ahead/policy/work/summary"
 )
 
 // lineWidth fits 80 columns, with Pi's margins.
@@ -30,6 +31,8 @@ type Scene struct {
 	Witnessed bool
 	// Recall says that the model can call the recall tool.
 	Recall bool
+	// NotCached is why the newest summary was not written from the cache.
+	NotCached summary.Reason
 }
 
 // Reply answers a command, once the step's plan is known.

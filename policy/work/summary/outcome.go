@@ -57,7 +57,7 @@ func (r *Runner) Receive(outcome protocol.Summarized, setup *config.Setup, agent
 
 	j.cost, j.Stage = j.cost+cost, ReadyToSend
 	text, ready, err := j.chunk.read(outcome, setup)
-	missedCache := j.chunk.fromCache && r.reuse.answered(j.kept, outcome.Usage, err)
+	missedCache := j.chunk.fromCache && r.cacheAnswered(outcome.Usage, err)
 	switch {
 	case err == nil:
 	// After a timeout, a second request would double the wait that the user has allowed.
@@ -71,14 +71,14 @@ func (r *Runner) Receive(outcome protocol.Summarized, setup *config.Setup, agent
 	default:
 		return r.fail(err, outcome, agent.Now)
 	}
-	j.summary, j.done, j.advanced = text, j.chunk.end, true
+	j.Summary, j.Done, j.advanced = text, j.chunk.end, true
 	switch cut := r.cut(); {
 	case cut == 0:
 		r.job = nil
 		r.discard(stored.Stale, j.cost)
 	case r.isLastChunk(cut) && j.By == stored.ByRedo:
 		r.job, r.cycle = nil, cycle{}
-		r.out.Store(stored.Entry{Revision: &stored.Revision{By: j.By, Summary: j.summary, Cost: j.cost, InRun: agent.Running}})
+		r.out.Store(stored.Entry{Revision: &stored.Revision{By: j.By, Summary: j.Summary, Cost: j.cost, InRun: agent.Running}})
 		return Result{Finished: true, Redone: true}
 	case r.isLastChunk(cut):
 		r.finish(ready, missedCache)
@@ -116,10 +116,10 @@ func (j *job) mayLackHeaders(outcome protocol.Summarized) bool {
 func (r *Runner) finish(verdict, missedCache bool) {
 	j := r.job
 	checkpoint := stored.Checkpoint{
-		Coverage: j.Coverage, Summary: j.summary, By: j.By, Model: j.Model.String(), Pass: j.Pass,
+		Coverage: j.Coverage, Summary: j.Summary, By: j.By, Model: j.Model.String(), Pass: j.Pass,
 		CommitWhenReady: j.CommitWhenReady || verdict, MissedCache: missedCache, Cost: j.cost, Unbilled: r.unbilled,
 	}
-	if j.edit != "" {
+	if j.Edit != "" {
 		checkpoint.Model = branch.UsersEdit
 	}
 	if replaced := r.branch.Checkpoint; replaced != nil {

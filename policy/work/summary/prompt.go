@@ -49,8 +49,8 @@ const (
 	shortestLimit, longestLimit = 600, 3000
 )
 
-// lengthLimit is the length that a summary is asked to stay under.
-func lengthLimit(threshold tokens.Count) tokens.Count {
+// LengthLimit is the length that a summary is asked to stay under.
+func LengthLimit(threshold tokens.Count) tokens.Count {
 	return min(max(threshold/shareOfThreshold, shortestLimit), longestLimit)
 }
 
@@ -66,7 +66,7 @@ func askLength(limit tokens.Count) string {
 
 // instructions are all that the summarizer is told besides its prompt.
 func (j *job) instructions(c Conditions, askVerdict bool) string {
-	parts := []string{j.Focus, c.Setup.Settings.Instructions, askLength(lengthLimit(min(c.Threshold, j.window(c)))), "", j.brief}
+	parts := []string{j.Focus, c.Setup.Settings.Instructions, askLength(LengthLimit(min(c.Threshold, c.Window))), "", j.Brief}
 	if askVerdict {
 		parts[3] = AskVerdict
 	}

@@ -30,6 +30,13 @@ type Job struct {
 	Coverage stored.Coverage
 	Model    protocol.ModelRef
 	Stage    Stage
+	Survey
+	// Summary covers all that comes before Done.
+	Summary string
+	Done    Position
+	// Edit is the checkpoint that it builds on, if that holds the user's words.
+	Edit        string
+	CacheFailed bool
 }
 
 // Stage is what a job waits for.
@@ -52,6 +59,8 @@ type Status struct {
 	Refreshed bool
 	// CacheFailures counts the attempts in a row to summarize from the cache that gave no summary.
 	CacheFailures int
+	// LastReason is why the newest request was not written from the cache.
+	LastReason Reason
 }
 
 // Runner owns the summary job. A restart forgets all that it knows.
@@ -59,9 +68,10 @@ type Runner struct {
 	branch *branch.State
 	out    *outbox.Box
 
-	job   *job
-	cycle cycle
-	reuse reuse
+	job           *job
+	cycle         cycle
+	cacheFailures int
+	lastReason    Reason
 	// surveys numbers the surveys, since an answer may outlast its job.
 	surveys int
 	// cancelled holds the jobs whose requests have yet to end, by request id.
@@ -83,28 +93,22 @@ type cycle struct {
 
 type job struct {
 	Job
-	// summary covers all that comes before done.
-	summary string
-	done    position
-	// edit is the checkpoint that it builds on, if that holds the user's words.
-	edit string
-	// advanced says that a chunk has been added to summary since the job began.
+	// advanced says that a chunk has been added to Summary since the job began.
 	advanced bool
 	cost     float64
 	chunk    chunk
-	survey
 	// ordered is the Coverage from before an attempt from the cache.
 	ordered stored.Coverage
 }
 
 // NewRunner returns a runner without a job.
 func NewRunner(b *branch.State, out *outbox.Box) *Runner {
-	return &Runner{branch: b, out: out, reuse: reuse{branch: b}, cancelled: map[int]stored.Discarded{}, committed: map[branch.Identity]bool{}}
+	return &Runner{branch: b, out: out, cancelled: map[int]stored.Discarded{}, committed: map[branch.Identity]bool{}}
 }
 
 // Status returns a copy of the runner's state.
 func (r *Runner) Status() Status {
-	status := Status{Tries: r.cycle.tries, Refreshed: r.cycle.refreshed, CacheFailures: r.reuse.failures}
+	status := Status{Tries: r.cycle.tries, Refreshed: r.cycle.refreshed, CacheFailures: r.cacheFailures, LastReason: r.lastReason}
 	if r.job != nil {
 		status.Job = new(r.job.Job)
 	}
@@ -123,7 +127,7 @@ func (r *Runner) Ask(request Request) {
 func (r *Runner) Withdraw() { r.cycle.asked = nil }
 
 // ForgetTries starts afresh, for another summarizer.
-func (r *Runner) ForgetTries() { r.cycle.tries, r.reuse.failures = Tries{}, 0 }
+func (r *Runner) ForgetTries() { r.cycle.tries, r.cacheFailures = Tries{}, 0 }
 
 // GiveUp uses up the tries of the job's pass, and of those below it, until the next compaction.
 func (r *Runner) GiveUp() {
@@ -144,18 +148,18 @@ type Order struct {
 // Start begins a job for a model.
 func (r *Runner) Start(order Order, model protocol.ModelRef) {
 	outline := r.branch.OutlineFor(order.By)
-	j := &job{Job: Job{Request: order.Request, Model: model}, done: position{index: order.From}}
+	j := &job{Job: Job{Request: order.Request, Model: model, Done: Position{Index: order.From}}}
 	seen := 0 // A summary knows all that the one it builds on has seen.
 	if order.From > 0 {
-		j.summary, seen = r.branch.Checkpoint.Summary, outline.Seen(r.branch.Checkpoint.Coverage)
+		j.Summary, seen = r.branch.Checkpoint.Summary, outline.Seen(r.branch.Checkpoint.Coverage)
 		if r.branch.CheckpointEdited() {
-			j.edit = j.summary
+			j.Edit = j.Summary
 		}
 	}
 	if before := r.cycle.unfinished; before != nil && (before.By == stored.ByRedo) == (order.By == stored.ByRedo) &&
-		before.Focus == order.Focus && before.edit == j.edit && outline.CutOf(before.Coverage) > 0 &&
-		before.done.index >= order.From && outline.Input(before.done.index, order.Cut) > 0 {
-		j.summary, j.done, seen = before.summary, before.done, outline.Seen(before.Coverage)
+		before.Focus == order.Focus && before.Edit == j.Edit && outline.CutOf(before.Coverage) > 0 &&
+		before.Done.Index >= order.From && outline.Input(before.Done.Index, order.Cut) > 0 {
+		j.Summary, j.Done, seen = before.Summary, before.Done, outline.Seen(before.Coverage)
 	}
 	j.Coverage = outline.CoverSeen(order.Cut, seen)
 	r.job, r.cycle.refreshed = j, r.cycle.refreshed || order.Refresh

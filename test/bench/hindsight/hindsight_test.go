@@ -1,94 +1,118 @@
 package hindsight_test
 
 import (
+	"flag"
 	"math"
 	"testing"
-	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
 
+	"pi-compact-ahead/policy/base/tokens"
+	"pi-compact-ahead/policy/config"
+	"pi-compact-ahead/policy/plan/whatif"
+	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/policy/state/branch"
 	"pi-compact-ahead/test/bench/hindsight"
-	"pi-compact-ahead/test/bench/price"
 )
 
-// conversation opens with 200K to summarize and 20K to retain, and then stops growing.
-// A thousand tokens cost $1 to read, $20 to write, $16 as input and $100 as output.
-func conversation(requests int) hindsight.Conversation {
-	c := hindsight.Conversation{
-		Messages: []hindsight.Message{{Tokens: 200_000, Estimate: 200_000, Serialized: 200_000}, {Tokens: 20_000, Estimate: 20_000}},
-		Model: price.Model{
-			Window: 1_000_000, CacheLifetime: 5 * time.Minute, StatesLifetime: true,
-			Prices: price.List{Rates: price.Rates{Input: 16_000, Output: 100_000, CacheRead: 1000, CacheWrite: 20_000}},
-		},
-		Summary: 1000,
+const minute = 60_000
+
+// terms make a thousand tokens cost $1 to read, $20 to write, $16 as input and $100 as output.
+func terms() whatif.Terms {
+	var store config.Store
+	store.Configure(protocol.Configured{
+		Pi:     protocol.PiSettings{Enabled: true, KeepRecentTokens: 20_000},
+		Prices: protocol.Prices{Base: protocol.Rates{Input: 16_000, Output: 100_000, CacheRead: 1000, CacheWrite: 20_000}},
+	})
+	return whatif.Terms{Setup: store.Setup(), Window: 1_000_000, Summary: 1000}
+}
+
+// step is what a request adds, and the minutes before it.
+type step struct{ added, minutes int }
+
+// bill is that of a provider whose cache lasts five minutes.
+func bill(steps ...step) (requests []branch.Request) {
+	size, at := 0, int64(1)
+	for _, s := range steps {
+		billed := protocol.Billed{CacheRead: size, CacheWrite: s.added}
+		if size, at = size+s.added, at+int64(s.minutes)*minute; s.minutes > 5 {
+			billed = protocol.Billed{CacheWrite: size}
+		}
+		billed.At = at
+		added := tokens.Count(s.added)
+		requests = append(requests, branch.Request{Billed: billed, Added: added, Summarized: added, OpensRun: true, Calls: true})
 	}
-	for range requests {
-		c.Requests = append(c.Requests, hindsight.Request{Messages: 2, Calls: true, Idle: true})
-	}
-	return c
+	return requests
+}
+
+// talk opens with 200K to summarize, adds 20K to retain, and then stops growing.
+func talk(requests, minutes int) []branch.Request {
+	steps := append([]step{{200_000, 0}, {20_000, minutes}}, make([]step, requests-2)...)
+	return bill(steps...)
 }
 
 func TestBest(t *testing.T) {
 	const (
-		first   = 220 * 20  // writing the first request
-		summary = 220 + 100 // from the cache
-		rewrite = 21 * 20   // the summary and the retained window
+		first   = 200 * 20
+		second  = 200 + 20*20
+		summary = 200 + 16 + 100 // from the cache, with its prompt
+		rewrite = 21 * 20        // the summary and the retained window
 	)
-	for name, test := range map[string]struct {
-		requests int
-		change   func(*hindsight.Conversation)
+	for name, c := range map[string]struct {
+		requests []branch.Request
+		change   func(*whatif.Terms)
 		dollars  float64
 		before   []int
 	}{
-		"too short to repay a compaction": {4, func(*hindsight.Conversation) {}, first + 3*220, nil},
-		"long enough":                     {5, func(*hindsight.Conversation) {}, first + summary + rewrite + 3*21, []int{1}},
-		"Pi's summarizer is cheaper for long tool output": {
-			5, func(c *hindsight.Conversation) { c.Messages[0].Serialized = 1000 }, first + 16 + 100 + rewrite + 3*21, []int{1},
+		"too short to repay a compaction": {talk(2, 0), nil, first + second, nil},
+		"long enough":                     {talk(3, 0), nil, first + summary + rewrite + 21, []int{1}},
+		"what is read again stays in the context": {
+			talk(5, 0), func(t *whatif.Terms) { t.Reread = 15_000 }, first + summary + rewrite + (21 + 15*20) + 2*36, []int{1},
 		},
-		"the record and what is read again stay in the context": {
-			9, func(c *hindsight.Conversation) { c.Reread, c.Requests[1].Record = 15_000, 2000 },
-			first + summary + 23*20 + (23 + 15*20) + 6*38, []int{1},
+		"a pause that the cache does not outlast": {talk(2, 6), nil, first + summary + rewrite, []int{1}},
+		"warming is cheaper than a long summary": {
+			talk(2, 6), func(t *whatif.Terms) { t.Setup.Warming, t.Summary = protocol.WarmsIdle, 5000 }, first + 200.1 + second, nil,
 		},
-		"a tool result is not parted from its call": {
-			5, func(c *hindsight.Conversation) { c.Messages[1].ToolResult = true }, first + 4*220, nil,
-		},
-		"the provider's count fills the retained window too": {
-			5, func(c *hindsight.Conversation) { c.Messages[1].Estimate = 15_000 }, first + summary + rewrite + 3*21, []int{1},
-		},
-		"a step makes it pay sooner": {
-			3, func(c *hindsight.Conversation) {
-				c.Model.Prices.Tiers = []price.Tier{{Above: 100_000, Rates: price.Rates{CacheRead: 5000, CacheWrite: 20_000, Input: 80_000}}}
-			}, first + 5*220 + rewrite + 21, []int{1},
-		},
-		"a pause that the cache does not outlast": {
-			2, func(c *hindsight.Conversation) { c.Requests[1].Pause = 6 * time.Minute }, first + summary + rewrite, []int{1},
-		},
-		"warming is cheaper for a short pause": {
-			2, func(c *hindsight.Conversation) { c.Warming, c.Requests[1].Pause = true, 10*time.Minute }, first + 2*220.1 + 220, nil,
-		},
-		"Pi stops warming after half an hour": {
-			2, func(c *hindsight.Conversation) {
-				c.Warming, c.Summary, c.Requests[1].Pause = true, 90_000, 33*time.Minute
-			}, 2 * first, nil,
-		},
-		"nothing fits the window": {2, func(c *hindsight.Conversation) { c.Model.Window = 100_000 }, math.Inf(1), nil},
+		"the window forces a compaction": {talk(2, 0), func(t *whatif.Terms) { t.Window = 210_000 }, first + summary + rewrite, []int{1}},
+		"nothing fits the window":        {talk(2, 0), func(t *whatif.Terms) { t.Window = 100_000 }, math.Inf(1), nil},
 	} {
 		t.Run(name, func(t *testing.T) {
-			c := conversation(test.requests)
-			test.change(&c)
-			best := hindsight.Best(c)
-			assert.InDelta(t, min(test.dollars, 1e9), min(best.Dollars, 1e9), 1e-6)
-			assert.Equal(t, test.before, best.Before)
+			terms := terms()
+			if c.change != nil {
+				c.change(&terms)
+			}
+			best := hindsight.Best(c.requests, terms)
+			assert.InDelta(t, min(c.dollars, 1e9), min(best.Dollars, 1e9), 1e-6)
+			assert.Equal(t, c.before, best.Before)
 		})
 	}
 }
 
-func TestTheWindowForcesCompactionsThatSaveNothing(t *testing.T) {
-	c := conversation(0)
-	c.Messages, c.Model.Window, c.Model.Prices.CacheRead = nil, 65_000, 0
-	for i := range 7 {
-		c.Messages = append(c.Messages, hindsight.Message{Tokens: 20_000, Estimate: 20_000})
-		c.Requests = append(c.Requests, hindsight.Request{Messages: i + 1})
-	}
-	assert.Len(t, hindsight.Best(c).Before, 2)
+func TestNoTimingIsCheaper(t *testing.T) {
+	require.NoError(t, flag.Set("rapid.seed", "1"))
+	steps := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) step {
+		return step{rapid.IntRange(1, 60_000).Draw(t, "added"), rapid.SampledFrom([]int{0, 0, 10, 60}).Draw(t, "minutes")}
+	}), 1, 8)
+	rapid.Check(t, func(t *rapid.T) {
+		requests, terms := bill(steps.Draw(t, "steps")...), terms()
+		terms.Setup.Warming = protocol.WarmsIdle
+		least, keep := math.Inf(1), terms.Setup.Pi.Keep
+		for timing := 0; timing < 1<<len(requests); timing += 2 {
+			c, turns := whatif.New(terms, config.Economy), whatif.Turns{}
+			for i, request := range requests {
+				if c.Grow(turns.Next(request, &terms)); timing>>i&1 == 1 && c.Older(keep) > 0 {
+					c.Summarize(keep)
+					c.Pause(0)
+					c.Compact()
+				} else {
+					c.Pause(c.Refreshes(c.Compactions > 0))
+				}
+				c.Send()
+			}
+			least = min(least, c.Dollars)
+		}
+		assert.InEpsilon(t, least, hindsight.Best(requests, terms).Dollars, 1e-9)
+	})
 }

@@ -1,97 +1,85 @@
 package replay
 
 import (
+	"cmp"
+	"encoding/json"
 	"slices"
+	"time"
 	"unicode/utf8"
 
+	"pi-compact-ahead/policy/base/tokens"
+	"pi-compact-ahead/policy/config"
+	"pi-compact-ahead/policy/plan/whatif"
+	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/policy/state/branch"
 	"pi-compact-ahead/test/bench/hindsight"
 	"pi-compact-ahead/test/provider"
 )
 
-// How Pi counts in estimateTokens, and what its summarizer is shown of a tool result.
 const (
-	estimatedCharsPerToken = 4
-	estimatedImageTokens   = 1200
-	serializedResultChars  = 2000
+	// serializedResultChars is what Pi's summarizer is shown of a tool result.
+	serializedResultChars = 2000
+	// defaultKeep is Pi's keepRecentTokens.
+	defaultKeep = 20_000
 )
 
-// Hindsight is the cheapest timing for the conversation that results played, plain Pi's first.
-// It takes the smallest summary and record that they show, so that only timing sets it apart.
-func Hindsight(results []Result, setup Setup) hindsight.Timing {
-	c := results[0].uncompacted
-	c.Model, c.Warming, c.Reread, c.Summary = setup.Model, !setup.NoWarming, setup.Reread, setup.SummaryTokens
-	c.Keep = setup.Keep
-	c.Requests = slices.Clone(c.Requests)
-	var records [][]recordSize
-	for _, r := range results {
-		c.Summary = slices.Min(append([]int{c.Summary}, r.summarySizes...))
-		if r.Strategy != Plain && len(r.records) > 0 {
-			records = append(records, r.records)
-		}
-	}
-	for i := range c.Requests {
-		for n, sizes := range records {
-			if size := recordAt(sizes, i); n == 0 || size < c.Requests[i].Record {
-				c.Requests[i].Record = size
-			}
-		}
-	}
-	return hindsight.Best(c)
+// Hindsight is the cheapest timing for the conversation that a result has played.
+func Hindsight(result Result, setup Setup) hindsight.Timing {
+	return hindsight.Best(result.bill, setup.terms())
 }
 
-// recordSize is what a compaction put beside its summary, as first seen in a request.
-type recordSize struct{ request, tokens int }
-
-// recordAt lets the record grow evenly from one compaction to the next, and not after the last.
-func recordAt(sizes []recordSize, request int) int {
-	var before recordSize
-	for _, next := range sizes {
-		if request <= next.request {
-			return before.tokens + (next.tokens-before.tokens)*(request-before.request)/max(1, next.request-before.request)
-		}
-		before = next
+func (s Setup) terms() whatif.Terms {
+	event := protocol.Configured{
+		Pi:     protocol.PiSettings{Enabled: true, KeepRecentTokens: cmp.Or(s.Keep, defaultKeep)},
+		Prices: protocol.Prices{Base: protocol.Rates(s.Model.Prices.Rates)}, CacheLifetimeMs: s.Model.CacheLifetime.Milliseconds(),
 	}
-	return before.tokens
-}
-
-func (r *Result) measureCompactions(log provider.Log) {
-	compactions, requests := log.Compactions(), 0
-	for _, request := range log {
-		switch request.Kind {
-		case provider.Summary:
-			r.summarySizes = append(r.summarySizes, request.Output)
-		case provider.Agent:
-			if len(compactions) > 0 && compactions[0].Index == request.Index {
-				compactions = compactions[1:]
-				message := request.Messages[slices.IndexFunc(request.Messages, provider.Message.IsCompaction)]
-				r.records = append(r.records, recordSize{requests, max(0, message.Tokens-slices.Max(append([]int{0}, r.summarySizes...)))})
-			}
-			requests++
-		}
+	for _, tier := range s.Model.Prices.Tiers {
+		event.Prices.Tiers = append(event.Prices.Tiers, protocol.Tier{Above: tier.Above, Rates: protocol.Rates(tier.Rates)})
+	}
+	if s.Model.StatesLifetime && !s.NoWarming {
+		event.Warming = protocol.WarmsIdle
+	}
+	if s.Config != nil {
+		data, _ := json.Marshal(s.Config) // Play has checked it
+		event.Files = []protocol.ConfigFile{{Format: protocol.OwnConfig, Size: int64(len(data)), Data: data}}
+	}
+	var store config.Store
+	store.Configure(event)
+	return whatif.Terms{
+		Setup: store.Setup(), Window: tokens.Count(s.Model.Window), Summary: tokens.Count(s.SummaryTokens), Reread: tokens.Count(s.Reread),
 	}
 }
 
-// uncompacted puts the whole conversation together again from the agent's requests.
-func uncompacted(requests provider.Log, played map[int]turn, charsPerToken float64) hindsight.Conversation {
-	var c hindsight.Conversation
+// billOf lists the agent's requests and Pi's warming, as the policy would have read them from the conversation.
+func billOf(log provider.Log, played map[int]turn, charsPerToken float64) (bill []branch.Request) {
 	var previous provider.Request
-	for i, r := range requests {
-		if i == 0 {
-			c.Head = r.Tokens
+	at := time.Millisecond
+	for _, r := range log {
+		if r.Kind == provider.Warming {
+			bill = append(bill, branch.Request{Warming: true})
+		}
+		if r.Kind != provider.Agent {
+			continue
+		}
+		turn, paid := played[r.Index], billed(r)
+		at += turn.pause
+		next := branch.Request{
+			Billed:   protocol.Billed{At: at.Milliseconds(), Input: paid.Input, CacheRead: paid.Read, CacheWrite: paid.Written, Output: paid.Output},
+			OpensRun: turn.opensRun, Calls: len(r.Reply.Calls) > 0, Compacted: len(provider.Log{previous, r}.Compactions()) > 0,
 		}
 		for _, m := range added(previous, r) {
-			if c.Messages = append(c.Messages, counted(m, charsPerToken)); i == 0 {
-				c.Head -= m.Tokens
+			next.Added += tokens.Count(m.Tokens)
+			next.Summarized += tokens.Count(float64(serializedChars(m)) / charsPerToken)
+			if m.Role == "user" {
+				next.Said += tokens.Count(m.Tokens)
 			}
 		}
-		turn := played[r.Index]
-		c.Requests = append(c.Requests, hindsight.Request{
-			Messages: len(c.Messages), Output: billed(r).Output, Pause: turn.pause, Idle: turn.opensRun,
-			Calls: len(r.Reply.Calls) > 0, Failed: r.Reply.Status != 0,
-		})
-		previous = r
+		if len(bill) == 0 {
+			next.Fixed = next.Size() - next.Added
+		}
+		bill, previous = append(bill, next), r
 	}
-	return c
+	return bill
 }
 
 // added is the recorded messages that r has and previous did not.
@@ -107,20 +95,13 @@ func added(previous, r provider.Request) []provider.Message {
 	})
 }
 
-func counted(m provider.Message, charsPerToken float64) hindsight.Message {
+func serializedChars(m provider.Message) int {
 	chars := utf8.RuneCountInString(m.Text)
+	if m.Role == "tool" {
+		return min(chars, serializedResultChars)
+	}
 	for _, call := range m.Calls {
 		chars += utf8.RuneCountInString(call.Name + call.Arguments)
 	}
-	serialized := chars
-	if m.Role == "tool" {
-		serialized = min(chars, serializedResultChars)
-	}
-	chars += utf8.RuneCountInString(m.Reasoning)
-	return hindsight.Message{
-		Tokens:     m.Tokens,
-		Estimate:   (chars+estimatedCharsPerToken-1)/estimatedCharsPerToken + m.Images*estimatedImageTokens,
-		Serialized: int(float64(serialized) / charsPerToken),
-		ToolResult: m.Role == "tool",
-	}
+	return chars
 }

@@ -169,7 +169,7 @@ func Play(t scope.T, conversation recording.Conversation, strategy Strategy, set
 		t.Fatalf("%s sent a malformed request: %v", strategy, invalid[0])
 	}
 	result.measure(log, stage, setup.Model.Prices)
-	result.uncompacted = uncompacted(log.Agent().Where(accepted), model.played, setup.CharsPerToken)
+	result.bill = billOf(log.Where(accepted), model.played, setup.CharsPerToken)
 	if setup.Questions {
 		// Another Pi answers them, so they are in none of the figures above.
 		agent.Home.Options.NoControls = false

@@ -3,6 +3,7 @@ package replay
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"pi-compact-ahead/policy/state/branch"
 	"pi-compact-ahead/test/bench/price"
 	"pi-compact-ahead/test/bench/recording"
 )
@@ -28,7 +30,7 @@ func TestAheadBesidePlainPi(t *testing.T) {
 	conversation := recording.Synthetic(20)
 	plain := Play(t, conversation, Plain, setup, quiet)
 	ahead := Play(t, conversation, "ahead", setup, quiet)
-	best := Hindsight([]Result{plain, ahead}, setup)
+	best := Hindsight(plain, setup)
 
 	for _, result := range []Result{plain, ahead} {
 		assert.Len(t, result.Sizes, conversation.Requests())
@@ -80,8 +82,8 @@ func TestPausesArePaidFor(t *testing.T) {
 			assert.InDelta(t, test.written, result.Cost.Written, 0.03)
 			assert.InDelta(t, test.warming, result.Cost.Warming, 0.005)
 			assert.InDelta(t, result.Shown, result.Cost.Total(), 1e-9, "Pi's own count")
-			// Nothing here can be compacted, so hindsight only saves the warming that was in vain.
-			assert.InDelta(t, result.Cost.Total()-test.warming*6/8, Hindsight([]Result{result}, paused).Dollars, 0.01)
+			// Nothing here can be compacted, so hindsight's replay must come to the same.
+			assert.InDelta(t, result.Cost.Total(), Hindsight(result, paused).Dollars, 0.01)
 		})
 	}
 }
@@ -100,7 +102,7 @@ func TestASummaryEndsInAPauseAndTheModelReadsAgain(t *testing.T) {
 	require.Equal(t, 1, result.Compactions)
 	assert.Empty(t, result.Warnings)
 	assert.Empty(t, result.Waits)
-	compacted := result.records[0].request
+	compacted := slices.IndexFunc(result.bill, func(r branch.Request) bool { return r.Compacted })
 	assert.Greater(t, result.Sizes[compacted+2]-result.Sizes[compacted], 15_000)
 	assert.Less(t, result.Sizes[compacted+4]-result.Sizes[compacted], 30_000, "it reads only once")
 }

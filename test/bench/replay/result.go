@@ -6,7 +6,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"pi-compact-ahead/test/bench/hindsight"
+	"pi-compact-ahead/policy/state/branch"
 	"pi-compact-ahead/test/bench/price"
 	"pi-compact-ahead/test/bench/questions"
 	"pi-compact-ahead/test/provider"
@@ -37,10 +37,8 @@ type Result struct {
 	Warnings []string
 
 	estimates map[Strategy]float64
-	// These are for [Hindsight].
-	uncompacted  hindsight.Conversation
-	summarySizes []int
-	records      []recordSize
+	// bill is for [Hindsight].
+	bill []branch.Request
 }
 
 // Share is a part of a count.
@@ -70,7 +68,6 @@ func (r *Result) measure(log provider.Log, stage *stage, prices price.List) {
 	r.Waits = slices.Compact(r.Waits)
 	r.Compactions, r.Summaries = len(log.Compactions()), len(log.Summaries())
 	r.Cost, r.Spent = costOf(log, prices)
-	r.measureCompactions(log)
 	r.Messages, r.Files = keptMessages(log.Agent().Last(), stage.runs), keptFiles(log.Agent())
 }
 

@@ -25,7 +25,7 @@ func TestTable(t *testing.T) {
 	assert.Regexp(t, `Cost +\$200.00 1.00× +\$130.00 0.65×\n`, table)
 	assert.Regexp(t, `hindsight's +2.00× +1.30×\n`, table)
 	assert.Regexp(t, `worst ending +- +\+\$30.00 1.60×\n`, table)
-	assert.Contains(t, table, "less than $100.00 (0.50×), with 1 compaction.")
+	assert.Contains(t, table, "costs $100.00 (0.50×), with 1 compaction.")
 	assert.Regexp(t, `messages kept +- +99%\n`, table)
 	assert.Contains(t, table, "plain Pi: 1 run ended over the window")
 }

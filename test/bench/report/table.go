@@ -47,7 +47,7 @@ func Table(results []replay.Result, best hindsight.Timing) string {
 	row("User's messages kept", func(r replay.Result) string { return share(r.Messages) })
 	row("Edited files kept", func(r replay.Result) string { return share(r.Files) })
 	if !math.IsInf(best.Dollars, 1) {
-		fmt.Fprintf(&text, "\nWith hindsight, no timing costs less than %s (%s), with %s.\n",
+		fmt.Fprintf(&text, "\nWith hindsight, the best timing costs %s (%s), with %s.\n",
 			dollars(best.Dollars), ratio(best.Dollars, base), Count(len(best.Before), "compaction"))
 	}
 

@@ -1,6 +1,6 @@
 // Sends a kept request again, with one more message, so that the provider reads the rest from its cache.
 import type { SimpleStreamOptions } from "@earendil-works/pi-ai";
-import { field } from "../../pi/unchecked.ts";
+import { field } from "./unchecked.ts";
 
 /** Where each wire's payload has its messages. */
 const MESSAGES: Record<string, string | undefined> = {
@@ -17,6 +17,9 @@ function messagesIn(api: string, payload: unknown): unknown[] | undefined {
   const messages = field(payload, MESSAGES[api] ?? "");
   return Array.isArray(messages) ? messages : undefined;
 }
+
+/** Which wire a virtual model's request takes is known only once it has been routed. */
+export const neverResends = (api = ""): boolean => api !== "pi-virtual" && !MESSAGES[api];
 
 export const canResend = (api: string, payload: unknown): boolean => messagesIn(api, payload) !== undefined;
 

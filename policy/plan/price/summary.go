@@ -1,0 +1,146 @@
+package price
+
+import (
+	"cmp"
+
+	"pi-compact-ahead/policy/base/tokens"
+	"pi-compact-ahead/policy/config"
+	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/policy/protocol/stored"
+	"pi-compact-ahead/policy/state/branch"
+	"pi-compact-ahead/policy/state/run"
+	"pi-compact-ahead/policy/work/summary"
+)
+
+// Why a summary is left to Pi's summarizer, as the status says it. Without a reason it is
+// written from the cache: the conversation's last request goes out again, with our prompt after it.
+const (
+	FromCache     summary.Reason = ""
+	TurnedOff     summary.Reason = "reuseCache is off"
+	OtherModel    summary.Reason = "another model writes the summaries"
+	NeverSent     summary.Reason = "after a redo, an edit or an overflow, no request holds what it summarizes"
+	NoResend      summary.Reason = "a request cannot be sent again through this provider's API"
+	Failed        summary.Reason = "the attempt from the cache gave no summary"
+	Unreliable    summary.Reason = "this model's cache has missed or failed twice"
+	NoReads       summary.Reason = "the provider reports no cache reads"
+	NoRequest     summary.Reason = "no request to this model holds the context as it is now"
+	OtherThinking summary.Reason = "its thinking level differs from the conversation's"
+	Expired       summary.Reason = "the cache has expired"
+	Behind        summary.Reason = "the newest messages are not in the cache yet"
+	NoRoom        summary.Reason = "the model's window has no room for the answer"
+	Dearer        summary.Reason = "Pi's summarizer costs less"
+)
+
+const (
+	// UsualSummary is what a model writes when no earlier summary says better.
+	UsualSummary tokens.Count = 1500
+	// CacheMarginMs is the time that a request may take to reach the cache.
+	CacheMarginMs = 5000
+	// maxSetbacks is how many misses and failures end the attempts with a model's cache.
+	maxSetbacks = 2
+)
+
+// Context is a conversation that might be summarized.
+type Context struct {
+	Setup     *config.Setup
+	Branch    *branch.State
+	Run       *run.Status
+	Summaries *summary.Status
+}
+
+// quote chooses between the cache and Pi's summarizer, which would read input. Behind says that the kept request lacks too much.
+func (c *Context) quote(job *summary.Job, input, output tokens.Count, behind bool) (reason summary.Reason, dollars float64) {
+	setup, cache, kept := c.Setup, &c.Branch.Cache, cmp.Or(job.Kept, &protocol.KeptRequest{})
+	model, prices, window := c.writer(job)
+	byPi := prices.Of(protocol.Billed{Input: int(input) + summary.PromptTokens, Output: int(output)})
+	cached := prices.Of(protocol.Billed{CacheRead: kept.Tokens, Input: summary.PromptTokens, Output: int(output)})
+
+	switch {
+	case !setup.Settings.ReuseCache:
+		return TurnedOff, byPi
+	case setup.SummaryModel() != setup.Model && kept.Model != model:
+		return OtherModel, byPi
+	case job.By == stored.ByRedo, job.By == stored.ByPieces, job.Edit != "":
+		return NeverSent, byPi
+	case setup.Wire.NoResend:
+		return NoResend, byPi
+	case job.CacheFailed:
+		return Failed, byPi
+	case c.Summaries.CacheFailures+cache.Misses(model) >= maxSetbacks:
+		return Unreliable, byPi
+	// The reads that the branch reports may be another model's, so the kept request must show a cache too.
+	case !cache.ReportsReads(), kept.Model == model && kept.Cached <= 0:
+		return NoReads, byPi
+	case kept.Model != model:
+		return NoRequest, byPi
+	case setup.Settings.Thinking != "" && setup.Settings.Thinking != kept.Thinking:
+		return OtherThinking, byPi
+	case !cache.Warm(c.Run.Now+CacheMarginMs, setup.CacheLifetimeMs):
+		return Expired, byPi
+	case behind:
+		return Behind, byPi
+	// The answer needs room for some thinking too.
+	case tokens.Counted(kept.Tokens)+summary.PromptTokens+2*summary.LengthLimit(window)+
+		c.Branch.Scaled(tokens.Of(job.Focus)+tokens.Of(job.Brief)+tokens.Of(setup.Settings.Instructions)) > window:
+		return NoRoom, byPi
+	case cached > byPi:
+		return Dearer, byPi
+	default:
+		return FromCache, cached
+	}
+}
+
+func (c *Context) writer(job *summary.Job) (model protocol.ModelRef, prices List, window tokens.Count) {
+	if other := job.Writer(c.Setup); other != nil && other.Model != c.Setup.Model {
+		return other.Model, List(other.Prices), cmp.Or(tokens.Counted(other.Window), c.Run.Window)
+	}
+	return c.Setup.Model, List(c.Setup.Prices), c.Run.Window
+}
+
+// Forecast quotes a summary that has not been ordered. It takes the host to have kept a request of which so much is cached.
+func (c *Context) Forecast(cached, input, output tokens.Count) (reason summary.Reason, dollars float64) {
+	var job summary.Job
+	job.Kept = &protocol.KeptRequest{Model: c.Setup.Model, Thinking: c.Setup.Wire.Thinking, Tokens: int(cached), Cached: int(cached)}
+	if c.Branch.CheckpointEdited() {
+		job.Edit = c.Branch.Checkpoint.Summary
+	}
+	return c.quote(&job, input, output, false)
+}
+
+// Method says how a job's next request is written.
+func (c *Context) Method(job summary.Job, piWaits bool) summary.Method {
+	b, from, behind := c.Branch, job.Done.Index, false
+	_, _, window := c.writer(&job)
+	m := summary.Method{Window: window, Cut: b.Outline.CutOf(job.Coverage), Seen: held(b, job.Kept)}
+	input := b.Scaled(job.Previous(&b.Outline) + b.Outline.Input(from, m.Cut))
+	if m.Seen == 0 {
+		job.Kept = nil
+	} else if m.Seen < m.Cut {
+		// The newest exchange is in no request yet. It can stay in the context, unless it is large or Pi has chosen the cut.
+		earlier := b.Outline.Whole(m.Seen)
+		left := b.Weight(earlier, m.Cut)
+		m.Cut, behind = earlier, piWaits || left > c.Setup.Pi.Keep*2/3 || left >= b.Weight(from, earlier)
+	}
+	m.Reason, _ = c.quote(&job, input, expectedOutput(b), behind)
+	return m
+}
+
+// held is the cut after a kept request's last message. It is 0 if that is from another branch, or has been compacted, edited or trimmed.
+func held(b *branch.State, kept *protocol.KeptRequest) int {
+	if kept == nil || b.DoomMessage != "" {
+		return 0
+	}
+	outline := &b.Outline
+	cut := outline.Index(kept.Leaf) + 1
+	if cut == 0 || outline.Index(outline.Base) >= cut || outline.Index(outline.Cover(cut).Edit) >= cut {
+		return 0
+	}
+	for cut > 0 && outline.NextMessage(cut-1) != cut-1 {
+		cut--
+	}
+	return cut
+}
+
+func expectedOutput(b *branch.State) tokens.Count {
+	return max(b.Scaled(b.Outline.Summary), UsualSummary)
+}

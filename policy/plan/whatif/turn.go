@@ -1,0 +1,75 @@
+package whatif
+
+import (
+	"slices"
+
+	"pi-compact-ahead/policy/base/tokens"
+	"pi-compact-ahead/policy/state/branch"
+)
+
+// Turn is one of the agent's requests, with the conversation's own compactions taken out. It holds under any timing.
+type Turn struct {
+	// Its Added, Said and Summarized are sums over all turns so far.
+	branch.Request
+	// growth is how much larger it is than the one before, and fresh how much of it was new to the cache.
+	growth, fresh tokens.Count
+	// pauseMs is the time since the one before, or 0 where time is not what decided the cache's fate.
+	pauseMs int64
+	// missed says that the cache had lost the one before for no visible reason, and noCache that the provider has none.
+	missed, noCache bool
+	// ends has the sum of all growth up to each turn. A cut falls at one of them.
+	ends []tokens.Count
+}
+
+// kept is what a cut leaves of a retained window. Like Pi, it drops the exchange that reaches across, unless that is the last.
+func (t *Turn) kept(window tokens.Count) tokens.Count {
+	last := len(t.ends) - 1
+	cut, _ := slices.BinarySearch(t.ends, t.ends[last]-window)
+	if window > 0 {
+		cut = max(min(cut, last-1), 0)
+	}
+	return t.ends[last] - t.ends[cut]
+}
+
+// Turns makes turns of a bill's requests.
+type Turns struct {
+	last           Turn
+	warmed, caches bool
+	// reread is growth that is put down to a recorded compaction, and so is not the conversation's own.
+	reread, grown tokens.Count
+}
+
+// Next is nil for a request that only warmed the cache.
+func (t *Turns) Next(r branch.Request, terms *Terms) *Turn {
+	if r.Warming {
+		t.warmed = true
+		return nil
+	}
+	last, lifetime := &t.last, terms.Setup.CacheLifetimeMs
+	next := &Turn{Request: r, growth: r.Size() - last.Size(), fresh: r.Size() - tokens.Counted(r.CacheRead)}
+	next.Added, next.Said, next.Summarized = last.Added+r.Added, last.Said+r.Said, last.Summarized+r.Summarized
+	if last.Size() > 0 && last.At > 0 {
+		next.pauseMs = max(r.At-last.At, 0)
+	}
+	hit := r.CacheRead > 0 && tokens.Counted(r.CacheRead) >= last.Size()/2
+	if r.Compacted && last.Size() > 0 {
+		next.growth, next.fresh, t.reread = r.Added, r.Added, terms.Reread
+		hit = next.pauseMs <= lifetime
+	} else {
+		again := min(max(next.growth, 0), t.reread)
+		next.growth, next.fresh, t.reread = next.growth-again, max(next.fresh-again, 0), t.reread-again
+	}
+
+	switch t.caches = t.caches || r.CacheRead > 0; {
+	case !t.caches && r.CacheWrite == 0:
+		next.noCache, next.pauseMs = true, 0
+	case next.pauseMs > lifetime && (t.warmed || !hit):
+		next.fresh = max(next.growth, 0)
+	case !hit || next.pauseMs > lifetime: // It was lost early, or has outlived its term.
+		next.missed, next.pauseMs = !hit, 0
+	}
+	t.grown += max(next.growth, 0)
+	next.ends = append(last.ends, t.grown) //nolint:gocritic // The turns share one list.
+	t.last, t.warmed = *next, false
+	return next
+}

@@ -1,0 +1,81 @@
+package money_test
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"pi-compact-ahead/test/e2e"
+	"pi-compact-ahead/test/pi"
+	"pi-compact-ahead/test/provider"
+)
+
+// caching has a cent for each thousand tokens of input, and a hundredth of that for cached ones.
+const caching = `{"providers": {"acme": {"baseUrl": %q, "api": %q, "apiKey": "unused", "models": [{"id": "model", "reasoning": true,
+	"contextWindow": 1000000, "cost": {"input": 10, "output": 0, "cacheRead": 0.1, "cacheWrite": %g}}]}}}`
+
+func dollarsAfter(t *testing.T, words, text string) float64 {
+	t.Helper()
+	found := regexp.MustCompile(words + ` +\$([\d.]+)`).FindStringSubmatch(text)
+	require.NotNil(t, found, text)
+	dollars, err := strconv.ParseFloat(found[1], 64)
+	require.NoError(t, err)
+	return dollars
+}
+
+func TestTheQuoteIsForWhatIsBought(t *testing.T) {
+	const completions = string(provider.Completions)
+	type terms struct {
+		api, thinking string
+		cacheWrite    float64
+		reason        string
+	}
+	e2e.In(t, map[string]terms{
+		"from the cache":                  {api: completions, thinking: "medium"},
+		"a price for writing under input": {api: completions, thinking: "medium", cacheWrite: 0.5},
+		"another thinking level":          {api: completions, thinking: "low", reason: "its thinking level differs"},
+		"an API that cannot be resent on": {api: "mistral-conversations", thinking: "medium", reason: "cannot be sent again"},
+	}, func(t *testing.T, terms terms) {
+		server := provider.Start(t, provider.Config{
+			Models: []provider.Model{{Cache: true, Reasoning: true, Window: 1_000_000}}, Agent: provider.Say("Done."),
+		})
+		url := server.BaseURL(provider.Completions)
+		if terms.api != completions {
+			url = strings.TrimSuffix(url, "/v1")
+		}
+		c := e2e.Open(t, pi.NewHome(t, pi.Options{
+			Provider: server, Extension: pi.Root(t),
+			AgentFiles: map[string]string{
+				"models.json":        fmt.Sprintf(caching, url, terms.api, terms.cacheWrite),
+				"compact-ahead.json": fmt.Sprintf(`{"strategy": "economy", "thinking": %q}`, terms.thinking),
+			},
+			Settings: map[string]any{
+				"defaultProvider": "acme", "defaultModel": "model", "defaultThinkingLevel": "medium",
+				"compaction": map[string]any{"keepRecentTokens": 4000},
+			},
+		}))
+		for _, words := range []int{60_000, 4000} {
+			require.Equal(t, "Done.", c.Prompt(strings.Repeat("abc ", words)).Text, server.Log())
+		}
+		spent := c.Do(pi.Command{"type": "get_session_stats"}).Get("cost").Float()
+		assert.InEpsilon(t, spent, dollarsAfter(t, "plain Pi", c.Slash("/auto-compact savings").Text), 0.05)
+		quote := dollarsAfter(t, "compacting costs", c.Slash("/auto-compact").Text)
+
+		summaries := c.SummarizeNow()
+
+		require.Len(t, summaries, 1)
+		usage := summaries.Last().Usage
+		bought := (10*float64(usage.Input) + 0.1*float64(usage.CacheRead)) / 1e6
+		// The rest is for the 20K that are new to the cache afterwards: the summary, what is kept and what is read again.
+		assert.InEpsilon(t, bought+0.205, quote, 0.05)
+		assert.Equal(t, terms.reason == "", summaries.Last().FromCache)
+		status := strings.Join(strings.Fields(c.Slash("/auto-compact").Text), " ")
+		assert.Equal(t, terms.reason != "", strings.Contains(status, "Cache not used"), status)
+		assert.Contains(t, status, terms.reason)
+	})
+}
