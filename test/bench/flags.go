@@ -36,11 +36,11 @@ var allStrategies = []string{"settle", "ladder", "ahead", "economy"}
 
 // plan is what the command line asks for.
 type plan struct {
-	files        []string
-	strategies   []replay.Strategy
-	setup        replay.Setup
-	out          string
-	replay, time bool
+	files, beside []string
+	strategies    []replay.Strategy
+	setup         replay.Setup
+	out           string
+	replay, time  bool
 }
 
 func parseFlags(ctx context.Context, args []string) (plan, error) {
@@ -64,6 +64,7 @@ func parseFlags(ctx context.Context, args []string) (plan, error) {
 	flags.BoolVar(&p.setup.LadderReady, "ladder-ready", false, "the model agrees to compact at the ladder's pass 2")
 	flags.BoolVar(&p.setup.Questions, "questions", false, "afterwards, count the facts that are in the context or one call of recall away")
 	only := flags.String("only", "", "run one `part`: replay or timing (default both)")
+	beside := flags.StringSlice("beside", nil, "other `checkouts` to time too, such as the last release")
 	out := flags.String("out", "", "the `folder` for charts (default out/ in the checkout)")
 	// scripts/bench runs in the checkout, wherever it was called.
 	from := flags.String("called-from", ".", "")
@@ -80,6 +81,12 @@ func parseFlags(ctx context.Context, args []string) (plan, error) {
 	}
 	for _, file := range flags.Args() {
 		p.files = append(p.files, resolve(file))
+	}
+	for _, checkout := range *beside {
+		if _, err := os.Stat(filepath.Join(resolve(checkout), "package.json")); err != nil {
+			return p, fmt.Errorf("--beside %s: not a checkout: %w", checkout, err)
+		}
+		p.beside = append(p.beside, resolve(checkout))
 	}
 	if p.out = resolve(*out); p.out == "" {
 		p.out = "out"

@@ -20,12 +20,13 @@ import (
 	"pi-compact-ahead/test/bench/report"
 	"pi-compact-ahead/test/bench/timing"
 	"pi-compact-ahead/test/console"
+	"pi-compact-ahead/test/pi"
 	"pi-compact-ahead/test/scope"
 )
 
 const (
-	syntheticPrompts = 60
-	timingRounds     = 15
+	syntheticPrompts         = 60
+	timingRounds, slowRounds = 15, 5
 )
 
 func main() {
@@ -54,7 +55,7 @@ func run(args []string) error {
 		}
 	}
 	if p.time {
-		return scope.Run(ctx, measureTime)
+		return scope.Run(ctx, func(t scope.T) { measureTime(t, p.beside) })
 	}
 	return nil
 }
@@ -126,26 +127,35 @@ func writeChart(name string, results []replay.Result, p plan) error {
 	return nil
 }
 
-func measureTime(t scope.T) {
+func measureTime(t scope.T, beside []string) {
 	fmt.Print("Timing beside plain Pi, against a scripted model that answers at once\n\n")
+	all := []timing.Contender{{Name: "plain Pi"}, {Name: "an empty extension", Empty: true}, {Name: "pi-compact-ahead", Checkout: pi.Root(t)}}
+	for _, checkout := range beside {
+		all = append(all, timing.Contender{Name: filepath.Base(checkout), Checkout: checkout})
+	}
 	var rows []timing.Row
-	withBar("start-up", func(progress func(int)) { rows = timing.StartUp(t, timingRounds, progress) })
-	for _, entries := range []int{1000, 10_000} {
-		withBar(fmt.Sprint(entries, " entries"), func(progress func(int)) {
-			rows = append(rows, timing.BetweenTurns(t, entries, timingRounds, progress))
-		})
+	withBar("start-up", timingRounds, func(progress func(int)) { rows = timing.StartUp(t, all, timingRounds, progress) })
+	for _, m := range []struct {
+		label   string
+		measure func(scope.T, []timing.Contender, int, int, func(int)) timing.Row
+		sizes   []int
+		rounds  int
+	}{
+		{"entries", timing.BetweenTurns, []int{1000, 10_000}, timingRounds},
+		{"entries, opened", timing.Opening, []int{20_000, 80_000}, slowRounds},
+		{"MB, masked", timing.Rewriting, []int{1, 10}, slowRounds},
+	} {
+		for _, size := range m.sizes {
+			withBar(fmt.Sprint(size, " ", m.label), m.rounds, func(progress func(int)) {
+				rows = append(rows, m.measure(t, all, size, m.rounds, progress))
+			})
+		}
 	}
-	for _, entries := range []int{20_000, 80_000} {
-		withBar(fmt.Sprint("opening ", entries), func(progress func(int)) {
-			// A round is slow here, so there are a third as many.
-			rows = append(rows, timing.Opening(t, entries, timingRounds/3, func(round int) { progress(3 * round) }))
-		})
-	}
-	fmt.Printf("\n%s", report.Timings(rows))
+	fmt.Printf("\n%s", report.Timings(all, append(rows, timing.FileSize(t, all))))
 }
 
-func withBar(label string, measure func(progress func(round int))) {
-	bar := console.NewProgress(label, timingRounds)
+func withBar(label string, rounds int, measure func(progress func(round int))) {
+	bar := console.NewProgress(label, rounds)
 	defer bar.Close()
 	measure(func(round int) { bar.Show(round, "") })
 }

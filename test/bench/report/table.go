@@ -6,7 +6,6 @@ import (
 	"math"
 	"strconv"
 	"strings"
-	"time"
 
 	"pi-compact-ahead/test/bench/hindsight"
 	"pi-compact-ahead/test/bench/replay"
@@ -70,16 +69,19 @@ func writeRow(text *strings.Builder, name string, results []replay.Result, cell 
 	text.WriteString("\n")
 }
 
-// Timings has a line for each measure, with ratios to plain Pi.
-func Timings(rows []timing.Row) string {
-	const line = "%-29s%11s%20s%20s\n"
-	var text strings.Builder
-	fmt.Fprintf(&text, line, "Median", "plain Pi", "an empty extension", "pi-compact-ahead")
-	for _, r := range rows {
-		beside := func(d time.Duration) string { return milliseconds(d) + "  " + ratio(d.Seconds(), r.Plain.Seconds()) }
-		fmt.Fprintf(&text, line, r.Name, milliseconds(r.Plain), beside(r.Empty), beside(r.Ours))
+// Timings has a line for each measure, with ratios to the first contender.
+func Timings(contenders []timing.Contender, rows []timing.Row) string {
+	text := fmt.Sprintf("%-29s%11s", "Median", contenders[0].Name)
+	for _, c := range contenders[1:] {
+		text += fmt.Sprintf("%20s", c.Name)
 	}
-	return text.String()
+	for _, r := range rows {
+		text += fmt.Sprintf("\n%-29s%8.1f %s", r.Name, r.Values[0], r.Unit)
+		for _, value := range r.Values[1:] {
+			text += fmt.Sprintf("%10.1f %s%7s", value, r.Unit, ratio(value, r.Values[0]))
+		}
+	}
+	return text + "\n"
 }
 
 // Count writes a number of things, as 1 run or 2 runs.
@@ -122,5 +124,3 @@ func share(s replay.Share) string {
 	}
 	return fmt.Sprintf("%d%%", 100*s.Kept/s.Of)
 }
-
-func milliseconds(d time.Duration) string { return fmt.Sprintf("%.1f ms", d.Seconds()*1000) }

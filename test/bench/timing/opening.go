@@ -10,19 +10,11 @@ import (
 
 // Opening measures the time from a prompt to its answer, when the prompt is
 // sent the moment that Pi has opened a conversation of that many entries, compacted by the extension.
-func Opening(t scope.T, entries, rounds int, progress func(round int)) Row {
-	var homes [contenders]*pi.Home
-	for c := range contenders {
-		homes[c] = c.home(t)
-		launch(homes[c]) // fills the compile caches
-	}
-	text := longConversation(t, homes[plain], entries, true)
-	var answered samples
-	for round := range rounds {
-		inTurn(round, func(c contender) { answered[c] = append(answered[c], firstAnswer(homes[c], text)) })
-		progress(round + 1)
-	}
-	return answered.row(fmt.Sprintf("First answer, %d entries", entries))
+func Opening(t scope.T, contenders []Contender, entries, rounds int, progress func(round int)) Row {
+	homes := warmHomes(t, contenders)
+	text := longConversation(t, homes[0], entries, true)
+	times := takeTurns(len(homes), rounds, progress, func(c int) []time.Duration { return []time.Duration{firstAnswer(homes[c], text)} })
+	return medians(fmt.Sprintf("First answer, %d entries", entries), times)
 }
 
 func firstAnswer(home *pi.Home, conversation string) time.Duration {

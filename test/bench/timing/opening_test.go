@@ -6,11 +6,13 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/assert"
+
+	"pi-compact-ahead/test/pi"
 )
 
 func TestAVeryLongConversationKeepsTheTaskOfARunThatSpansItsCompactions(t *testing.T) {
 	t.Parallel()
-	home := ours.home(t)
+	home := Contender{Checkout: pi.Root(t)}.home(t, usualWindow, nil)
 	f := file{t: t, server: home.Options.Provider, time: time.Now().Add(-24 * time.Hour)}
 	f.write(object{"type": "session", "version": 3, "id": "long", "cwd": os.TempDir()})
 	for f.entries < 5100 {

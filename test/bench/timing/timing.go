@@ -4,7 +4,7 @@
 // them alike. The provider answers at once, so every millisecond is Pi's.
 //
 // Pi runs in RPC mode with warm compile caches, and each figure is the median of
-// 15 rounds, or of 5 for a first answer in a long conversation. An empty
+// 15 rounds, or of 5 for the slow measures. An empty
 // extension shows the price of loading any extension.
 //
 //   - Start-up: from starting the process to Pi's answer to a first command.
@@ -16,10 +16,14 @@
 //     compaction, and stays below the threshold.
 //   - First answer: from a prompt to the end of its run. It is sent the moment that
 //     Pi has opened a conversation of that many entries, compacted by the extension.
+//   - A masked prompt: from sending it to the arrival of its request, with a context hook
+//     that masks a word in each line. The hook runs in plain Pi too.
+//   - File: the conversation's size after 30 prompts, with a hook that adds 5K tokens to each.
 package timing
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -28,70 +32,70 @@ import (
 	"pi-compact-ahead/test/scope"
 )
 
-// Row is one measure, as a median for each contender.
+const usualWindow = 200_000
+
+// Contender is Pi with the extension in a checkout, or without one.
+type Contender struct {
+	Name, Checkout string
+	// Empty loads an extension that does nothing.
+	Empty bool
+}
+
+// Row is one measure, with a value for each contender.
 type Row struct {
-	Name string
-	// Empty is Pi with an extension that does nothing: the price of loading any.
-	Plain, Empty, Ours time.Duration
+	Name, Unit string
+	Values     []float64
 }
 
-type contender int
-
-const (
-	plain contender = iota
-	empty
-	ours
-	contenders
-)
-
-type samples [contenders][]time.Duration
-
-func (s *samples) row(name string) Row {
-	return Row{Name: name, Plain: median(s[plain]), Empty: median(s[empty]), Ours: median(s[ours])}
+func medians(name string, times [][]time.Duration) Row {
+	row := Row{Name: name, Unit: "ms"}
+	for _, durations := range times {
+		row.Values = append(row.Values, slices.Sorted(slices.Values(durations))[len(durations)/2].Seconds()*1000)
+	}
+	return row
 }
 
-func median(durations []time.Duration) time.Duration {
-	return slices.Sorted(slices.Values(durations))[len(durations)/2]
+// takeTurns calls measure for each contender in each round, beginning with another each time.
+func takeTurns(contenders, rounds int, progress func(round int), measure func(contender int) []time.Duration) [][]time.Duration {
+	times := make([][]time.Duration, contenders)
+	for round := range rounds {
+		for i := range contenders {
+			c := (i + round) % contenders
+			times[c] = append(times[c], measure(c)...)
+		}
+		progress(round + 1)
+	}
+	return times
 }
 
-// inTurn calls measure for each contender, beginning with another each round.
-func inTurn(round int, measure func(contender)) {
-	for i := range contenders {
-		measure((i + contender(round)) % contenders)
+func (c Contender) home(t scope.T, window int, extensions map[string]string) *pi.Home {
+	if c.Empty {
+		extensions = maps.Collect(maps.All(extensions))
+		extensions["empty.ts"] = "export default function (): void {}"
 	}
+	server := provider.Start(t, provider.Config{Models: []provider.Model{{Window: window}}})
+	return pi.NewHome(t, pi.Options{Provider: server, NoControls: true, Extension: c.Checkout, Extensions: extensions})
 }
 
-func (c contender) home(t scope.T) *pi.Home {
-	options := pi.Options{
-		Provider:   provider.Start(t, provider.Config{Models: []provider.Model{{Window: 200_000}}}),
-		NoControls: true,
+// warmHomes has a home for each contender, with its compile caches filled.
+func warmHomes(t scope.T, contenders []Contender) (homes []*pi.Home) {
+	for _, c := range contenders {
+		homes = append(homes, c.home(t, usualWindow, nil))
+		launch(homes[len(homes)-1])
 	}
-	if c == empty {
-		options.Extensions = map[string]string{"empty.ts": "export default function (): void {}"}
-	}
-	if c == ours {
-		options.Extension = pi.Root(t)
-	}
-	return pi.NewHome(t, options)
+	return homes
 }
 
 // StartUp measures the time from starting Pi until it answers a command, and
 // until it has also answered a prompt sent at that moment.
-func StartUp(t scope.T, rounds int, progress func(round int)) []Row {
-	var homes [contenders]*pi.Home
-	for c := range contenders {
-		homes[c] = c.home(t)
-		launch(homes[c]) // fills the compile caches
-	}
-	var ready, answered samples
-	for round := range rounds {
-		inTurn(round, func(c contender) {
-			untilReady, untilAnswered := launch(homes[c])
-			ready[c], answered[c] = append(ready[c], untilReady), append(answered[c], untilAnswered)
-		})
-		progress(round + 1)
-	}
-	return []Row{ready.row("Start-up"), answered.row("Start-up and a first answer")}
+func StartUp(t scope.T, contenders []Contender, rounds int, progress func(round int)) []Row {
+	homes, answered := warmHomes(t, contenders), make([][]time.Duration, len(contenders))
+	ready := takeTurns(len(homes), rounds, progress, func(c int) []time.Duration {
+		untilReady, untilAnswered := launch(homes[c])
+		answered[c] = append(answered[c], untilAnswered)
+		return []time.Duration{untilReady}
+	})
+	return []Row{medians("Start-up", ready), medians("Start-up and a first answer", answered)}
 }
 
 func launch(home *pi.Home) (untilReady, untilAnswered time.Duration) {
@@ -106,34 +110,29 @@ func launch(home *pi.Home) (untilReady, untilAnswered time.Duration) {
 
 // BetweenTurns measures the time from a reply to the next request, in a
 // conversation that opens with that many entries and is below the threshold.
-func BetweenTurns(t scope.T, entries, rounds int, progress func(round int)) Row {
-	var agents [contenders]*pi.Pi
-	for c := range contenders {
-		home := c.home(t)
+func BetweenTurns(t scope.T, contenders []Contender, entries, rounds int, progress func(round int)) Row {
+	var agents []*pi.Pi
+	for _, c := range contenders {
+		home := c.home(t, usualWindow, nil)
 		home.WriteProjectFile("long.jsonl", longConversation(t, home, entries, false))
-		agents[c] = home.Start("--session", "long.jsonl")
-		if opened := len(agents[c].Entries()); opened < entries {
+		agent := home.Start("--session", "long.jsonl")
+		defer agent.Close()
+		if opened := len(agent.Entries()); opened < entries {
 			t.Fatalf("Pi opened %d of %d entries", opened, entries)
 		}
-		gaps(agents[c], "warm")
+		gaps(agent)
+		agents = append(agents, agent)
 	}
-	var between samples
-	for round := range rounds {
-		inTurn(round, func(c contender) { between[c] = append(between[c], gaps(agents[c], fmt.Sprint(round))...) })
-		progress(round + 1)
-	}
-	for _, agent := range agents {
-		agent.Close()
-	}
-	return between.row(fmt.Sprintf("Between turns, %d entries", entries))
+	times := takeTurns(len(agents), rounds, progress, func(c int) []time.Duration { return gaps(agents[c]) })
+	return medians(fmt.Sprintf("Between turns, %d entries", entries), times)
 }
 
 // gaps runs a short task and returns the pauses between its requests.
-func gaps(agent *pi.Pi, name string) []time.Duration {
+func gaps(agent *pi.Pi) []time.Duration {
 	const reads, tokens = 6, 50
 	server := agent.Home.Options.Provider
 	before := len(server.Log().Agent())
-	agent.Prompt(provider.Task(name, reads, tokens))
+	agent.Prompt(provider.Task(fmt.Sprint("t", before), reads, tokens))
 	requests := server.Log().Agent()[before:]
 	var pauses []time.Duration
 	for i := 1; i < len(requests); i++ {
