@@ -65,6 +65,8 @@ func (m *Machine) tellOwner(in protocol.Input) (asked plan.Command, reply view.R
 		return m.obey(event.Args)
 	case protocol.Edited:
 		reply = view.EditTaken(event.Text)
+	case protocol.Forgot:
+		reply = view.Forgot(event)
 	case protocol.Completing:
 		m.out.Add(protocol.Suggest{Items: command.Complete(event.Prefix, m.branch.Pins, event.Models)})
 	case protocol.TimerFired:
@@ -126,6 +128,9 @@ func (m *Machine) obey(args string) (asked plan.Command, reply view.Reply) {
 		return asked, view.Unpinned(m.record.Unpin(c.Number, m.config.Setup().Settings.HasRecord()))
 	case command.Settings:
 		m.editor.Begin(config.Request(c))
+		return asked, nil
+	case command.Forget:
+		m.out.Add(protocol.Forget(c))
 		return asked, nil
 	case command.Pins:
 		return asked, view.Pins

@@ -47,6 +47,9 @@ func thresholdTokens(size uint32) uint64 { return call(wire.ThresholdTokens, siz
 //go:wasmexport check_config
 func checkConfig(size uint32) uint64 { return call(wire.CheckConfig, size) }
 
+//go:wasmexport hide
+func hide(size uint32) uint64 { return call(wire.Hide, size) }
+
 //go:wasmexport begin_record
 func beginRecord(size uint32) uint64 { return call(wire.BeginRecord, size) }
 

@@ -1,21 +1,21 @@
 // Carries out one machine's actions.
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { Offer } from "../module/module.ts";
 import { apart } from "../module/module.ts";
 import type { Action, Event, RecordSpec, Release } from "../module/protocol.ts";
 import { RECALL_TOOL, TELL_TYPE } from "../module/protocol.ts";
 import type { Outcome, Send } from "../module/send.ts";
 import type { AutocompactHost } from "../pi/coordination.ts";
 import { survey } from "../pi/coordination.ts";
-import { messagesIn } from "../pi/normalize.ts";
-import { STORED_TYPE } from "../pi/outline.ts";
+import { Quoter } from "../pi/hidden/quoter.ts";
 import { offerRecordParts } from "../pi/parts.ts";
 import { findModel, rereadSetup } from "../pi/setup.ts";
+import { STORED_TYPE } from "../pi/transcript.ts";
 import { quietDelivery } from "../pi/versions.ts";
 import type { Reading } from "./conversations.ts";
+import { forgetText } from "./forget.ts";
 import { SettingsMenu } from "./menu.ts";
 import { RequestShape } from "./request.ts";
-import { edit, overlayOf, summaryText } from "./revision.ts";
+import { edit } from "./revision.ts";
 import { Summarizer } from "./summary/summarizer.ts";
 import { ThinkingGuard } from "./thinking.ts";
 import { watchTurns } from "./turns.ts";
@@ -58,11 +58,17 @@ export class Performer {
   /** Returns the answer that the action is owed, if it is known at once. */
   perform({ type, body }: Action, ctx: ExtensionContext, outcome: Outcome): Event | undefined {
     const pi = this.#pi;
+    const quoter = () => new Quoter(ctx.sessionManager);
     switch (type) {
       case "survey":
         return this.summarizer.survey(ctx, body, survey(pi, ctx.sessionManager.getBranch(), this.#host), this.#send);
       case "summarize":
-        return void this.summarizer.start(ctx, body, (result) => void this.#send({ type: "summarized", body: result }));
+        return void this.summarizer.start(
+          ctx,
+          body,
+          this.request.record,
+          (result) => void this.#send({ type: "summarized", body: result }),
+        );
       case "cancel":
         return void this.summarizer.cancel(body.id);
       case "persist":
@@ -76,7 +82,7 @@ export class Performer {
         return void this.window.lower(ctx, body.to);
       case "commit":
         outcome.commit = body;
-        body.compaction.summary = summaryText(ctx, body.compaction.summary, body.compaction.base);
+        body.compaction.summary = quoter().summary(body.compaction.summary, body.compaction.base);
         return;
       case "compact":
         // Pi refuses prompts while it compacts, unless the settled run is held open meanwhile.
@@ -85,30 +91,28 @@ export class Performer {
         ).then((error) => this.#send({ type: "compactReturned", body: { id: body.id, error } }));
         return;
       case "release":
+        if (body.compaction) body.compaction.summary = quoter().summary(body.compaction.summary);
         return void this.#release?.(body);
       case "buildRecord": {
-        this.request.record = undefined;
+        this.request.record = "";
         const { text, stats, coordination } = this.#buildRecord(ctx, body.spec);
         this.request.record = text;
         return { type: "recordBuilt", body: { id: body.id, stats, coordination } };
       }
       case "tell":
-        return void pi.sendMessage({ customType: TELL_TYPE, content: body.text, display: false }, quietDelivery(ctx));
+        return void pi.sendMessage(
+          { customType: TELL_TYPE, content: quoter().text(body.text), display: false },
+          quietDelivery(ctx),
+        );
       case "dropRecord":
-        this.request.record = undefined;
+        this.request.record = "";
         return;
-      case "trim": {
-        const [marker, firstKept, omit] = [body.marker, body.firstKept, body.omit].map((id) => {
-          const entry = ctx.sessionManager.getEntry(id ?? "");
-          return entry && messagesIn(entry)[0];
-        });
-        const summary = body.summary
-          ? { role: "compactionSummary" as const, summary: body.summary, tokensBefore: 0, timestamp: 0 }
-          : marker;
-        this.request.trim = summary && firstKept && { summary, firstKept };
-        this.request.omit = omit;
+      case "trim":
+        this.request.trim = body;
         return;
-      }
+      case "forget":
+        this.request.forgotten = undefined;
+        return { type: "forgot", body: forgetText(pi, ctx, quoter(), body) };
       case "setTimer":
         clearTimeout(this.#timer);
         if (body.afterMs > 0)
@@ -130,10 +134,10 @@ export class Performer {
       case "showProgress":
         return void this.#reading?.show?.(body.text);
       case "overlay":
-        this.request.overlay = overlayOf(ctx, body);
+        this.request.overlay = body;
         return;
       case "edit":
-        outcome.wait = edit(ctx, body).then((edited) => this.#send({ type: "edited", body: edited }));
+        outcome.wait = edit(ctx, body, quoter()).then((edited) => this.#send({ type: "edited", body: edited }));
         return;
       case "guardThinking":
         this.thinking.orders = body;
@@ -159,7 +163,7 @@ export class Performer {
         const record = body.record
           ? this.#buildRecord(ctx, body.record).text
           : body.recordInForce && this.request.record;
-        outcome.wait = page(ctx, body.title, summaryText(ctx, body.text, body.base) + (record || ""));
+        outcome.wait = page(ctx, body.title, quoter().summary(body.text, body.base) + (record || ""));
         return;
       }
       case "suggest":
@@ -187,13 +191,13 @@ export class Performer {
   }
 
   #buildRecord(ctx: ExtensionContext, spec: RecordSpec) {
-    const branch = ctx.sessionManager.getBranch();
-    const then = () => branch.slice(0, branch.findLastIndex(({ id }) => id === spec.asOf) + 1 || undefined);
+    const quoter = new Quoter(ctx.sessionManager);
+    const then = () => quoter.branch.slice(0, quoter.indexOf(spec.asOf) + 1 || undefined);
     const coordination = spec.survey ? survey(this.#pi, then(), this.#host) : spec.options.coordination;
-    const parts = (offer: Offer) => offerRecordParts(offer, branch, spec);
-    return {
-      ...apart((module) => module.read("begin_record", { ...spec.options, coordination }, parts)),
-      coordination,
-    };
+    const options = { ...spec.options, coordination, pins: spec.options.pins?.map((pin) => quoter.pin(pin)) };
+    const { text, stats } = apart((module) =>
+      module.read("begin_record", options, (offer) => offerRecordParts(offer, quoter, spec)),
+    );
+    return { text: quoter.text(text), stats, coordination };
   }
 }

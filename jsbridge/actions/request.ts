@@ -1,34 +1,48 @@
 // What we change in each request on its way to the model.
 import type { AgentMessage } from "@earendil-works/pi-agent-core";
+import type { Overlay, Trim } from "../module/protocol.ts";
+import type { Quoter } from "../pi/hidden/quoter.ts";
+import { hide } from "../pi/hidden/texts.ts";
+import { messagesIn } from "../pi/normalize.ts";
 import { DOOM_MARKER } from "../pi/outline.ts";
+import { overlaid } from "./revision.ts";
 
-/** A request holds copies of the messages, without their entries' ids. */
-const same = (a: AgentMessage, b: AgentMessage) => a.role === b.role && a.timestamp === b.timestamp;
 const isMarker = (m: AgentMessage) => m.role === "custom" && m.customType === DOOM_MARKER;
 
 export class RequestShape {
   /** Follows the compaction's summary. */
-  record: string | undefined;
+  record = "";
   /** Stands in for a compaction that Pi has yet to store. */
-  trim: { summary: AgentMessage; firstKept: AgentMessage } | undefined;
-  /** A marker that the compaction's summary repeats. */
-  omit: AgentMessage | undefined;
+  trim: Trim = {};
   /** The user's change to the compaction in force. */
-  overlay: ((messages: AgentMessage[]) => AgentMessage[]) | undefined;
+  overlay: Overlay = {};
+  /** Kept here, since finding them would read the whole conversation for each request. */
+  forgotten: string[] | undefined;
 
-  apply(request: AgentMessage[]): AgentMessage[] {
-    const { record, omit } = this;
-    const messages = this.overlay?.(request) ?? request;
-    const trimmed = omit ? messages.filter((m) => !(isMarker(m) && same(m, omit))) : this.#trimmed(messages);
-    if (!record) return trimmed;
-    return trimmed.map((m) => (m.role === "compactionSummary" ? { ...m, summary: m.summary + record } : m));
+  apply(request: AgentMessage[], quoter: () => Quoter): AgentMessage[] {
+    const changed = this.overlay.from ? overlaid(request, this.overlay, quoter()) : request;
+    const messages = this.trim.omit || this.trim.firstKept ? this.#trimmed(changed, quoter()) : changed;
+    return messages.map((m) => {
+      if (m.role !== "compactionSummary" || typeof m.summary !== "string") return m;
+      this.forgotten ??= quoter().forgotten;
+      const summary = hide(m.summary, [], this.forgotten) + this.record;
+      return summary === m.summary ? m : { ...m, summary };
+    });
   }
 
-  #trimmed(messages: AgentMessage[]): AgentMessage[] {
-    if (!this.trim) return messages;
-    const { summary, firstKept } = this.trim;
-    const cut = messages.findIndex((m) => same(m, firstKept));
-    if (cut < 0) return messages;
+  #trimmed(messages: AgentMessage[], quoter: Quoter): AgentMessage[] {
+    // A request holds copies of the messages, without their entries' ids.
+    const [marker = -1, cut = -1, omit] = [this.trim.marker, this.trim.firstKept, this.trim.omit].map((id) => {
+      const entry = quoter.branch[quoter.indexOf(id)];
+      const [stored] = entry ? messagesIn(entry) : [];
+      return messages.findIndex((m) => m.role === stored?.role && m.timestamp === stored.timestamp);
+    });
+    if (this.trim.omit) return messages.filter((m, i) => i !== omit || !isMarker(m));
+    const text = this.trim.summary && quoter.behindHooks(quoter.summary(this.trim.summary));
+    const summary = text
+      ? { role: "compactionSummary" as const, summary: text, tokensBefore: 0, timestamp: 0 }
+      : messages[marker];
+    if (!summary || cut < 0) return messages;
     return [
       ...messages.slice(0, cut).filter((m) => m.role === "system"),
       summary,

@@ -16,11 +16,12 @@ import type { Event, RecallAnswer, RecallRequest } from "../module/protocol.ts";
 import { ASKS_PI, FAILS_ALONE, RESTORES_WINDOW } from "../module/protocol.ts";
 import type { Outcome } from "../module/send.ts";
 import type { AutocompactHost } from "../pi/coordination.ts";
+import { Quoter } from "../pi/hidden/quoter.ts";
+import { noteFirstSending } from "../pi/hidden/sent.ts";
 import { BranchCursor } from "../pi/outline.ts";
 import { offerRecallParts } from "../pi/parts.ts";
-import { noteFirstSending } from "../pi/sent.ts";
 import { modelNames, readSetup } from "../pi/setup.ts";
-import { messageOf, whole } from "../pi/unchecked.ts";
+import { messageOf, quietly, whole } from "../pi/unchecked.ts";
 import { settingsOf } from "../pi/versions.ts";
 
 /** After this many faults in a conversation, Pi carries on without us. */
@@ -127,21 +128,20 @@ export class Bridge {
   }
 
   recall(request: RecallRequest, ctx: ExtensionContext): RecallAnswer {
-    const branch = ctx.sessionManager.getBranch();
+    const record = this.#link?.performer.request.record ?? "";
     return apart((module) =>
       module.read("begin_recall", request, (offer) =>
-        offerRecallParts(offer, branch, ctx.getSystemPrompt(), this.#link?.performer.request.record),
+        offerRecallParts(offer, new Quoter(ctx.sessionManager), ctx.getSystemPrompt(), record),
       ),
     );
   }
 
-  reshape(messages: AgentMessage[], ctx: ExtensionContext): AgentMessage[] {
-    noteFirstSending(this.#pi, ctx, messages);
-    return this.#link?.performer.request.apply(messages) ?? messages;
-  }
-
-  /** Comes after our other changes to a request, since those are what voids thinking. */
-  async guardThinking(given: AgentMessage[], sent: AgentMessage[], ctx: ExtensionContext): Promise<AgentMessage[]> {
+  async reshape(given: AgentMessage[], ctx: ExtensionContext): Promise<AgentMessage[]> {
+    // A mask in a pin must reach this request's record.
+    if (noteFirstSending(this.#pi, ctx.sessionManager, given))
+      await this.send({ type: "branchChanged", body: {} }, ctx);
+    const sent = this.#link?.performer.request.apply(given, () => new Quoter(ctx.sessionManager)) ?? given;
+    // Thinking comes last, since our other changes are what voids it.
     const body = this.#link?.performer.thinking.changesIn(given, sent);
     if (body) await this.send({ type: "requesting", body }, ctx);
     return this.#link?.performer.thinking.apply(sent, ctx.sessionManager) ?? sent;
@@ -266,14 +266,5 @@ export class Bridge {
     const link = this.#link;
     this.#link = undefined;
     quietly(() => link?.performer.stop(this.#ctx));
-  }
-}
-
-/** Pi's objects throw once their conversation is gone, and its estimate throws on a damaged message. Neither is our fault. */
-function quietly<T>(work: () => T): T | undefined {
-  try {
-    return work();
-  } catch {
-    return undefined;
   }
 }

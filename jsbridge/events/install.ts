@@ -23,7 +23,10 @@ export function install(pi: ExtensionAPI, host?: AutocompactHost): void {
   const configure = async (_event: unknown, ctx: ExtensionContext) => (await bridge()).configure(ctx);
 
   let starter: NodeJS.Timeout | undefined;
-  pi.on("session_start", (_event, ctx) => {
+  const forgotten = () => import("../pi/hidden/forgotten.ts");
+  pi.on("session_before_fork", async (_event, ctx) => (await forgotten()).beforeFork(ctx.sessionManager));
+  pi.on("session_start", async ({ reason }, ctx) => {
+    if (reason === "fork") (await forgotten()).afterFork(pi, ctx.sessionManager);
     const open = async () => ctx.isIdle() && tell(ctx, { type: "opened", body: {} });
     // If loading fails, so will the next handler, and Pi reports that.
     if (ctx.hasUI) starter = setTimeout(() => open().catch(() => {}), START_DELAY_MS).unref();
@@ -46,10 +49,7 @@ export function install(pi: ExtensionAPI, host?: AutocompactHost): void {
     const { warm } = await (await bridge()).send({ type: "warmingDue", body }, ctx);
     return warm === undefined ? undefined : { action: warm ? "warm" : "stop" };
   });
-  onRequest(pi, async (messages, ctx) => {
-    const loaded = await bridge();
-    return loaded.guardThinking(messages, loaded.reshape(messages, ctx), ctx);
-  });
+  onRequest(pi, async (messages, ctx) => (await bridge()).reshape(messages, ctx));
 
   pi.on("session_before_tree", async ({ preparation }, ctx) => {
     if (!preparation.userWantsSummary) return;

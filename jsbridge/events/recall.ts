@@ -1,11 +1,12 @@
 // The recall_history tool.
 import type { ImageContent } from "@earendil-works/pi-ai";
-import type { ExtensionAPI, SessionEntry } from "@earendil-works/pi-coding-agent";
+import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { Text, TruncatedText } from "@earendil-works/pi-tui";
 import { Type } from "typebox";
 import type { RecallImage } from "../module/protocol.ts";
 import { RECALL_DESCRIPTION, RECALL_TOOL } from "../module/protocol.ts";
-import { imagesOf, messagesOf } from "../pi/transcript.ts";
+import { Quoter } from "../pi/hidden/quoter.ts";
+import { imagesOf } from "../pi/transcript.ts";
 import { field, plain, text, whole } from "../pi/unchecked.ts";
 import type { Bridge } from "./bridge.ts";
 
@@ -26,7 +27,7 @@ export function registerRecall(pi: ExtensionAPI, bridge: () => Promise<Bridge>):
     annotations: { readOnlyHint: true },
     async execute(_call, { query, from, id, around, offset }, _signal, _onUpdate, ctx) {
       const answer = (await bridge()).recall({ query, from, id, around: whole(around), offset: whole(offset) }, ctx);
-      const images = (answer.images ?? []).flatMap((image) => imageAt(ctx.sessionManager.getBranch(), image) ?? []);
+      const images = (answer.images ?? []).flatMap((image) => imageAt(new Quoter(ctx.sessionManager), image) ?? []);
       return { content: [{ type: "text", text: answer.text }, ...images], details: { headline: answer.headline } };
     },
     renderCall({ query, from, id, around, offset }, theme) {
@@ -48,9 +49,9 @@ export function registerRecall(pi: ExtensionAPI, bridge: () => Promise<Bridge>):
   });
 }
 
-function imageAt(branch: SessionEntry[], { entry, index }: RecallImage): ImageContent | undefined {
-  const at = branch.findIndex(({ id }) => id === entry);
-  const image = Array.from(messagesOf(branch, at, at + 1)).flatMap(([, message]) => imagesOf(message))[index];
+function imageAt(quoter: Quoter, { entry, index }: RecallImage): ImageContent | undefined {
+  const at = quoter.indexOf(entry);
+  const image = quoter.messages(at, at + 1).flatMap(imagesOf)[index];
   // A provider refuses a request that holds an image without data.
   return image?.data && image.mimeType ? image : undefined;
 }

@@ -16,12 +16,13 @@ interface Readers {
   begin_recall: [P.RecallRequest, P.RecallAnswer];
 }
 
-export type Part = P.TranscriptPart & { text?: string };
+/** A text that is dear to get is a function, which is called only if the text is wanted. */
+export type Part = P.TranscriptPart & { text?: string | (() => string) };
 
 /** Says whether the part was wanted. */
 export type Offer = (part: Part) => boolean;
 
-type Call = "step" | keyof Calls | keyof Readers | "offer_part" | "open_part" | "write_part" | "finish";
+type Call = "step" | "hide" | keyof Calls | keyof Readers | "offer_part" | "open_part" | "write_part" | "finish";
 type Exports = Record<Call, (size: number) => bigint> & {
   memory: WebAssembly.Memory;
   _initialize(): void;
@@ -57,11 +58,11 @@ export function takeModule(): Module {
   return module;
 }
 
-/** Makes calls that need no machine, where a trap harms none. */
-export function apart<T>(work: (module: Module) => T): T {
+/** Makes calls that need no machine, where a trap harms none. Memory never shrinks, so an instance goes after `large` work. */
+export function apart<T>(work: (module: Module) => T, large = false): T {
   const module = takeModule();
   const result = work(module);
-  spare = module;
+  if (!large) spare = module;
   return result;
 }
 
@@ -114,7 +115,7 @@ export class Module {
       const want = wantOf(part);
       if (!want.part) return false;
       const lines = linesOf(part);
-      let rest = (want.text && part.text) || "";
+      let rest = (want.text && (typeof part.text === "function" ? part.text() : part.text)) || "";
       const short = rest.length <= SHORT_TEXT;
       this.#invoke("open_part", fill(short ? `${lines}\n${rest}` : lines).written);
       while (!short && rest) {

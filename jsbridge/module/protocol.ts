@@ -1,16 +1,20 @@
 // Generated from policy/protocol, which has the comments, by `go test ./wasm/wire -update`.
 
-export const VERSION = 2;
+export const VERSION = 3;
 export const MAX_CONFIG_BYTES = 1048576;
 export const TELL_TYPE = "auto-compact-pin";
+export const HIDDEN = "[hidden]";
+export const SEPARATOR = "\x00";
+export const LEAST_FORGOTTEN = 8;
 export const RECALL_TOOL = "recall_history";
 export const RECALL_DESCRIPTION = "Search earlier messages and full tool output that compaction removed from your context. query: words, a path (the file as it was) or a command (its output). from: user, assistant or a tool. id: read an entry, or user N; around: N neighbours too. offset skips results, or bytes of the entry.";
 export const ASKS_PI: Event["type"][] = ["commanded", "turnEnded", "settled"];
 export const RESTORES_WINDOW: Event["type"][] = ["configured", "piCompactionFailed", "turnStarted", "settled", "closing"];
-export const FAILS_ALONE: Record<string, string> = { configRead: "the change of settings", settingChosen: "the change of settings", commanded: "the command", completing: "completing the command", edited: "the command", warmingDue: "deciding whether to keep the cache warm", conversationRead: "working out the savings", readingEnded: "working out the savings", buildRecord: "keeping your messages verbatim", tell: "the command", offerRecall: "switching the recall tool", findModel: "looking up the summarizer", readConfig: "the change of settings", saveConfig: "the change of settings", showSettings: "the change of settings", edit: "the command", announce: "telling other extensions of a compaction", notify: "showing a message", setFooter: "showing a message", preview: "the command", showProgress: "working out the savings" };
+export const FAILS_ALONE: Record<string, string> = { configRead: "the change of settings", settingChosen: "the change of settings", commanded: "the command", completing: "completing the command", edited: "the command", forgot: "the command", warmingDue: "deciding whether to keep the cache warm", conversationRead: "working out the savings", readingEnded: "working out the savings", buildRecord: "keeping your messages verbatim", tell: "the command", offerRecall: "switching the recall tool", findModel: "looking up the summarizer", readConfig: "the change of settings", saveConfig: "the change of settings", showSettings: "the change of settings", edit: "the command", forget: "the command", announce: "telling other extensions of a compaction", notify: "showing a message", setFooter: "showing a message", preview: "the command", showProgress: "working out the savings" };
 
-export type EntryKind = "user" | "assistant" | "toolResult" | "system" | "message" | "compaction" | "edit" | "stored" | "doomMarker" | "warming" | "other";
+export type EntryKind = "user" | "assistant" | "toolResult" | "system" | "message" | "compaction" | "edit" | "stored" | "doomMarker" | "warming" | "hidden" | "other";
 export type Reason = "manual" | "threshold" | "overflow";
+export type HideRule = "unsent" | "unheard" | "keys";
 export type Level = "info" | "warning" | "error";
 export type ConfigFormat = "own" | "doompi";
 export type TranscriptKind = "user" | "skill" | "answered" | "image" | "assistant" | "thinking" | "toolCall" | "argument" | "toolResult" | "other";
@@ -42,6 +46,7 @@ export type PiCompactionFailed = { aborted: boolean; escaped?: boolean };
 export type Commanded = { args: string };
 export type Completing = { prefix: string; models?: string[] };
 export type Edited = { target: string; original: string; text?: string };
+export type Forgot = { user?: number; found: boolean; tooShort?: boolean; inContext: number };
 export type Prompted = { tokens: number; startsRun?: boolean };
 export type Requesting = { changes: string; beforeLastReply: string };
 export type Billed = { at: number; input?: number; output?: number; cacheRead?: number; cacheWrite?: number };
@@ -67,6 +72,7 @@ export type Event =
   | { type: "commanded"; body: Commanded }
   | { type: "completing"; body: Completing }
   | { type: "edited"; body: Edited }
+  | { type: "forgot"; body: Forgot }
   | { type: "opened"; body: Record<string, never> }
   | { type: "prompted"; body: Prompted }
   | { type: "turnStarted"; body: Record<string, never> }
@@ -103,6 +109,7 @@ export type Release = { compaction?: Compaction; cancel?: boolean };
 export type Trim = { summary?: string; marker?: string; firstKept?: string; omit?: string };
 export type Overlay = { summary?: string; base?: string; from?: string; until?: string };
 export type Edit = { title: string; text?: string; base?: string; target: string; prepared?: boolean };
+export type Forget = { text?: string; user?: number };
 export type GuardThinking = { on: boolean; dropBefore?: string };
 export type Announce = { entryId: string; firstKeptEntryId: string; by: string; tokensBefore: number; tokensAfter: number };
 export type Suggest = { items: Suggestion[] };
@@ -134,6 +141,7 @@ export type Action =
   | { type: "trim"; body: Trim }
   | { type: "overlay"; body: Overlay }
   | { type: "edit"; body: Edit }
+  | { type: "forget"; body: Forget }
   | { type: "guardThinking"; body: GuardThinking }
   | { type: "announce"; body: Announce }
   | { type: "suggest"; body: Suggest }
@@ -155,3 +163,4 @@ export type RecallImage = { entry: string; index: number };
 export type RecallAnswer = { text: string; images?: RecallImage[]; headline: string };
 export type TranscriptPart = { entry: string; kind: TranscriptKind; name?: string; key?: string; call?: string; at?: number; failed?: boolean; nested?: boolean; json?: boolean; live?: boolean };
 export type TranscriptWant = { part?: boolean; text?: boolean; varies?: boolean };
+export type HiddenVerdict = { leftOut?: boolean; spans?: number[] };

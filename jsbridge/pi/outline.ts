@@ -3,11 +3,12 @@ import type { AssistantMessage } from "@earendil-works/pi-ai";
 import type { ExtensionContext, SessionEntry } from "@earendil-works/pi-coding-agent";
 import { calculateContextTokens, estimateTokens } from "@earendil-works/pi-coding-agent";
 import type { Billed, Entry, Input } from "../module/protocol.ts";
+import { TELL_TYPE } from "../module/protocol.ts";
+import { noteIn } from "./hidden/sent.ts";
 import { messagesIn, normalize } from "./normalize.ts";
-import { entriesSince, textOf, wallClock } from "./transcript.ts";
+import { entriesSince, STORED_TYPE, textOf, wallClock } from "./transcript.ts";
 import { field, finite, text, whole } from "./unchecked.ts";
 
-export const STORED_TYPE = "auto-compact";
 export const DOOM_MARKER = "doom-autocompact-context";
 
 /** Remembers how much of the branch a machine has been sent. */
@@ -25,8 +26,13 @@ export class BranchCursor {
 
 export function outline(entry: SessionEntry, session: Pick<ExtensionContext["sessionManager"], "getEntry">): Entry {
   const { id } = entry;
-  if (entry.type === "custom" && entry.customType === STORED_TYPE) {
-    return { id, kind: "stored", at: wallClock(entry.timestamp), data: entry.data };
+  if (entry.type === "custom") {
+    const note = noteIn(entry);
+    const masksPin = field(session.getEntry(text(field(note, "entry")) ?? ""), "customType") === TELL_TYPE;
+    if (masksPin || field(note, "forgotten")) return { id, kind: "hidden" };
+    if (entry.customType === STORED_TYPE)
+      return { id, kind: "stored", at: wallClock(entry.timestamp), data: entry.data };
+    return { id, kind: "other" };
   }
   if (entry.type === "context_edit") {
     const target = session.getEntry(entry.targetId);

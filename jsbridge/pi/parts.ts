@@ -6,45 +6,51 @@ import type { SessionEntry } from "@earendil-works/pi-coding-agent";
 import { convertToLlm, getLatestCompactionEntry, parseSkillBlock } from "@earendil-works/pi-coding-agent";
 import type { Offer, Part } from "../module/module.ts";
 import type { RecordSpec } from "../module/protocol.ts";
-import { asSent, rewritesIn } from "./sent.ts";
+import type { Quoter } from "./hidden/quoter.ts";
+import type { Fates } from "./hidden/sent.ts";
+import { fatesIn } from "./hidden/sent.ts";
+import { joinedText } from "./hidden/texts.ts";
 import { textOf, wallClock } from "./transcript.ts";
 import { text } from "./unchecked.ts";
 
 /** What a compaction removed, with every edit since, and then what it kept, as it was at that time. */
-export function offerRecordParts(offer: Offer, branch: SessionEntry[], { asOf, firstKept }: RecordSpec): void {
-  const end = branch.findLastIndex(({ id }) => id === asOf) + 1 || branch.length;
-  const found = branch.findLastIndex(({ id }, i) => i < end && id === firstKept);
-  const cut = found < 0 ? end : found;
-  const kept = branch.slice(cut, end);
-  const [parts, rewrites] = [new Parts(offer), rewritesIn(branch)];
-  parts.of(branch.slice(0, cut), rewrites, false);
-  parts.of(kept, rewritesIn(kept), true);
+export function offerRecordParts(offer: Offer, quoter: Quoter, { asOf, firstKept }: RecordSpec): void {
+  const { branch } = quoter;
+  const end = quoter.indexOf(asOf) + 1 || branch.length;
+  const found = quoter.indexOf(firstKept);
+  const cut = found < 0 ? end : Math.min(found, end);
+  const [parts, kept] = [new Parts(offer, quoter), branch.slice(cut, end)];
+  parts.of(branch.slice(0, cut), false);
+  parts.of(kept, true, fatesIn(kept));
 }
 
 /** All that has left the context, and then all that is in it. `alsoSent` is what requests hold beside the branch. */
-export function offerRecallParts(offer: Offer, branch: SessionEntry[], ...alsoSent: (string | undefined)[]): void {
+export function offerRecallParts(offer: Offer, quoter: Quoter, ...alsoSent: string[]): void {
+  const { branch } = quoter;
   const compaction = getLatestCompactionEntry(branch);
   const cut = compaction ? branch.findIndex(({ id }) => id === compaction.firstKeptEntryId || id === compaction.id) : 0;
-  const [parts, rewrites] = [new Parts(offer), rewritesIn(branch)];
-  parts.of(branch.slice(0, cut), rewrites, false);
-  parts.of(branch.slice(cut), rewrites, true);
-  for (const sent of [compaction?.summary, ...alsoSent])
-    offer({ entry: "", kind: "other", live: true, text: text(sent) });
+  const parts = new Parts(offer, quoter);
+  parts.of(branch.slice(0, cut), false);
+  parts.of(branch.slice(cut), true);
+  for (const sent of [quoter.summary(undefined, compaction?.id), ...alsoSent])
+    offer({ entry: "", kind: "other", live: true, text: sent });
 }
 
 class Parts {
   readonly #offer: Offer;
+  readonly #quoter: Quoter;
   /** The reply that the next user message follows, and whose calls the next results answer. */
   #reply: Extract<AgentMessage, { role: "assistant" }> | undefined;
 
-  constructor(offer: Offer) {
+  constructor(offer: Offer, quoter: Quoter) {
     this.#offer = offer;
+    this.#quoter = quoter;
   }
 
-  of(entries: SessionEntry[], rewrites: ReturnType<typeof rewritesIn>, live: boolean): void {
+  of(entries: SessionEntry[], live: boolean, fates?: Fates): void {
     for (const entry of entries) {
-      if (entry.type === "compaction") continue;
-      for (const message of asSent(entry, rewrites)) this.#message(entry.id, message, live);
+      const message = entry.type !== "compaction" && this.#quoter.message(entry, fates);
+      if (message) this.#message(entry.id, message, live);
     }
   }
 
@@ -52,8 +58,6 @@ class Parts {
     const offer = this.#offer;
     const at = wallClock(message.timestamp);
     switch (message.role) {
-      case "system":
-        return;
       case "user": {
         const said = textOf(message.content);
         const skill = parseSkillBlock(said);
@@ -88,18 +92,20 @@ class Parts {
         const key = asked?.type === "toolCall" ? text(asked.arguments.path) : undefined;
         offer({ entry, at, live, kind: "toolResult", name, key, call, failed, text: textOf(message.content) });
         this.#images(entry, at, live, message);
-        for (const inner of nestedCalls?.calls ?? []) {
-          const failed = inner.status !== "ok";
-          this.#call(inner, {
+        if (!nestedCalls) return;
+        const script = asked && this.#reply && { ...this.#reply, content: [asked] };
+        const heard = `${joinedText(script)}\n${joinedText(message)}`;
+        for (const inner of nestedCalls.calls) {
+          const part = {
             entry,
             at,
             live,
-            kind: "toolCall",
             name: inner.name,
             call: inner.id,
             nested: true,
-            failed,
-          });
+            failed: inner.status !== "ok",
+          };
+          this.#call(inner, { ...part, kind: "toolCall" }, (value) => () => this.#quoter.nested(value, heard));
         }
         return;
       }
@@ -121,14 +127,18 @@ class Parts {
     }
   }
 
-  #call({ arguments: values }: Partial<Pick<ToolCall, "arguments">>, call: Part): void {
+  #call(
+    { arguments: values }: Partial<Pick<ToolCall, "arguments">>,
+    call: Part,
+    quote = (value: string): Part["text"] => value,
+  ): void {
     if (!this.#offer(call)) return;
     const add = (key: string, value: unknown): void => {
       const members = value && typeof value === "object" ? Object.entries(value) : [];
       for (const [member, inner] of members) add(`${key}.${member}`, inner);
       if (members.length > 0) return;
       const json = typeof value !== "string";
-      this.#offer({ ...call, kind: "argument", key, json, text: json ? JSON.stringify(value) : value });
+      this.#offer({ ...call, kind: "argument", key, json, text: quote(json ? JSON.stringify(value) : value) });
     };
     for (const [key, value] of Object.entries(values ?? {})) add(key, value);
   }

@@ -1,13 +1,13 @@
-// A branch's messages for the summarizer and for an undo, and what is in them.
+// Ways into a conversation's entries, and what is in their messages.
 import type { AgentMessage } from "@earendil-works/pi-agent-core";
 import type { ImageContent } from "@earendil-works/pi-ai";
 import type { ContextEditEntry, ExtensionContext, SessionEntry } from "@earendil-works/pi-coding-agent";
-import { asSent, rewritesIn } from "./sent.ts";
 import { whole } from "./unchecked.ts";
 
 type Content = NonNullable<ContextEditEntry["replacement"]>["content"];
 export type Session = ExtensionContext["sessionManager"];
-export type Said = [entry: string, message: AgentMessage];
+
+export const STORED_TYPE = "auto-compact";
 
 /** The branch after its newest entry that matches, or all of it. Unlike `getBranch`, it reads no further back. */
 export function entriesSince(session: Session, matches: (entry: SessionEntry) => boolean): SessionEntry[] {
@@ -41,15 +41,4 @@ export function wallClock(timestamp: string | number): number {
   const quarter = Math.floor(time / QUARTER_HOUR);
   if (quarter !== zone.quarter) Object.assign(zone, { quarter, offset: new Date(time).getTimezoneOffset() * 60_000 });
   return whole(time - zone.offset);
-}
-
-/** The messages of branch[from:to] as the model was first sent them. Pi's own projection stops at the last compaction. */
-export function* messagesOf(branch: SessionEntry[], from: number, to: number): Generator<Said> {
-  const rewrites = rewritesIn(branch);
-  for (const entry of branch.slice(from, to)) {
-    if (entry.type === "compaction") continue;
-    for (const message of asSent(entry, rewrites)) {
-      if (message.role !== "system") yield [entry.id, message];
-    }
-  }
 }

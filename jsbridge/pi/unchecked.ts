@@ -14,3 +14,12 @@ export const messageOf = (error: unknown): string => (error instanceof Error ? e
 
 /** Conversation text must not drive the terminal. */
 export const plain = (text: string): string => stripVTControlCharacters(text).replace(/[^\P{Cc}\n\t]/gu, "");
+
+/** For a failure that is not ours: Pi's objects throw once their conversation is gone, and its estimate on a damaged message. */
+export function quietly<T>(work: () => T): T | undefined {
+  try {
+    return work();
+  } catch {
+    return undefined;
+  }
+}

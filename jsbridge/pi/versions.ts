@@ -65,3 +65,6 @@ export const unsubscribeIfPossible = (unsubscribe: (() => void) | undefined): vo
 /** Before 0.87 a run does not see a message that is added during it, and the next run's request would not extend the last. */
 export const quietDelivery = (ctx: ExtensionContext) =>
   hasDrafts || ctx.isIdle() ? { triggerTurn: false } : { deliverAs: "nextTurn" as const };
+
+/** 0.85 does not store the system prompt in the conversation. */
+export const unstoredPrompt = (ctx: ExtensionContext): string => (hasDrafts ? "" : ctx.getSystemPrompt());

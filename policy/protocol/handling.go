@@ -27,7 +27,7 @@ func RestoresWindow(event Event) bool {
 // When one fails, the host says so and goes on. It neither tries again nor counts it as a reason to give up.
 func FailsAlone(eventOrAction any) string {
 	switch eventOrAction.(type) {
-	case Commanded, Edited, Edit, Preview, Tell:
+	case Commanded, Edited, Edit, Preview, Tell, Forget, Forgot:
 		return "the command"
 	case Completing:
 		return "completing the command"

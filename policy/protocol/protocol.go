@@ -9,7 +9,7 @@ import (
 )
 
 // Version changes whenever a loader and a module would misread each other.
-const Version = 2
+const Version = 3
 
 // Input is one event, with what the host saw at that moment.
 type Input struct {
@@ -40,7 +40,9 @@ const (
 	EntryStored     EntryKind = "stored"     // one of our hidden entries
 	EntryDoomMarker EntryKind = "doomMarker" // a summary that doompi-autocompact has added as a message
 	EntryWarming    EntryKind = "warming"    // a request with which Pi kept the cache warm
-	EntryOther      EntryKind = "other"      // adds nothing to the context
+	// EntryHidden hides text that a record may hold: the user has had it forgotten, or a hook has masked it in a pin.
+	EntryHidden EntryKind = "hidden"
+	EntryOther  EntryKind = "other" // adds nothing to the context
 )
 
 // Entry outlines a session entry. It holds no conversation text.

@@ -30,6 +30,7 @@ const (
 	Step            Export = "step"             // protocol.Input → actions
 	ThresholdTokens Export = "threshold_tokens" // ThresholdRequest → number
 	CheckConfig     Export = "check_config"     // protocol.ConfigFile → protocol.Refusal, if it is refused
+	Hide            Export = "hide"             // raw: see HideRequest → a hidden.Verdict for each subject
 	BeginRecord     Export = "begin_record"     // protocol.RecordOptions
 	BeginRecall     Export = "begin_recall"     // recall.Request
 	OfferPart       Export = "offer_part"       // raw: see part.go → transcript.Want
@@ -90,6 +91,8 @@ func (m *Module) call(export Export, request []byte) (any, error) {
 		return answer(request, thresholdTokens)
 	case CheckConfig:
 		return answer(request, func(file protocol.ConfigFile) (any, error) { return config.Check(file), nil })
+	case Hide:
+		return hide(request)
 	case BeginRecord:
 		return answer(request, func(options protocol.RecordOptions) (any, error) {
 			builder := record.New(options)

@@ -14,6 +14,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"pi-compact-ahead/policy/config"
+	"pi-compact-ahead/policy/memory/hidden"
 	"pi-compact-ahead/policy/memory/recall"
 	"pi-compact-ahead/policy/memory/record"
 	"pi-compact-ahead/policy/protocol"
@@ -38,9 +39,10 @@ func TestTypeScriptAgreesWithGo(t *testing.T) {
 var enums = [][]any{
 	{
 		protocol.EntryUser, protocol.EntryAssistant, protocol.EntryToolResult, protocol.EntrySystem, protocol.EntryMessage,
-		protocol.EntryCompaction, protocol.EntryEdit, protocol.EntryStored, protocol.EntryDoomMarker, protocol.EntryWarming, protocol.EntryOther,
+		protocol.EntryCompaction, protocol.EntryEdit, protocol.EntryStored, protocol.EntryDoomMarker, protocol.EntryWarming, protocol.EntryHidden, protocol.EntryOther,
 	},
 	{protocol.ReasonManual, protocol.ReasonThreshold, protocol.ReasonOverflow},
+	{wire.Unsent, wire.Unheard, wire.Keys},
 	{protocol.Info, protocol.Warning, protocol.Error},
 	{protocol.OwnConfig, protocol.DoomPiConfig},
 	{
@@ -60,6 +62,9 @@ func typeScript() string {
 	fmt.Fprintf(&g.out, "export const VERSION = %d;\n", protocol.Version)
 	fmt.Fprintf(&g.out, "export const MAX_CONFIG_BYTES = %d;\n", config.MaxFileBytes)
 	fmt.Fprintf(&g.out, "export const TELL_TYPE = %q;\n", protocol.TellType)
+	fmt.Fprintf(&g.out, "export const HIDDEN = %q;\n", hidden.Mark)
+	fmt.Fprintf(&g.out, "export const SEPARATOR = %q;\n", hidden.Separator)
+	fmt.Fprintf(&g.out, "export const LEAST_FORGOTTEN = %d;\n", protocol.LeastForgotten)
 	fmt.Fprintf(&g.out, "export const RECALL_TOOL = %q;\n", recall.ToolName)
 	fmt.Fprintf(&g.out, "export const RECALL_DESCRIPTION = %q;\n", recall.Description)
 	g.events("ASKS_PI", protocol.AsksPi)
@@ -77,7 +82,7 @@ func typeScript() string {
 	union(g, protocol.Actions)
 	for _, root := range []any{
 		protocol.Input{}, wire.ThresholdRequest{}, record.Record{}, recall.Request{}, recall.Answer{},
-		transcript.Part{}, transcript.Want{},
+		transcript.Part{}, transcript.Want{}, hidden.Verdict{},
 	} {
 		g.name(reflect.TypeOf(root))
 	}

@@ -21,12 +21,12 @@ import type {
   Usage,
 } from "../../module/protocol.ts";
 import { TELL_TYPE } from "../../module/protocol.ts";
+import { Quoter, withoutKeys } from "../../pi/hidden/quoter.ts";
 import { byTokenKind } from "../../pi/prices.ts";
 import { resending, visionHeader } from "../../pi/resend.ts";
-import { messagesOf, textOf } from "../../pi/transcript.ts";
-import { field, finite, messageOf, whole } from "../../pi/unchecked.ts";
-import { bill, SUMMARY_RESERVE, settingsOf, streamOf } from "../../pi/versions.ts";
-import { summaryText } from "../revision.ts";
+import { textOf } from "../../pi/transcript.ts";
+import { field, finite, messageOf, quietly, whole } from "../../pi/unchecked.ts";
+import { bill, SUMMARY_RESERVE, settingsOf, streamOf, unstoredPrompt } from "../../pi/versions.ts";
 import { LastRequest } from "./last-request.ts";
 import { route } from "./route.ts";
 
@@ -59,17 +59,19 @@ export class Summarizer {
     coordination: CoordinationSnapshot,
     send: (event: Event) => unknown,
   ): Event | undefined {
+    const kept = this.#lastRequest.kept;
+    const about = kept && !new Quoter(ctx.sessionManager).revealedBy(kept.payload) ? kept.about : undefined;
     const answer = (route?: ModelFound): Event => ({
       type: "surveyed",
-      body: { id, coordination, route, kept: this.#lastRequest.kept?.about },
+      body: { id, coordination, route, kept: about },
     });
     const routing = route(ctx, model, this.#pi.getThinkingLevel());
     return routing ? void routing.then(answer).then(send) : answer();
   }
 
   /** Calls `report`, which must not throw, exactly once. */
-  start(ctx: ExtensionContext, action: Summarize, report: (outcome: Summarized) => void): void {
-    const request = this.#prepare(ctx, action);
+  start(ctx: ExtensionContext, action: Summarize, record: string, report: (outcome: Summarized) => void): void {
+    const request = this.#prepare(ctx, action, record);
     const controller = new AbortController();
     const { id } = action;
     const { signal } = controller;
@@ -101,10 +103,11 @@ export class Summarizer {
   }
 
   /** Reads the conversation now, since it may have moved by the time the request starts. */
-  #prepare(ctx: ExtensionContext, action: Summarize) {
+  #prepare(ctx: ExtensionContext, action: Summarize, record: string) {
     const model = action.model ? ctx.modelRegistry.find(action.model.provider, action.model.id) : ctx.model;
     const write = action.fromCache ? this.#fromCache(ctx, action) : this.#byPi(ctx, action);
     const stream = this.#streamLikePi(ctx);
+    const clean = cleaner(ctx, action.fromCache && this.#lastRequest.kept?.payload, record);
 
     return async (signal: AbortSignal): Promise<Omit<Summarized, "id">> => {
       // The summarizer hides the stop reason, and throws a failed reply's usage away.
@@ -123,10 +126,14 @@ export class Summarizer {
         if (!action.retry) await this.#lastRequest.awaitFirst(ctx, signal);
         signal.throwIfAborted();
         if (!model) throw new Error("Pi no longer knows the model");
-        const text = await write(model, tap, signal);
+        const text = clean(await write(model, tap, signal));
         return { ...facts, text };
       } catch (error) {
-        return { ...facts, error: messageOf(error), overflow: reply && isContextOverflow(reply) };
+        return {
+          ...facts,
+          error: quietly(() => clean(messageOf(error))) ?? "an internal error",
+          overflow: reply && isContextOverflow(reply),
+        };
       }
     };
   }
@@ -144,14 +151,12 @@ export class Summarizer {
   }
 
   #byPi(ctx: ExtensionContext, action: Summarize): Writer {
-    const branch = ctx.sessionManager.getBranch();
-    const indexOf = (id: string) => branch.findLastIndex((entry) => entry.id === id);
-    const covered = Array.from(
-      messagesOf(branch, indexOf(action.first), indexOf(action.last) + 1),
-      ([, m]) => m,
-    ).filter((m) => field(m, "customType") !== TELL_TYPE);
+    const quoter = new Quoter(ctx.sessionManager);
+    const covered = quoter
+      .messages(quoter.indexOf(action.first), quoter.indexOf(action.last) + 1)
+      .filter((m) => field(m, "customType") !== TELL_TYPE);
     const messages = action.slice ? sliceOf(covered, action.slice) : covered;
-    const previous = summaryText(ctx, action.previous, action.base) || undefined;
+    const previous = quoter.summary(action.previous, action.base) || undefined;
     const thinking = (action.thinking as ThinkingLevel | undefined) ?? this.#pi.getThinkingLevel();
     const retry = action.retry ? settingsOf(this.#pi, ctx).getRetrySettings() : undefined;
     const none = undefined; // the registry adds credentials
@@ -163,7 +168,7 @@ export class Summarizer {
         none,
         none,
         signal,
-        action.instructions,
+        action.instructions && quoter.text(action.instructions),
         previous,
         thinking,
         stream,
@@ -177,15 +182,15 @@ export class Summarizer {
   /** Only the reply's text is read, so no tool that it calls is ever run. */
   #fromCache(ctx: ExtensionContext, { fromCache, instructions = "" }: Summarize): Writer {
     const { kept } = this.#lastRequest;
-    const sessionId = ctx.sessionManager.getSessionId();
+    const session = ctx.sessionManager;
     return async (model, stream, signal) => {
       if (!kept || kept.about.leaf !== fromCache) throw new Error("the request is no longer kept");
-      const content = [{ type: "text" as const, text: instructions }];
+      const content = [{ type: "text" as const, text: new Quoter(session).text(instructions) }];
       // The registry takes a plain context, and brings it into the form that the type asks for.
       const context = { messages: [{ role: "user", content, timestamp: Date.now() }] } as Parameters<StreamFn>[1];
       const headers = visionHeader(model.provider, kept.payload);
       const events = await stream(model, context, {
-        ...resending(model.api, kept.payload, sessionId, signal),
+        ...resending(model.api, kept.payload, session.getSessionId(), signal),
         headers,
         signal,
       });
@@ -194,6 +199,14 @@ export class Summarizer {
       return textOf(reply.content);
     };
   }
+}
+
+/** The model may have read what hooks added to a payload, and the user may take a text back while it writes. */
+function cleaner(ctx: ExtensionContext, payload: unknown, record: string): (written: string) => string {
+  const session = ctx.sessionManager;
+  const entries = payload ? session.buildContextEntries().filter(({ type }) => type !== "custom") : [];
+  const own = [entries, record, unstoredPrompt(ctx)];
+  return (written) => new Quoter(session).text(payload ? withoutKeys(written, payload, own) : written);
 }
 
 /** A part of one message, from the same speaker. */

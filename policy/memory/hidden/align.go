@@ -8,7 +8,7 @@ const (
 	// reach is how far from a passage a single word is still taken for the same.
 	reach = 16
 	// maskWords is the most words that a mask is taken to have.
-	maskWords = 2
+	maskWords = 4
 	// shortMessage is how many words a message may have, and still be looked for by pairs of words.
 	shortMessage = 64
 )

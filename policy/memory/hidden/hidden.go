@@ -15,6 +15,9 @@ type Message struct {
 	Key, Text string
 }
 
+// Mark is quoted in place of each span.
+const Mark = "[hidden]"
+
 // Separator parts a message's texts. No span holds one.
 const Separator = "\x00"
 

@@ -51,7 +51,8 @@ func (k *Keeper) Unpin(number int, hasRecord bool) (text string, found bool) {
 		return "", false
 	}
 	k.out.Store(stored.Entry{Pins: new(slices.Delete(slices.Clone(pins), number-1, number))})
-	k.tell(hasRecord, "The user has removed the pin that begins as follows. It is no longer in force:", excerpt.Line(pins[number-1], nameCost))
+	// The pin is quoted whole, since a hook would not know half of a text that it masks.
+	k.tell(hasRecord, "The user has removed this pin. It is no longer in force:", pins[number-1])
 	return pins[number-1], true
 }
 

@@ -45,7 +45,7 @@ type State struct {
 	task task
 
 	// FirstKept, RecordPins, RecordTask and Note belong to the last compaction.
-	// RecordEdit is the newest edit since then of a message that it has removed.
+	// RecordEdit is the newest entry since then that changes what its record quotes.
 	RecordTask, RecordEdit string
 	FirstKept              string
 	RecordPins             []string
@@ -100,6 +100,8 @@ func (s Writer) Add(entry protocol.Entry) {
 	case protocol.EntryCompaction:
 		s.LastUsage = 0
 		s.addCompaction(entry)
+	case protocol.EntryHidden:
+		s.RecordEdit = entry.ID
 	case protocol.EntryEdit:
 		s.LastUsage = 0
 		s.forgetReadings()

@@ -65,6 +65,7 @@ var subcommands = []subcommand{
 	{"pin", "TEXT", "Keep TEXT verbatim through every compaction", parsePin},
 	{"unpin", "N", "Remove pin N", parseUnpin},
 	{"pins", "", "List the pins", always(Pins{})},
+	{"forget", "TEXT", "Hide TEXT, such as a key that you pasted", parseForget},
 	{"preview", "", "Read what the next compaction will leave", always(Preview{})},
 	{"history", "", "Chart the context and list its compactions", always(History{})},
 	{"set", "KEY VALUE", "Save a setting (--project: for this project)", parseSet},

@@ -65,7 +65,7 @@ func TestAConversationStoredInFormat2OpensWhole(t *testing.T) {
 	w.say("First.")
 	first := server.Log().Last()
 	for _, carried := range []string{
-		"The port is 8443.", "Answer in French. 日本語も", "Bill ACCT-****.", "no, keep it until March", "[ ] Migrate the users",
+		"The port is 8443.", "Answer in French. 日本語も", "Bill ACCT-[hidden].", "no, keep it until March", "[ ] Migrate the users",
 	} {
 		assert.Contains(t, first.Compaction(), carried)
 	}
@@ -80,5 +80,25 @@ func TestAConversationStoredInFormat2OpensWhole(t *testing.T) {
 	w.work("c", 5)
 	assert.Contains(t, w.status(), "another extension")
 	assert.Empty(t, server.Log().Summaries())
+	assert.Empty(t, w.Warnings())
+}
+
+// The file has masks in a prompt, a pin, a call and two summaries, a prompt that was left out, and two forgotten texts.
+func TestAConversationStoredInFormat3OpensWhole(t *testing.T) {
+	t.Parallel()
+	w, server := openStored(t, "testdata/format-3.jsonl")
+
+	w.Slash("/auto-compact undo")
+	w.say("First.")
+	first := server.Log().Last()
+	for _, kept := range []string{
+		"Bill [hidden] with [hidden].", "Close [hidden] in March.", "😀 Never use tabs. Bill [hidden] monthly.",
+		"Push with [hidden] today.", "user 3\n[hidden]\n", "[hidden].txt",
+	} {
+		assert.Contains(t, first.Compaction(), kept)
+	}
+	for _, hidden := range []string{"9921", "Zebedee", "off the record", "ghp_", "Elm Road"} {
+		assert.NotContains(t, first.Text(), hidden)
+	}
 	assert.Empty(t, w.Warnings())
 }

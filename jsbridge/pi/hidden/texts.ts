@@ -1,0 +1,76 @@
+// A message as one text, in which a place is a number. The order of its parts belongs to the stored format.
+import { createHash } from "node:crypto";
+import type { AgentMessage } from "@earendil-works/pi-agent-core";
+import { HIDDEN, SEPARATOR } from "../../module/protocol.ts";
+import { field } from "../unchecked.ts";
+
+type Change = (text: string) => string;
+
+/** Changes each text that can be quoted. The message must have been normalized. */
+function mapTexts(message: AgentMessage, change: Change): AgentMessage {
+  if (message.role === "bashExecution")
+    return { ...message, command: change(message.command), output: change(message.output) };
+  if ("summary" in message) return { ...message, summary: change(message.summary) };
+  if (typeof message.content === "string") return message;
+  const content = message.content.flatMap((block): object[] => {
+    if (block.type === "text") return [{ ...block, text: change(block.text) }];
+    if (block.type === "toolCall") return [{ ...block, arguments: mapValue(block.arguments, change) }];
+    // Thinking is signed, and an image is one word, so each stays whole or goes.
+    if (block.type === "thinking") return change(block.thinking) === block.thinking ? [block] : [];
+    const digest = createHash("sha1")
+      .update(String(field(block, "data")), "latin1")
+      .digest("hex");
+    return change(digest) === digest ? [block] : [{ type: "text", text: HIDDEN }];
+  });
+  return { ...message, content } as AgentMessage;
+}
+
+function mapValue(value: unknown, change: Change): unknown {
+  if (Array.isArray(value)) return value.map((item) => mapValue(item, change));
+  if (value && typeof value === "object")
+    return Object.fromEntries(Object.entries(value).map(([key, item]) => [change(key), mapValue(item, change)]));
+  const changed = value === undefined ? "undefined" : change(String(value));
+  return changed === String(value) ? value : changed;
+}
+
+export function joinedText(message: AgentMessage | undefined): string {
+  const texts: string[] = [];
+  if (message) mapTexts(message, (text) => texts[texts.push(text) - 1] ?? text);
+  return texts.join(SEPARATOR);
+}
+
+/** Hides the spans of a message's joined text, and each of the forgotten texts. */
+export function hideIn(message: AgentMessage, spans: number[], forgotten: string[]): AgentMessage {
+  let offset = 0;
+  return mapTexts(message, (text) => {
+    offset += text.length + 1;
+    return hide(text, spans, forgotten, offset - text.length - 1);
+  });
+}
+
+/** The same for one text, which begins at an offset of the spans. */
+export function hide(text: string, spans: number[], forgotten: string[] = [], offset = 0): string {
+  const found: [number, number][] = [];
+  for (let i = 0; i < spans.length; i += 2) {
+    const [from, to] = [Math.max((spans[i] ?? 0) - offset, 0), Math.min((spans[i + 1] ?? 0) - offset, text.length)];
+    if (from < to) found.push([from, to]);
+  }
+  for (const gone of forgotten) {
+    for (let at = text.indexOf(gone); at >= 0; at = text.indexOf(gone, at + gone.length))
+      found.push([at, at + gone.length]);
+  }
+  let [shown, done] = ["", 0];
+  for (const [from, to] of found.sort(([a], [b]) => a - b)) {
+    if (from > done || !shown) shown += text.slice(done, from) + HIDDEN;
+    done = Math.max(done, to);
+  }
+  return shown + text.slice(done);
+}
+
+/** Every string within a value, such as a provider's payload. */
+export function stringsIn(value: unknown, strings = new Set<string>(), seen = new Set<object>()): Set<string> {
+  if (typeof value === "string") strings.add(value);
+  else if (value && typeof value === "object" && !ArrayBuffer.isView(value) && !seen.has(value))
+    for (const inner of Object.values(value)) stringsIn(inner, strings, seen.add(value));
+  return strings;
+}
