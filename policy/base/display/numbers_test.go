@@ -28,7 +28,7 @@ func TestPercent(t *testing.T) {
 }
 
 func TestRound(t *testing.T) {
-	for n, want := range map[int]string{512: "512", 22_499: "22K", 22_500: "23K", 999_499: "999K", 999_500: "1.0M", 1_250_000: "1.3M"} {
+	for n, want := range map[int]string{512: "512", 999: "999", 1000: "1K", 22_499: "22K", 22_500: "23K", 999_499: "999K", 999_500: "1.0M", 1_250_000: "1.3M"} {
 		assert.Equal(t, want, display.Round(n), n)
 	}
 }

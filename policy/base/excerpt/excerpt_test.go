@@ -12,13 +12,18 @@ import (
 )
 
 func TestMeasureErrsHigh(t *testing.T) {
-	for text, tokens := range map[string]int{"": 0, "use tabs": 3, "a[i]++": 3, "8443": 4, "привет": 6, "数据库表": 6, "🙂": 3} {
+	for text, tokens := range map[string]int{"": 0, "use tabs": 3, "a[i]++": 3, "8443": 4, "9090": 4, "नमस्ते": 9, "привет": 6, "数据库表": 6, "🙂": 3} {
 		assert.Equal(t, tokens, excerpt.Measure(text).Tokens(), text)
 	}
 }
 
+const scotland = "🏴\U000E0067\U000E0062\U000E0073\U000E0063\U000E0074\U000E007F"
+
 func TestCutsKeepWhatReadsAsOneCharacter(t *testing.T) {
-	for _, unit := range []string{"é", "語", "e\u0301\u0323", "👩\u200d👩\u200d👧", "👍🏽", "❤\ufe0f", "🇩🇪", "कि", "\r\n"} {
+	for _, unit := range []string{
+		"é", "語", "e\u0301\u0323", "👩\u200d👩\u200d👧", "👍🏽", "❤\ufe0f", "🇩🇪", "कि", "\r\n",
+		"\r", "\n", "🇦🇿", "👍🏻", "👍🏿", scotland,
+	} {
 		text := strings.Repeat(unit, 5)
 		for limit := range excerpt.Measure(text) + 1 {
 			whole := strings.Repeat(unit, int(limit/excerpt.Measure(unit)))
@@ -31,10 +36,18 @@ func TestCutsKeepWhatReadsAsOneCharacter(t *testing.T) {
 func TestAnEndlessSequenceIsCutBetweenItsMarks(t *testing.T) {
 	head := excerpt.Head("e"+strings.Repeat("\u0301", 1000), 100*excerpt.Token)
 	assert.Equal(t, "e"+strings.Repeat("\u0301", 99), head)
+	assert.Equal(t, 100*excerpt.Token, excerpt.Measure(excerpt.Tail("e"+strings.Repeat("\u0301", 1000), 100*excerpt.Token)))
+	assert.Equal(t, 201, excerpt.CutBefore("e"+strings.Repeat("\u0301", 1000), 202), "not inside a mark")
+}
+
+func TestAFlagAfterWordsStaysWhole(t *testing.T) {
+	assert.Equal(t, "in ", excerpt.Head("in 🇩🇪", 5*excerpt.Token))
+	assert.Equal(t, "made in 🇩🇪", excerpt.Head("made in 🇩🇪🇫🇷", 13*excerpt.Token))
 }
 
 func TestLine(t *testing.T) {
 	assert.Equal(t, "a b \uFFFD", excerpt.Line(" a\n\x1bb\t\xff ", 10*excerpt.Token))
+	assert.Equal(t, "abcdefghi", excerpt.Line("abcdefghi", 3*excerpt.Token))
 	assert.Equal(t, "abcd…", excerpt.Line("abcdefghijklmnop", 3*excerpt.Token))
 }
 

@@ -30,6 +30,7 @@ func TestPasses(t *testing.T) {
 		{"counts are put in order", 1_000_000, 0, [3]int{200_000, 75_000}, [3]int{200_000, 200_000, 800_000}},
 		{"a count under the baseline is ignored", 1_000_000, 90_000, [3]int{75_000, 150_000}, [3]int{290_000, 290_000, 890_000}},
 		{"a count at the baseline is ignored", 1_000_000, 90_000, [3]int{90_000}, [3]int{290_000, 590_000, 890_000}},
+		{"a baseline at Pi's trigger", 200_000, 183_616, [3]int{}, [3]int{191_808, 195_904, 199_180}},
 		{"a baseline past Pi's trigger", 200_000, 190_000, [3]int{}, [3]int{195_000, 197_500, 199_500}},
 		{"a baseline past the window", 200_000, 250_000, [3]int{}, [3]int{200_000, 200_000, 200_000}},
 	}

@@ -45,6 +45,7 @@ func TestCompactAt(t *testing.T) {
 		{"a percentage is exact", 100_000, threshold.CompactAt{Percent: 29}, 29_000, "configured"},
 		{"tokens cap the tier", 1_000_000, threshold.CompactAt{Tokens: 150_000}, 150_000, "configured"},
 		{"tokens never raise the tier", 200_000, threshold.CompactAt{Tokens: 150_000}, 100_000, "standard tier"},
+		{"tokens equal to the tier are the user's", 200_000, threshold.CompactAt{Tokens: 100_000}, 100_000, "configured"},
 		{"tokens cap a percentage", 200_000, threshold.CompactAt{Percent: 90, Tokens: 150_000}, 150_000, "configured"},
 		{"the floor holds a percentage", 200_000, threshold.CompactAt{Percent: 1}, 22_000, "configured"},
 		{"the floor holds tokens", 200_000, threshold.CompactAt{Tokens: 5000}, 22_000, "configured"},

@@ -69,6 +69,31 @@ func TestTooManyContributionsAreCounted(t *testing.T) {
 		snapshot.Entries = append(snapshot.Entries, coordination.Contribution{Text: "open"})
 	}
 	assert.Contains(t, snapshot.Brief(), "77 more contributions")
+	assert.Len(t, snapshot.ForRecord().Entries, 24)
+
+	snapshot.Entries = snapshot.Entries[:24]
+	assert.Equal(t, snapshot.Entries, snapshot.ForRecord().Entries)
+}
+
+func TestWhatIsStoredIsSmall(t *testing.T) {
+	stored := coordination.Snapshot{Entries: list{{Label: "Open\ntasks", Text: strings.Repeat("7", 9000)}, {Text: "short"}}}.ForRecord().Entries
+	assert.Equal(t, "Open tasks", stored[0].Label)
+	assert.Equal(t, "short", stored[1].Text)
+	assert.InDelta(t, 1995, excerpt.Measure(stored[0].Text+stored[1].Text).Tokens(), 5)
+	assert.True(t, strings.HasSuffix(stored[0].Text, "7… [rest left out]"))
+}
+
+func TestWithLittleRoomThePlanComesFirst(t *testing.T) {
+	snapshot := coordination.Snapshot{PlanPath: "plan.md", Entries: list{{Label: "Tasks", Text: "one open"}, {Label: "Team", Text: "two idle"}}}
+	for _, want := range []string{
+		"Active plan: plan.md\nTasks:\n```\none open\n```\nTeam:\n```\ntwo idle\n```",
+		"Active plan: plan.md\nTasks: [left out]\nTeam: [left out]",
+		"Active plan: plan.md\n[left out]",
+		"[left out]",
+	} {
+		assert.Equal(t, want, snapshot.Describe(excerpt.Measure(want)))
+	}
+	assert.Empty(t, snapshot.Describe(excerpt.Token))
 }
 
 func requireBounded(t require.TestingT, snapshot coordination.Snapshot, limit excerpt.Cost) {

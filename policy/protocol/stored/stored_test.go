@@ -49,6 +49,7 @@ func TestDecodeRefuses(t *testing.T) {
 			`{"v":1,"checkpoint":{"through":"r9","summary":"\n","by":"ahead"}}`,
 			`{"v":1,"checkpoint":{"through":"r9","summary":"S","by":"ladder","pass":4}}`,
 			`{"v":1,"note":{"compaction":"c1","budgetTokens":-1}}`,
+			`{"aLaterKind":{}}`, `{"v":1,"revision":{"by":"edit"}}`, `{"v":1,"revision":{"by":"ahead","summary":"S"}}`,
 		},
 	} {
 		for _, data := range entries {
@@ -74,4 +75,21 @@ func FuzzDecode(f *testing.F) {
 		require.NoError(t, err)
 		require.JSONEq(t, string(entry.Encode()), string(again.Encode()))
 	})
+}
+
+func TestPisCompactionsAndOtherExtensionsAreNotOurs(t *testing.T) {
+	for _, origin := range []stored.Origin{stored.ByCommand, stored.ByThreshold, stored.ByOverflow, stored.ByOther} {
+		assert.False(t, origin.Ours(), origin)
+	}
+	assert.True(t, stored.ByAhead.Ours())
+}
+
+func TestUsageAddsUpInEveryColumn(t *testing.T) {
+	usage := func(times float64) *stored.Usage {
+		return &stored.Usage{
+			Input: times, Output: 2 * times, CacheRead: 3 * times, CacheWrite: 4 * times, TotalTokens: 10 * times,
+			Cost: stored.Cost{Input: 5 * times, Output: 6 * times, CacheRead: 7 * times, CacheWrite: 8 * times, Total: 26 * times},
+		}
+	}
+	assert.Equal(t, usage(3), usage(1).Plus(usage(2)))
 }
