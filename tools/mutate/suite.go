@@ -59,13 +59,16 @@ func (s *suite) run(environment []string, arguments ...string) (string, *os.Proc
 	return string(output), command.ProcessState, err
 }
 
-var passed = regexp.MustCompile(`(?m)^ *--- PASS: (\S+)`)
+var (
+	passed   = regexp.MustCompile(`(?m)^ *--- PASS: (\S+)`)
+	progress = regexp.MustCompile(`(?m)^(=== | *--- PASS).*\n`)
+)
 
 // survey runs each test alone with no mutant on, and adds it to the mutants that it reaches.
 func (s *suite) survey(slowest time.Duration, reaching map[int][]*test) (leftOut []*test, err error) {
 	output, _, err := s.run(nil, "-test.v")
 	if err != nil {
-		return nil, fmt.Errorf("the tests of %s fail with no mutant: %w\n%s", s.name, err, output)
+		return nil, fmt.Errorf("the tests of %s fail with no mutant: %w\n%s", s.name, err, progress.ReplaceAllString(output, ""))
 	}
 	var names []string
 	for _, match := range passed.FindAllStringSubmatch(output, -1) {
