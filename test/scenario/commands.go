@@ -1,15 +1,16 @@
 package scenario
 
 import (
-	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/stretchr/testify/require"
 
 	"pi-compact-ahead/policy/memory/recall"
 	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/protocol/coordination"
+	"pi-compact-ahead/test/fakepi"
 	"pi-compact-ahead/test/host"
 	"pi-compact-ahead/wasm/wire"
 )
@@ -25,70 +26,89 @@ var commands = map[string]func(*Pi, arguments){
 	"config":         writes(protocol.ConfigFile{Path: "auto-compact.json", Format: protocol.OwnConfig}),
 	"project-config": writes(protocol.ConfigFile{Path: ".pi/auto-compact.json", Format: protocol.OwnConfig, Project: true}),
 	"doom-config":    writes(protocol.ConfigFile{Path: ".doom/config.yaml", Format: protocol.DoomPiConfig}),
-	"system":         (*Pi).addSystemPrompt,
+	"system":         func(p *Pi, args arguments) { p.Add(protocol.EntrySystem, args.number(0)) },
 	"past":           (*Pi).addPast,
 	"show":           (*Pi).show,
 
 	"prompt":        (*Pi).prompt,
 	"type":          (*Pi).typePrompt,
-	"request":       (*Pi).request,
+	"request":       func(p *Pi, _ arguments) { p.Running = true; p.StartTurn() },
 	"turns":         (*Pi).turns,
 	"call":          (*Pi).call,
 	"result":        (*Pi).result,
 	"reply":         (*Pi).reply,
-	"settled":       func(p *Pi, args arguments) { p.send(protocol.Settled{Idle: true, Aborted: args.has("aborted")}) },
+	"settled":       func(p *Pi, args arguments) { p.Send(protocol.Settled{Idle: true, Aborted: args.has("aborted")}) },
 	"summary":       (*Pi).summary,
 	"wait":          (*Pi).wait,
-	"status":        func(p *Pi, _ arguments) { p.command("status") },
-	"/auto-compact": func(p *Pi, args arguments) { p.command(args.unquoted()) },
-	"complete":      func(p *Pi, args arguments) { p.send(protocol.Completing{Prefix: args.unquoted()}) },
+	"status":        func(p *Pi, _ arguments) { p.Command("status") },
+	"/auto-compact": func(p *Pi, args arguments) { p.Command(args.unquoted()) },
+	"complete":      func(p *Pi, args arguments) { p.Send(protocol.Completing{Prefix: args.unquoted()}) },
 	"recall":        (*Pi).recall,
 
-	"pi-compacts": func(p *Pi, args arguments) { p.beginCompaction(protocol.Reason(args.word(0)), args.has("focused"), 0) },
-	"pi-warms":    (*Pi).piWarms,
-	"pi-finishes": (*Pi).piFinishes,
-	"pi-fails":    func(p *Pi, args arguments) { p.failCompaction(args.text, false) },
-	"pi-drops-it": func(p *Pi, _ arguments) { p.compaction = nil },
-	"neighbour":   func(p *Pi, args arguments) { p.neighbour = args.text },
-	"opened":      func(p *Pi, _ arguments) { p.send(protocol.Opened{}) },
-	"save":        (*Pi).save,
-	"escape":      (*Pi).escape,
-	"other-compacts": func(p *Pi, args arguments) {
-		p.appendCompaction(protocol.Entry{Ref: args.word(0), Tokens: summaryTokens})
-	},
-	"edit":        func(p *Pi, args arguments) { p.appendEdit(args.word(0), args.number(1)) },
-	"tree":        (*Pi).tree,
-	"stored":      func(p *Pi, args arguments) { p.store([]byte(args.text)) },
-	"plan":        func(p *Pi, args arguments) { p.coordination = coordination.Snapshot{PlanPath: args.word(0)} },
-	"doom-marker": (*Pi).doomMarker,
-	"quit":        (*Pi).quit,
-	"restart":     (*Pi).restart,
+	"pi-compacts":    (*Pi).piCompacts,
+	"pi-warms":       func(p *Pi, _ arguments) { p.DecideWarming(p.Link.Kept) },
+	"pi-finishes":    (*Pi).piFinishes,
+	"pi-fails":       func(p *Pi, args arguments) { p.EndCompaction(p.piSummarizing(), args.text) },
+	"pi-drops-it":    func(p *Pi, _ arguments) { p.Compaction, p.Ask, p.hooked = nil, nil, nil },
+	"neighbour":      (*Pi).neighbour,
+	"opened":         func(p *Pi, _ arguments) { p.Send(protocol.Opened{}) },
+	"save":           (*Pi).save,
+	"escape":         (*Pi).escape,
+	"other-compacts": func(p *Pi, args arguments) { p.AppendForeign(p.mustFind(args.word(0)), true) },
+	"edit":           func(p *Pi, args arguments) { p.AddEdit(p.mustFind(args.word(0)), args.number(1)) },
+	"tree":           (*Pi).tree,
+	"stored":         func(p *Pi, args arguments) { p.Store([]byte(args.text)) },
+	"plan":           func(p *Pi, args arguments) { p.Coordination = coordination.Snapshot{PlanPath: args.word(0)} },
+	"doom-marker":    (*Pi).doomMarker,
+	"quit":           func(p *Pi, _ arguments) { p.Close() },
+	"restart":        (*Pi).restart,
 }
 
 func (p *Pi) selectModel(args arguments) {
-	p.setup.Model, p.window = args.model(0), args.number(1)
-	if p.link != nil {
-		p.appendOther()
-		p.configure()
+	p.Setup.Model, p.Window = args.model(0), args.number(1)
+	if p.Link != nil {
+		p.Selected()
 	}
 }
 
+func (p *Pi) route(args arguments) {
+	p.Virtual, p.Route = true, &protocol.ModelFound{Model: args.model(0), Known: true, Authorized: true, Window: args.number(1)}
+}
+
+func (p *Pi) setPrices(args arguments) {
+	input := float64(args.number(0)) / 100
+	p.Setup.Prices.Base = protocol.Rates{Input: input, Output: 5 * input, CacheRead: float64(args.number(1)) / 100}
+}
+
+func (p *Pi) priceStep(args arguments) {
+	base, times := p.Setup.Prices.Base, float64(args.number(1))
+	p.Setup.Prices.Tiers = append(p.Setup.Prices.Tiers, protocol.Tier{Above: args.number(0), Rates: protocol.Rates{
+		Input: times * base.Input, Output: times * base.Output, CacheRead: times * base.CacheRead, CacheWrite: times * base.CacheWrite,
+	}})
+}
+
+func (p *Pi) wait(args arguments) {
+	duration, err := time.ParseDuration(args.word(0))
+	require.NoError(p.tb, err)
+	p.Pass(duration.Milliseconds(), args.has("asleep"))
+}
+
 func (p *Pi) register(args arguments) {
-	p.registry[args.model(0)] = protocol.ModelFound{Known: true, Authorized: !args.has("unauthorized"), Window: args.number(1)}
+	p.Registry[args.model(0)] = protocol.ModelFound{Known: true, Authorized: !args.has("unauthorized"), Window: args.number(1)}
 }
 
 // set changes Pi's settings, what this version and mode of Pi can do, or the provider's habits.
 func (p *Pi) set(args arguments) {
 	switches := map[string]*bool{
-		"compaction": &p.setup.Pi.Enabled,
-		"drafts":     &p.setup.Host.Drafts, "bills": &p.setup.Host.Bills, "lowers-window": &p.setup.Host.LowersWindow, "misses-hints": &p.missesHints, "ui": &p.setup.Host.UI,
+		"compaction": &p.Setup.Pi.Enabled,
+		"drafts":     &p.Setup.Host.Drafts, "bills": &p.Setup.Host.Bills, "lowers-window": &p.Setup.Host.LowersWindow, "misses-hints": &p.missesHints, "ui": &p.Setup.Host.UI,
 		"caches": &p.provider.caches, "reports-usage": &p.provider.reportsUsage, "heeds-aborts": &p.provider.heedsAborts,
 	}
 	numbers := map[string]*int{
-		"keep": &p.setup.Pi.KeepRecentTokens, "reserve": &p.setup.Pi.ReserveTokens, "token-percent": &p.provider.percent,
+		"keep": &p.Setup.Pi.KeepRecentTokens, "reserve": &p.Setup.Pi.ReserveTokens, "token-percent": &p.provider.percent,
 		"later-hooks-ms": &p.laterHooksMs,
 	}
-	lists := map[string]*[]string{"tools": &p.setup.Tools, "commands": &p.setup.Commands, "packages": &p.setup.Packages}
+	lists := map[string]*[]string{"tools": &p.Setup.Tools, "commands": &p.Setup.Commands, "packages": &p.Setup.Packages}
 	for _, setting := range args.words() {
 		var err error
 		switch name, value, _ := strings.Cut(setting, "="); {
@@ -104,32 +124,20 @@ func (p *Pi) set(args arguments) {
 	}
 }
 
-// writes returns a command that writes a configuration file. Files rank in the order in which they are first written.
+// writes returns a command that writes a configuration file.
 func writes(file protocol.ConfigFile) func(*Pi, arguments) {
-	return func(p *Pi, args arguments) {
-		i := slices.IndexFunc(p.setup.Files, func(other protocol.ConfigFile) bool { return other.Path == file.Path })
-		if i < 0 {
-			i, p.setup.Files = len(p.setup.Files), append(p.setup.Files, file)
-		}
-		p.setup.Files[i].Data, p.setup.Files[i].Size = []byte(args.text), int64(len(args.text))
-	}
-}
-
-func (p *Pi) addSystemPrompt(args arguments) {
-	p.system += args.number(0)
-	p.session.append(protocol.Entry{ID: p.session.nextID("system"), Kind: protocol.EntrySystem, Tokens: args.number(0)})
+	return func(p *Pi, args arguments) { p.Write(file, []byte(args.text)) }
 }
 
 func (p *Pi) addPast(args arguments) {
-	size := p.session.size()
+	size := p.Estimate()
 	for range args.number(0) {
-		reply := protocol.Entry{ID: p.session.nextID("a"), Kind: protocol.EntryAssistant, Tokens: callTokens, Stop: protocol.StopToolUse, Calls: 1}
+		reply := protocol.Entry{Kind: protocol.EntryAssistant, Tokens: callTokens, Stop: protocol.StopToolUse, Calls: 1}
 		if p.provider.caches {
 			reply.Billed = p.bill(size, callTokens)
 		}
 		size += args.number(1)
-		p.session.append(reply)
-		p.appendResult(args.number(1) - callTokens)
+		p.AddResult(p.Append(&fakepi.Entry{Entry: reply}), args.number(1)-callTokens)
 	}
 }
 
@@ -139,43 +147,29 @@ func (p *Pi) show(args arguments) {
 	}
 }
 
-func (p *Pi) command(text string) {
-	if !p.running && p.compaction == nil {
-		p.configure()
-	}
-	p.send(protocol.Commanded{Args: text})
-}
-
 func (p *Pi) recall(args arguments) {
 	var parts []host.Part
-	if last := p.session.compaction(); last >= 0 {
-		parts = p.saidBefore(p.session.branch[last].Ref)
+	if p.Base != nil {
+		parts = p.saidBefore(p.Base.Ref)
 	}
-	answer, err := host.Read[recall.Answer](p.link.module, wire.BeginRecall, recall.Request{Query: args.text}, parts)
+	answer, err := host.Read[recall.Answer](p.module, wire.BeginRecall, recall.Request{Query: args.text}, parts)
 	require.NoError(p.tb, err)
 	p.print(answer.Headline)
 }
 
 func (p *Pi) tree(args arguments) {
-	require.Contains(p.tb, p.session.entries, args.word(0))
-	p.session.moveTo(args.word(0))
-	p.send(protocol.BranchChanged{})
+	require.NotNil(p.tb, p.Get(args.word(0)), "no such entry")
+	p.MoveTo(p.Get(args.word(0)))
+	p.Moved()
 }
 
 func (p *Pi) doomMarker(args arguments) {
-	p.session.append(protocol.Entry{
-		ID: p.session.nextID("m"), Kind: protocol.EntryDoomMarker, Ref: args.word(0),
-		Summary: summaryText("DoomPi's", summaryTokens), Tokens: summaryTokens,
-	})
-}
-
-func (p *Pi) quit(arguments) {
-	p.send(protocol.Closing{})
-	p.link.closed = true
+	marker := p.Add(protocol.EntryDoomMarker, summaryTokens)
+	marker.Ref, marker.Summary = args.word(0), summaryText("DoomPi's", summaryTokens)
 }
 
 // restart gives the machine no warning, as in a crash or after a trap.
 func (p *Pi) restart(arguments) {
-	p.link, p.compaction, p.running, p.typed = nil, nil, false, false
-	p.configure()
+	p.Process, p.hooked, p.typed = fakepi.Process{}, nil, false
+	p.Configure()
 }

@@ -3,17 +3,15 @@
 // test/host and test/wasmtime use the built module.
 //
 // In a file, a line that starts with # is prose, any other unindented line is a
-// command to a small model of Pi, and the indented lines under a command are
+// command to the model of Pi in test/fakepi, and the indented lines under a command are
 // what comes of it. To regenerate those, and then review the difference:
 //
 //	go test ./test/scenario -update
 //
 // Each line of output names the event, the context's size in tokens as Pi knew
 // it (? if it did not), and an action. The machine is told that size only with
-// the events for which the loader asks Pi; see [protocol.AsksPi]. Entries are u1, u2…
-// for the user's messages, a1… for replies, r1… for their tool results, c1… for
-// compactions, e1… for edits, m1… for other messages, s1… for our hidden entries
-// and o1… for Pi's own.
+// the events for which the loader asks Pi; see [protocol.AsksPi]. Entries have ids such as
+// u1 and a1, which `go doc ./test/fakepi` explains.
 //
 // The model starts with a 200,000-token window, Pi's default settings and no
 // configuration, so the threshold is 100,000 and ahead summarizes at 80,000.

@@ -2,12 +2,13 @@ package scenario
 
 import (
 	"cmp"
-	"strconv"
+	"slices"
 	"strings"
 
 	"github.com/stretchr/testify/require"
 
 	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/test/fakepi"
 )
 
 // callTokens is the part of a turn that is the reply with the tool call.
@@ -15,26 +16,16 @@ const callTokens = 100
 
 func (p *Pi) typePrompt(args arguments) {
 	p.typed = !args.has("swallowed")
-	if !p.running {
-		p.configure()
-	}
-	p.send(protocol.Prompted{Tokens: args.number(0), StartsRun: !p.running})
+	p.Prompted(args.number(0))
 }
 
 func (p *Pi) prompt(args arguments) {
 	if !p.typed {
 		p.typePrompt(args)
 	}
-	p.typed, p.running = false, true
-	p.checkLoweredWindow()
-	p.configure()
-	p.send(protocol.TurnStarted{})
-	p.session.append(protocol.Entry{ID: p.session.nextID("u"), Kind: protocol.EntryUser, Tokens: args.number(0)})
-}
-
-func (p *Pi) request(arguments) {
-	p.running = true
-	p.send(protocol.TurnStarted{})
+	p.typed = false
+	p.StartRun(p.checkLoweredWindow)
+	p.StartTurn(args.number(0))
 }
 
 func (p *Pi) turns(args arguments) {
@@ -44,68 +35,68 @@ func (p *Pi) turns(args arguments) {
 	}
 }
 
-func (p *Pi) call(arguments)        { p.appendReply(callTokens, protocol.StopToolUse, 1) }
+func (p *Pi) call(arguments)        { p.answer(callTokens, protocol.StopToolUse, 1) }
 func (p *Pi) result(args arguments) { p.finishTurn(args.number(0), args) }
 
 func (p *Pi) finishTurn(resultTokens int, args arguments) {
-	p.appendResult(resultTokens)
+	for _, e := range slices.Backward(p.Branch) {
+		if e.Calls > 0 {
+			p.AddResult(e, resultTokens)
+			break
+		}
+	}
 	p.endTurn(protocol.StopToolUse, args)
-	p.send(protocol.TurnStarted{})
+	p.StartTurn()
 }
 
 func (p *Pi) reply(args arguments) {
 	stop := cmp.Or(args.value("stop"), protocol.StopDone)
-	p.appendReply(args.number(0), stop, 0)
+	p.answer(args.number(0), stop, 0)
 	if args.has("escaped") {
 		stop = protocol.StopAborted
 	}
-	p.endTurn(stop, args)
-	if !args.has("unsettled") {
-		p.running, p.overtaken = args.has("busy"), args.has("overtaken")
-		p.send(protocol.Settled{Idle: !p.running, Aborted: stop == protocol.StopAborted && p.tellsOfAborts()})
+	if p.endTurn(stop, args); args.has("unsettled") {
+		return
+	}
+	p.Settle(stop == protocol.StopAborted, args.has("busy"))
+	if p.Running = args.has("busy"); p.Ask != nil {
+		p.compact(&fakepi.Compaction{Reason: protocol.ReasonManual, Focused: args.has("overtaken"), Asked: true})
 	}
 }
 
-// tellsOfAborts is false for the old versions, whose agent_settled has no fields.
-func (p *Pi) tellsOfAborts() bool { return p.setup.Host.Drafts && p.setup.Host.Bills }
-
-func (p *Pi) appendReply(tokens int, stop string, calls int) {
-	require.True(p.tb, p.running, "no run is under way")
-	reply := protocol.Entry{Kind: protocol.EntryAssistant, Tokens: tokens, Stop: stop, Calls: calls}
+// answer is a request and its reply at once, so that commands since the turn's start count as before the request.
+func (p *Pi) answer(tokens int, stop string, calls int) {
+	require.True(p.tb, p.Running, "no run is under way")
+	request, reply := p.Request(), protocol.Entry{Tokens: tokens, Stop: stop, Calls: calls}
 	if p.provider.reportsUsage && stop != protocol.StopError && stop != protocol.StopAborted {
-		reply.Reported = (p.requestSize() + tokens) * p.provider.percent / 100
+		size := p.System + fakepi.Tokens(request.Summary) + tokens
+		for _, e := range request.Messages {
+			size += e.Size()
+		}
+		reply.Reported = size * p.provider.percent / 100
+		request.Tokens = reply.Reported - tokens
+		reply.Billed = p.bill(request.Tokens, tokens)
 	}
-	if p.link.watching {
-		p.send(protocol.Replied{Reply: reply})
-	}
-	if reply.Reported > 0 {
-		reply.Billed = p.bill(reply.Reported-tokens, tokens)
-		p.keepRequest(reply.Reported - tokens)
-	}
-	reply.ID = p.session.nextID("a")
-	p.session.append(reply)
+	p.requested = true
+	p.Reply(request, reply)
 }
 
-func (p *Pi) appendResult(tokens int) {
-	id := "r" + strconv.Itoa(p.session.counts["a"])
-	p.session.append(protocol.Entry{ID: id, Kind: protocol.EntryToolResult, Tokens: tokens})
+// bill is how the provider counts a request that has just been answered.
+func (p *Pi) bill(input, output int) *protocol.Billed {
+	billed := &protocol.Billed{At: p.Now, Input: input, Output: output}
+	if p.provider.caches {
+		billed.CacheWrite = min(input, callTokens)
+		billed.Input, billed.CacheRead = 0, input-billed.CacheWrite
+	}
+	return billed
 }
 
 func (p *Pi) endTurn(stop string, args arguments) {
 	edited := strings.Fields(args.value("edited"))
-	if p.link.watching {
-		p.send(protocol.TurnEnded{Stop: stop, Contested: args.has("contested"), Edited: edited})
-	}
-	for _, id := range edited {
-		p.appendEdit(id, 0)
-	}
-	if draft := p.link.draft; draft != nil {
-		p.link.draft = nil
-		if draft.Omit != "" {
-			p.appendEdit(draft.Omit, 0)
+	p.EndTurn(protocol.TurnEnded{Stop: stop, Contested: args.has("contested"), Edited: edited}, func() {
+		for _, id := range edited {
+			p.AddEdit(p.mustFind(id), 0)
 		}
-		p.appendOurs(draft.Compaction)
-	}
-	p.flushTold()
+	})
 	p.checkLoweredWindow()
 }

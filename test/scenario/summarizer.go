@@ -8,37 +8,27 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/test/fakepi"
 )
 
-func (p *Pi) route(args arguments) {
-	p.provider.route = &protocol.ModelFound{Model: args.model(0), Known: true, Authorized: true, Window: args.number(1)}
-}
+// summaryTokens is the size of a summary, unless a scenario says otherwise.
+const summaryTokens = 1000
 
-func (p *Pi) setPrices(args arguments) {
-	input := float64(args.number(0)) / 100
-	p.setup.Prices.Base = protocol.Rates{Input: input, Output: 5 * input, CacheRead: float64(args.number(1)) / 100}
-}
-
-func (p *Pi) survey(action protocol.Survey) protocol.Surveyed {
-	return protocol.Surveyed{ID: action.ID, Coordination: p.coordination, Route: p.provider.route, Kept: p.link.kept}
-}
-
-// keepRequest comes just before a reply is added to the branch.
-func (p *Pi) keepRequest(tokens int) {
-	leaf := p.session.branch[len(p.session.branch)-1].ID
-	p.link.kept = &protocol.KeptRequest{Leaf: leaf, Model: p.setup.Model, Thinking: p.setup.Wire.Thinking, Tokens: tokens}
-	if p.provider.caches {
-		p.link.kept.Cached = tokens
-	}
+// request is the newest summary request.
+type request struct {
+	id int
+	// open says that it has been neither answered nor cancelled, and unprepared that it came before any of the conversation's.
+	open, unprepared bool
+	// resent is the conversation's request that it repeats.
+	resent *fakepi.Request
 }
 
 func (p *Pi) beginSummary(action protocol.Summarize) {
-	require.False(p.tb, p.link.open, "a second summary began beside the first")
-	p.link.request, p.link.open = action.ID, true
-	p.link.resent, p.link.unprepared = nil, p.link.kept == nil && !p.running
+	require.False(p.tb, p.request.open, "a second summary began beside the first")
+	p.request = request{id: action.ID, open: true, unprepared: !p.requested && !p.Running}
 	if action.FromCache != "" {
-		require.Equal(p.tb, p.link.kept.Leaf, action.FromCache, "only the last request is kept")
-		p.link.resent = p.link.kept
+		require.Equal(p.tb, p.Link.Kept.Leaf, action.FromCache, "only the last request is kept")
+		p.request.resent = p.Link.Kept
 	}
 }
 
@@ -47,15 +37,15 @@ func (p *Pi) beginSummary(action protocol.Summarize) {
 // an earlier request, tokens=N, verdict=WORD, read=N and sent=N for the input's size
 // as the provider and as Pi count it, and miss for a request that the cache did not hold.
 func (p *Pi) summary(args arguments) {
-	require.True(p.tb, p.link.open || args.value("id") != "", "no summary request is open")
-	id := args.numberOr("id", p.link.request)
-	p.link.open = p.link.open && id != p.link.request
+	require.True(p.tb, p.request.open || args.value("id") != "", "no summary request is open")
+	id := args.numberOr("id", p.request.id)
+	p.request.open = p.request.open && id != p.request.id
 	outcome := protocol.Summarized{
 		ID: id, Text: summaryText(fmt.Sprintf("#%d", id), args.numberOr("tokens", summaryTokens)),
-		Stop: protocol.StopDone, Usage: &protocol.Usage{Cost: protocol.Cost{Total: summaryCost}},
+		Stop: protocol.StopDone, Usage: &protocol.Usage{Cost: protocol.Cost{Total: fakepi.SummaryCost}},
 	}
 	outcome.Usage.Input, outcome.Sent = float64(args.numberOr("read", 0)), args.numberOr("sent", 0)
-	if kept := p.link.resent; kept != nil && !args.has("miss") {
+	if kept := p.request.resent; kept != nil && !args.has("miss") {
 		outcome.Usage.CacheRead = float64(kept.Tokens)
 	}
 	if verdict := args.value("verdict"); verdict != "" {
@@ -69,7 +59,7 @@ func (p *Pi) summary(args arguments) {
 	case args.has("hollow"):
 		outcome.Text = "## Goal\n## Progress\n## Next Steps"
 	case args.has("unauthorized"):
-		outcome = protocol.Summarized{ID: id, Error: "401 Unauthorized", Unprepared: p.link.unprepared}
+		outcome = protocol.Summarized{ID: id, Error: "401 Unauthorized", Unprepared: p.request.unprepared}
 	case args.has("length"):
 		outcome.Stop = protocol.StopLength
 	case args.has("timeout"):
@@ -79,10 +69,7 @@ func (p *Pi) summary(args arguments) {
 	case args.has("error"):
 		outcome = protocol.Summarized{ID: id, Error: "500 Internal Server Error"}
 	}
-	if outcome.Usage != nil && p.setup.Host.Bills {
-		p.appendOther()
-	}
-	p.send(outcome)
+	p.Summarized(outcome)
 }
 
 // summaryText has Pi's headings, and a name by which the output tells summaries apart.
@@ -99,14 +86,4 @@ func nameOf(summary string) string {
 	}
 	name, _, _ := strings.Cut(rest, "\n")
 	return name
-}
-
-// bill is how the provider counts a request that has just been answered.
-func (p *Pi) bill(input, output int) *protocol.Billed {
-	billed := &protocol.Billed{At: p.now.UnixMilli(), Input: input, Output: output}
-	if p.provider.caches {
-		billed.CacheWrite = min(input, callTokens)
-		billed.Input, billed.CacheRead = 0, input-billed.CacheWrite
-	}
-	return billed
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/test/fakepi"
 )
 
 const faultsStop = "the faults stop"
@@ -12,17 +13,18 @@ const faultsStop = "the faults stop"
 func (w *world) calmDown() {
 	w.narrate(func() string { return faultsStop })
 	w.calm, w.edits, w.foreign, w.trap = true, nil, "", nil
-	if w.neighbour.Answers == Veto {
-		w.neighbour = Neighbour{}
+	if w.Neighbour.Answers == fakepi.Veto {
+		w.Neighbour = Neighbour{}
 	}
 	w.config.Off, w.config.PiOff, w.config.Rival = false, false, false
 	if w.model.count(systemTokens+w.config.keep())*10 > w.model.Window*9 {
 		w.config.Keep = 8000 // nobody can compact when what Pi keeps fills the window
 	}
 	if w.check.rival {
-		w.process = process{} // removing a package takes a restart
+		w.restart() // removing a package takes a restart
 	}
-	w.command("on")
+	w.install()
+	w.Command("on")
 
 	// The faults may have spent this cycle's tries, and left more behind than one compaction clears.
 	const graceCompactions, maxRuns = 3, 150
@@ -36,7 +38,7 @@ func (w *world) calmDown() {
 		all, ours, step := w.check.compactions, w.check.ownCompactions, step
 		// Once the threshold is far behind, only Pi's own trigger can open a new cycle. Hurry towards it.
 		if quietRuns++; quietRuns > 12 {
-			step = max((w.trigger()-w.requestSize(0, w.context())-2*w.config.keep())/3, step)
+			step = max((w.trigger()-w.requestSize(0, w.Context())-2*w.config.keep())/3, step)
 		}
 		w.script = []Step{
 			Prompt{Tokens: step / 2}, Answer{All: true},
@@ -47,7 +49,7 @@ func (w *world) calmDown() {
 		if w.check.compactions > all {
 			quietRuns = 0
 		}
-		last := w.lastReply()
+		last := w.LastReply()
 		answered := last == nil || last.Stop == protocol.StopDone
 		switch {
 		case !answered:
@@ -71,8 +73,8 @@ func (w *world) calmDown() {
 // stuckLikePlainPi marks a limit: Pi cannot summarize the history, and another extension drops our summary.
 // Old Pi has no other way to take it, and a request that carries it still has the last compaction's record too.
 func (w *world) stuckLikePlainPi() bool {
-	cut := w.cut(w.config.keep())
-	return w.check.everDropped && cut != nil && !w.piCanSummarize(cut) && (!w.drafts() || (w.link.trim.Summary != "" && w.link.record != nil))
+	cut := w.Cut(w.config.keep())
+	return w.check.everDropped && cut != nil && !w.piCanSummarize(cut) && (!w.Drafts() || (w.link.Trim.Summary != "" && w.link.record != nil))
 }
 
 func (w *world) trigger() int { return w.model.Window - w.config.reserve() }
@@ -87,23 +89,23 @@ func (w *world) firstLimit() int {
 
 // canLead says whether there is room to compact before Pi does, when each run adds step.
 func (w *world) canLead(step int) bool {
-	replaces := w.neighbour.Answers == Override && (!w.neighbour.First || w.check.everOverridden)
-	drops := w.check.everDropped || (w.neighbour.Answers == Nothing && !w.neighbour.First)
+	replaces := w.Neighbour.Answers == fakepi.Override && (!w.Neighbour.First || w.check.everOverridden)
+	drops := w.check.everDropped || (w.Neighbour.Answers == fakepi.Nothing && !w.Neighbour.First)
 	hints := !w.model.Virtual && w.config.reserve() > 0
 	switch {
 	case w.config.Strategy == "settle":
-	case drops && !w.drafts(), replaces && (!hints || w.config.Strategy == "ladder"):
+	case drops && !w.Drafts(), replaces && (!hints || w.config.Strategy == "ladder"):
 		return false
 	case w.config.Strategy == "ladder" && !drops:
 		return true
 	}
 	// Without a UI nothing starts between runs, and with one slot nothing starts during them.
-	if w.config.Idle && !w.ui && w.config.Strategy != "settle" {
+	if w.config.Idle && !w.Setup.Host.UI && w.config.Strategy != "settle" {
 		return false
 	}
 	if w.config.Strategy == "ladder" {
 		return w.model.count(w.trigger()+2*step) < w.model.Window
 	}
-	compacted := w.model.count(systemTokens+piSummaryTokens+w.config.keep()+2*step) + max(w.config.Carry, w.firstLimit()/12)
+	compacted := w.model.count(systemTokens+fakepi.ForeignTokens+w.config.keep()+2*step) + max(w.config.Carry, w.firstLimit()/12)
 	return compacted < w.firstLimit() && w.firstLimit()+3*w.model.count(step) < w.trigger()
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/test/fakepi"
 )
 
 // The checkers, each with the number of its promise.
@@ -75,7 +76,7 @@ type life struct {
 	// repeating says that the event is one that the machine has had before.
 	repeating bool
 	// born is the compaction by Pi in the midst of which the machine started, and midRun says that a run was on.
-	born   *compaction
+	born   *fakepi.Compaction
 	midRun bool
 	// bornInRun stays true until that run is over.
 	bornInRun bool
@@ -120,13 +121,13 @@ func (c *checker) require(ok bool, name, detail string) {
 
 func (c *checker) started() {
 	c.leaveUndoToPi()
-	c.life, c.cycle = life{born: c.compaction, midRun: c.running, bornInRun: c.running}, cycle{}
+	c.life, c.cycle = life{born: c.Compaction, midRun: c.Running, bornInRun: c.Running}, cycle{}
 	c.hints = hints{}
 }
 
 func (c *checker) restarting() {
 	c.retry = nil
-	if l := c.link; l != nil && l.held {
+	if l := c.link; l != nil && l.Held {
 		c.reach("restart while Pi is held")
 	} else if l != nil && l.request != nil {
 		c.reach("restart during a summary")
@@ -137,7 +138,7 @@ func (c *checker) configuring() {
 	if c.link.model != c.model || c.link.config.Summarizer != c.config.Summarizer {
 		c.forgive()
 	}
-	c.rival = c.rival || c.config.Rival
+	c.link.config, c.link.model, c.rival = c.config, c.model, c.rival || c.config.Rival
 }
 
 // moved starts the count again, since the new branch may be in another cycle.
@@ -160,7 +161,7 @@ func (c *checker) compacting() {
 	c.leaveUndoToPi()
 	c.cycle, c.retry, c.hints = cycle{}, nil, hints{}
 	c.compactions++
-	if c.compaction != nil && c.compaction.ours {
+	if c.Compaction != nil && c.Compaction.Asked {
 		c.reach("Pi compacts at our call")
 		c.compactedOurselves()
 	}
@@ -169,13 +170,17 @@ func (c *checker) compacting() {
 func (c *checker) compactedOurselves() {
 	c.ownCompactions++
 	if config := c.config; !c.calm {
-		c.reach(fmt.Sprintf("we compact: %s, drafts %t, idle %t", cmp.Or(config.Strategy, "ahead"), c.drafts(), config.Idle))
+		c.reach(fmt.Sprintf("we compact: %s, drafts %t, idle %t", cmp.Or(config.Strategy, "ahead"), c.Drafts(), config.Idle))
 	}
 }
 
 // event comes before the machine's step.
 func (c *checker) event(event protocol.Event) {
 	switch event := event.(type) {
+	case protocol.Configured:
+		c.configuring()
+	case protocol.TimerFired:
+		c.timerFires()
 	case protocol.Prompted:
 		c.prompts += event.Tokens
 	case protocol.TurnStarted:
@@ -213,7 +218,7 @@ func (c *checker) action(cause protocol.Event, action protocol.Action) {
 		c.reach("a request is cancelled")
 	case protocol.Commit:
 		turn, ok := cause.(protocol.TurnEnded)
-		c.require(ok && c.drafts(), contract, "Commit answers no turn's end")
+		c.require(ok && c.Drafts(), contract, "Commit answers no turn's end")
 		c.require(turn.Stop == protocol.StopDone || turn.Stop == protocol.StopToolUse, safeDraft, "a draft follows a reply that failed")
 		c.require(!turn.Contested, oneAtATime, "a draft follows another extension's")
 		c.require(action.Omit == "", onlyAppends, "a draft takes a message out of the conversation")
@@ -221,6 +226,7 @@ func (c *checker) action(cause protocol.Event, action protocol.Action) {
 		if c.standing().pending == nil {
 			c.require(c.allowed(), standsAside, "a draft while we are off")
 			c.requireDraftAllowed()
+			c.reach("a draft after " + turn.Stop)
 		}
 	case protocol.LowerWindow:
 		c.lowering(cause, action.To)
@@ -228,10 +234,9 @@ func (c *checker) action(cause protocol.Event, action protocol.Action) {
 		settled, ok := cause.(protocol.Settled)
 		c.require(ok && settled.Idle, undisturbed, "Pi is asked to compact while it is busy")
 		c.require(!settled.Aborted, undisturbed, "Pi is asked to compact after the user has aborted")
-		c.require(c.link.request == nil && c.ask == nil, oneAtATime, "Pi is asked to compact beside other work of ours")
+		c.require(c.link.request == nil && c.Ask == nil, oneAtATime, "Pi is asked to compact beside other work of ours")
 		c.require(c.allowed(), standsAside, "Pi is asked to compact while we are off")
 	case protocol.Release:
-		c.require(c.link.held, contract, "Release, but Pi is not held")
 		c.require(action.Compaction == nil || !c.byUser(), standsAside, "/compact is handed our summary")
 		c.require(action.Compaction == nil || c.allowed(), standsAside, "Pi is handed a summary while we are off")
 	case protocol.Notify:
@@ -247,14 +252,17 @@ func (c *checker) action(cause protocol.Event, action protocol.Action) {
 
 // handled comes after an event's actions, and after the answers that they got at once.
 func (c *checker) handled(event protocol.Event) {
+	if c.link.Owed == 0 && c.link.Synced == c.Leaf() {
+		c.atRest()
+	}
 	switch event.(type) {
 	case protocol.TurnStarted, protocol.Settled:
 		c.piMovedOn()
 		c.requireDropTold()
 	case protocol.WaitAborted:
-		c.require(!c.link.held, boundedWait, "Pi is still held after Escape")
+		c.require(!c.link.Held, boundedWait, "Pi is still held after Escape")
 	case protocol.Closing:
-		c.require(c.link.request == nil && !c.link.held, staleWork, "work goes on after the conversation has closed")
+		c.require(c.link.request == nil && !c.link.Held, staleWork, "work goes on after the conversation has closed")
 	case protocol.Summarized:
 		c.require(!c.failureOwed, saidOnce, "a summary failed, and nobody was told")
 	}
@@ -263,10 +271,7 @@ func (c *checker) handled(event protocol.Event) {
 // atRest comes when the machine has seen the whole branch, and has nothing more to say.
 func (c *checker) atRest() {
 	l := c.link
-	if l.leaf != c.leaf() {
-		return
-	}
-	if l.held {
+	if l.Held {
 		c.require(l.request != nil, boundedWait, "Pi is held, and no request is in flight")
 		c.require(!c.byUser(), standsAside, "/compact is kept waiting")
 		c.reach("Pi waits for our summary")
@@ -280,10 +285,10 @@ func (c *checker) atRest() {
 }
 
 // bornInCompaction marks a limit of the promises: a machine that starts after a trap cannot know what Pi is in the midst of.
-func (c *checker) bornInCompaction() bool { return c.compaction != nil && c.compaction == c.born }
+func (c *checker) bornInCompaction() bool { return c.Compaction != nil && c.Compaction == c.born }
 
 func (c *checker) byUser() bool {
-	return c.compaction != nil && c.compaction.reason == protocol.ReasonManual && !c.compaction.ours
+	return c.Compaction != nil && c.Compaction.Reason == protocol.ReasonManual && !c.Compaction.Asked
 }
 
 // allowed says whether the user wants us to compact.
@@ -291,9 +296,9 @@ func (c *checker) allowed() bool {
 	if c.rival || c.requested {
 		return !c.rival
 	}
-	for _, e := range slices.Backward(c.branch) {
-		if e.enabled != nil {
-			if !*e.enabled {
+	for _, e := range slices.Backward(c.Branch) {
+		if enabled := c.of(e).enabled; enabled != nil {
+			if !*enabled {
 				return false
 			}
 			break

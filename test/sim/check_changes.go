@@ -9,6 +9,7 @@ import (
 
 	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/protocol/stored"
+	"pi-compact-ahead/test/fakepi"
 )
 
 // The checkers of "Changing a compaction" in docs/commands.md.
@@ -73,7 +74,7 @@ func (c *checker) carriedOver(data []byte) {
 }
 
 func (l *layer) reworded(text string) *layer {
-	return &layer{text: text, tokens: estimateText(text), first: l.first, under: l.under}
+	return &layer{text: text, first: l.first, under: l.under}
 }
 
 func (c *checker) requireRedone(s *summary, top *layer) {
@@ -81,11 +82,11 @@ func (c *checker) requireRedone(s *summary, top *layer) {
 	if why := c.staleness(s); why != "" {
 		c.fail(notStale, "a redo is used although %s", why)
 	}
-	c.requireGiven(s, c.branch[top.under.start():top.start()])
+	c.requireGiven(s, c.Branch[top.under.start():top.start()])
 }
 
 func (c *checker) changed(command string, top *layer) {
-	c.require(c.drafts(), changeHolds, "a change is accepted that this Pi can never store")
+	c.require(c.Drafts(), changeHolds, "a change is accepted that this Pi can never store")
 	s := c.amend()
 	made := &change{command: command, without: s.top, witness: c.link}
 	if command == "undo" {
@@ -99,9 +100,9 @@ func (c *checker) changed(command string, top *layer) {
 	} else if s.undo != nil && s.undo.sent {
 		s.undo = nil
 	}
-	s.top, s.since, s.pending = top, c.leaf(), made
+	s.top, s.since, s.pending = top, c.Leaf(), made
 	c.dropPrepared(s)
-	c.reach(fmt.Sprintf("a change: %s, in a run %t", command, c.running))
+	c.reach(fmt.Sprintf("a change: %s, in a run %t", command, c.Running))
 	c.startsAfresh()
 }
 
@@ -111,27 +112,27 @@ func (c *checker) preparedEdited(text string) {
 	edited := new(*original)
 	c.summaries[text], edited.edits = edited, original
 	c.amend().prepared = &change{command: "edit", summary: edited, witness: c.link}
-	c.reach(fmt.Sprintf("a prepared summary is edited, in a run %t, drafts %t", c.running, c.drafts()))
+	c.reach(fmt.Sprintf("a prepared summary is edited, in a run %t, drafts %t", c.Running, c.Drafts()))
 }
 
 // givenUp holds that only Pi's compaction, or a lack of room, ends a change.
 func (c *checker) givenUp() {
 	s := c.amend()
 	c.require(s.pending != nil, changeHolds, "a change is dropped that Pi has stored")
-	if c.compaction == nil {
+	if c.Compaction == nil {
 		c.require(!c.hasRoomFor(s.top), changeHolds, "a change is dropped, although it fits and Pi does not compact")
 		c.reach("a change is dropped for lack of room")
 	} else {
 		c.reach("a change is dropped for Pi's compaction")
 	}
 	c.drop(s, s.pending)
-	s.top, s.since, s.pending, s.undo = s.inPi, c.leaf(), nil, nil
+	s.top, s.since, s.pending, s.undo = s.inPi, c.Leaf(), nil, nil
 	c.startsAfresh()
 }
 
 // drop makes a copy, since the same change may be dropped on another branch too.
 func (c *checker) drop(s *standing, lost *change) {
-	s.dropped, s.droppedAt = &change{command: lost.command, witness: c.link, told: lost.told}, c.leaf()
+	s.dropped, s.droppedAt = &change{command: lost.command, witness: c.link, told: lost.told}, c.Leaf()
 }
 
 func (c *checker) dropPrepared(s *standing) {
@@ -144,9 +145,9 @@ func (c *checker) dropPrepared(s *standing) {
 	s.prepared = nil
 }
 
-// compacted comes when the branch has gained a compaction that is more than a change being stored.
-func (c *checker) compacted(e *entry) {
-	s, used := c.amend(), c.summaries[e.text]
+// replacedContext comes when the branch has gained a compaction that is more than a change being stored.
+func (c *checker) replacedContext(e *entry) {
+	s, used := c.amend(), c.summaries[e.Text]
 	if s.prepared != nil && used.buildsOn(s.prepared.summary) {
 		s.prepared = nil
 		c.reach("an edit of a prepared summary is used")
@@ -155,9 +156,9 @@ func (c *checker) compacted(e *entry) {
 		c.drop(s, s.pending)
 		c.reach("a change is dropped for a compaction that we did not hear of")
 	}
-	s.inPi = &layer{text: e.text, tokens: e.Tokens, first: e.target, under: s.inPi}
+	s.inPi = &layer{text: e.Text, first: e.Target, under: s.inPi}
 	s.top, s.since, s.pending, s.undo = s.inPi, e, nil, nil
-	e.commits = used
+	c.of(e).commits = used
 }
 
 func (s *summary) buildsOn(other *summary) bool {
@@ -165,26 +166,27 @@ func (s *summary) buildsOn(other *summary) bool {
 }
 
 // storedChange holds that Pi's context is now the one that was promised.
-func (c *checker) storedChange() {
+func (c *checker) storedChange(ours *protocol.Compaction) {
+	c.require(ours.Usage == nil, countedOnce, "a change is stored with usage")
 	s := c.amend()
-	c.requirePromised(shape{summary: c.base.text, messages: c.context()})
+	c.requirePromised(fakepi.Shape{Summary: c.Base.Text, Messages: c.Context()})
 	c.reach("Pi stores a change: " + s.pending.command)
 	s.inPi, s.pending = s.top, nil
 }
 
 // requirePromised holds that a request has the summary that the user expects, and each message after it once.
-func (c *checker) requirePromised(sent shape) {
+func (c *checker) requirePromised(sent fakepi.Shape) {
 	top := c.standing().top
 	if top == nil {
-		c.require(!c.isSummary(sent.summary), changeHolds, "a summary is sent, and none is in force")
-	} else if sent.summary != top.text {
-		c.fail(changeHolds, "the summary is %q, and should be %q", brief(sent.summary), brief(top.text))
+		c.require(!c.isSummary(sent.Summary), changeHolds, "a summary is sent, and none is in force")
+	} else if sent.Summary != top.text {
+		c.fail(changeHolds, "the summary is %q, and should be %q", brief(sent.Summary), brief(top.text))
 	}
-	got, want := sent.messages, c.promised()
+	got, want := sent.Messages, c.promised()
 	if slices.Equal(got, want) {
 		return
 	}
-	hidden := func(e *entry) bool { return !e.visible() }
+	hidden := func(e *entry) bool { return !e.Visible() }
 	if got, want = slices.DeleteFunc(slices.Clone(got), hidden), slices.DeleteFunc(slices.Clone(want), hidden); !slices.Equal(got, want) {
 		c.fail(nothingLost, "%d messages follow the summary, and %d should", len(got), len(want))
 	}
@@ -192,7 +194,7 @@ func (c *checker) requirePromised(sent shape) {
 
 // isSummary is false for the words that fill Pi's entry once every compaction has been undone.
 func (c *checker) isSummary(text string) bool {
-	return c.summaries[text] != nil || strings.HasPrefix(text, piSummary) || strings.HasPrefix(text, usersVersion)
+	return c.summaries[text] != nil || strings.HasPrefix(text, fakepi.ForeignSummary) || strings.HasPrefix(text, usersVersion)
 }
 
 // changeSent comes with each request. A change must not overflow one until Pi can see to that itself.
@@ -209,7 +211,7 @@ func (c *checker) changeSent(sent *record, size int) {
 		return
 	}
 	undo.sent = true
-	without := c.requestSize(undo.without.size(), c.branch[undo.without.start():]) + c.model.count(sent.size())
+	without := c.requestSize(undo.without.size(), c.Branch[undo.without.start():]) + c.model.count(sent.size())
 	if size > c.model.Window && without <= c.model.Window && !c.unforeseeable() {
 		c.fail(undoFits, "a request has %d tokens of %d, and would have %d without the undo", size, c.model.Window, without)
 	}
@@ -225,9 +227,9 @@ func (c *checker) leaveUndoToPi() {
 // unforeseeable marks two limits. A new machine has not heard of the prompts that were queued before a trap. And nobody
 // knows how a provider counts before it has said so, and even then some texts count a tenth less than others.
 func (c *checker) unforeseeable() bool {
-	estimate := c.system + c.standing().top.size()
+	estimate := c.System + c.standing().top.size()
 	for _, e := range c.promised() {
-		estimate += e.size()
+		estimate += e.Size()
 	}
 	if c.measured() {
 		estimate = max(estimate, estimate*(100+c.model.Drift)*9/1000)
@@ -237,18 +239,18 @@ func (c *checker) unforeseeable() bool {
 
 // measured says that the branch's sizes are all by a provider that counts like this one.
 func (c *checker) measured() (measured bool) {
-	for _, e := range c.branch {
-		if e.Kind == protocol.EntryAssistant && e.model.Drift != c.model.Drift {
+	for _, e := range c.Branch {
+		if e.Kind == protocol.EntryAssistant && c.of(e).model.Drift != c.model.Drift {
 			return false
 		}
-		measured = measured || (e.measured() && e.sent > 10_000 && e.record == nil)
+		measured = measured || (e.Measured() && c.of(e).sent > 10_000 && c.of(e).record == nil)
 	}
 	return measured
 }
 
 // hasRoomFor says that a context would clearly stay under Pi's trigger, with every prompt that may be coming and a full record.
 func (c *checker) hasRoomFor(top *layer) bool {
-	size := c.requestSize(top.size(), c.branch[top.start():]) + c.model.count(c.prompts+12_000)
+	size := c.requestSize(top.size(), c.Branch[top.start():]) + c.model.count(c.prompts+12_000)
 	if !c.measured() {
 		size = size * 8 / 5
 	}
@@ -275,7 +277,7 @@ func (c *checker) requireDropTold() {
 		return
 	}
 	isReply := func(e *entry) bool { return e.Kind == protocol.EntryAssistant }
-	if (s.dropped.witness == c.link && !c.everMoved) || !slices.ContainsFunc(c.branch[s.droppedAt.depth:], isReply) {
+	if (s.dropped.witness == c.link && !c.everMoved) || !slices.ContainsFunc(c.Branch[s.droppedAt.Depth:], isReply) {
 		c.fail(dropIsTold, "nobody was told that the %s no longer holds", s.dropped.command)
 	}
 }
@@ -289,8 +291,8 @@ func (c *checker) leaving(left []*entry, witness *link) {
 		return
 	}
 	for _, e := range left {
-		if e.commits != nil && !c.has(e) {
-			c.left = append(c.left, e.commits)
+		if c.of(e).commits != nil && !c.Has(e) {
+			c.left = append(c.left, c.of(e).commits)
 			c.reach("/tree leaves a summary of ours")
 		}
 	}
@@ -299,5 +301,5 @@ func (c *checker) leaving(left []*entry, witness *link) {
 // requireUnused comes before a summary is committed, or built on as one that has yet to be.
 func (c *checker) requireUnused(s *summary) {
 	c.require(!slices.Contains(c.left, s), notAgain, "a summary that the user has left with /tree is used again")
-	c.require(!slices.ContainsFunc(c.branch, func(e *entry) bool { return e.commits == s }), notAgain, "a summary that was undone or replaced is used again")
+	c.require(!slices.ContainsFunc(c.Branch, func(e *entry) bool { return c.of(e).commits == s }), notAgain, "a summary that was undone or replaced is used again")
 }

@@ -77,20 +77,20 @@ func (c *checker) requireShown(preview *protocol.Preview) {
 	top := c.standing().top
 	c.require((preview == nil) == (top == nil), changeHolds, "show is wrong about whether a summary is in force")
 	if top != nil {
-		c.require(c.summaryText(preview.Text, preview.Base) == top.text, changeHolds, "show has another summary than the model")
+		c.require(c.SummaryText(preview.Text, preview.Base) == top.text, changeHolds, "show has another summary than the model")
 		c.reach("a summary is shown")
 	}
 }
 
 func (c *checker) requireOpened(editor *protocol.Edit) {
 	top := c.standing().top
-	if top != nil && c.ui && c.mayChange() {
-		c.require(editor != nil && c.summaryText(editor.Text, editor.Base) == top.text, changeHolds, "edit does not open the summary in force")
+	if top != nil && c.Setup.Host.UI && c.mayChange() {
+		c.require(editor != nil && c.SummaryText(editor.Text, editor.Base) == top.text, changeHolds, "edit does not open the summary in force")
 	}
 }
 
 func (c *checker) mayChange() bool {
-	return c.drafts() && !c.rival && c.compaction == nil && c.ask == nil
+	return c.Drafts() && !c.rival && c.Compaction == nil && c.Ask == nil
 }
 
 func (c *checker) requireUndone(r reply) {
@@ -99,11 +99,11 @@ func (c *checker) requireUndone(r reply) {
 	case r.stores, top == nil:
 	case !r.warns:
 		c.fail(undoGoesBack, "an undo is neither made nor refused")
-	case !c.drafts():
+	case !c.Drafts():
 		c.reach("old Pi refuses an undo")
 	case !c.mayChange() || c.compactions > undoDepth:
 	case c.hasRoomFor(top.under):
-		c.fail(undoGoesBack, "an undo is refused that leaves %d tokens", c.requestSize(top.under.size(), c.branch[top.under.start():]))
+		c.fail(undoGoesBack, "an undo is refused that leaves %d tokens", c.requestSize(top.under.size(), c.Branch[top.under.start():]))
 	default:
 		c.reach("an undo is refused for lack of room")
 	}

@@ -8,23 +8,42 @@ import (
 	"slices"
 
 	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/test/fakepi"
 )
 
-// committing comes just before a compaction of ours is appended.
+// compacted comes when the branch has gained a compaction, which has the standing of the entry before it.
+func (c *checker) compacted(e *entry, ours *protocol.Compaction) {
+	isDraft := ours != nil && c.Compaction == nil
+	if isDraft && c.standing().pending != nil {
+		c.storedChange(ours)
+		return
+	}
+	if ours != nil {
+		c.committing(ours)
+		c.of(e).usage = ours.Usage
+		c.committed(ours)
+	}
+	c.compacting()
+	if c.replacedContext(e); isDraft {
+		c.compactedOurselves()
+	}
+}
+
+// committing holds that a summary of ours may take the place of the messages before its first kept entry.
 func (c *checker) committing(compaction *protocol.Compaction) {
 	s := c.requireSound(compaction.Summary)
 	c.requireUnused(s)
 	c.require(s.redoes == nil, notStale, "a redo is committed as a compaction of its own")
-	firstKept, start := c.find(compaction.FirstKept), c.standing().top.start()
-	c.require(firstKept != nil && firstKept.depth >= start, nothingLost, "the first kept entry is not in the context")
+	firstKept, start := c.Find(compaction.FirstKept), c.standing().top.start()
+	c.require(firstKept != nil && firstKept.Depth >= start, nothingLost, "the first kept entry is not in the context")
 	if why := c.staleness(s); why != "" {
 		c.fail(notStale, "a summary is committed although %s", why)
 	}
 	if s.resent != nil {
 		c.reach("a summary from the cache is committed")
 	}
-	c.requireGiven(s, c.branch[start:firstKept.depth])
-	c.requirePairs(firstKept.depth)
+	c.requireGiven(s, c.Branch[start:firstKept.Depth])
+	c.requirePairs(firstKept.Depth)
 }
 
 // standingIn comes before a request that has a summary of ours which Pi has not stored.
@@ -51,10 +70,10 @@ func (c *checker) staleness(s *summary) string {
 			return "it does not build on the last compaction"
 		}
 		for _, p := range slices.Concat(s.given, s.resent.pieces()) {
-			if !c.has(p.message) {
+			if !c.Has(p.message) {
 				return "#" + p.message.ID + " is on another branch"
 			}
-			if p.edit != p.message.edit {
+			if p.edit != p.message.Edit {
 				return "#" + p.message.ID + " has been edited"
 			}
 		}
@@ -71,7 +90,7 @@ func (c *checker) requireGiven(s *summary, leaving []*entry) {
 	}
 	slices.Reverse(given)
 	for _, message := range leaving {
-		if message.size() == 0 {
+		if message.Size() == 0 {
 			continue
 		}
 		for done, of := 0, -1; done != of; given = given[1:] {
@@ -80,7 +99,7 @@ func (c *checker) requireGiven(s *summary, leaving []*entry) {
 			}
 			done, of = given[0].to, given[0].of
 		}
-		if message.edit != nil {
+		if message.Edit != nil {
 			c.reach("a commit covers an edited message")
 		}
 	}
@@ -91,9 +110,9 @@ func (c *checker) requireGiven(s *summary, leaving []*entry) {
 
 // requirePairs holds that a context from this depth on has the call of every result.
 func (c *checker) requirePairs(start int) {
-	for _, e := range c.branch[start:] {
-		if e.Kind == protocol.EntryToolResult && e.visible() && e.target.depth < start {
-			c.fail(pairsWhole, "the result #%s is kept without its call #%s", e.ID, e.target.ID)
+	for _, e := range c.Branch[start:] {
+		if e.Kind == protocol.EntryToolResult && e.Visible() && e.Target.Depth < start {
+			c.fail(pairsWhole, "the result #%s is kept without its call #%s", e.ID, e.Target.ID)
 		}
 	}
 }
@@ -104,24 +123,25 @@ func (c *checker) requireSameRecord(sent *record) {
 	if sent != nil {
 		c.require(s.since != nil && sent.spec.AsOf == s.since.ID && c.startsAt(s.top, sent.spec.FirstKept), sameRecord, "the record is of another compaction")
 	}
-	for _, e := range slices.Backward(c.branch) {
+	for _, e := range slices.Backward(c.Branch) {
 		if e.Kind != protocol.EntryAssistant {
 			continue
 		}
-		if e.since != s.since {
+		reply := c.of(e)
+		if reply.since != s.since {
 			break
 		}
 		// A limit: a machine that starts after a trap has not heard that a virtual model's turn has begun.
-		if e.record == sent || e.afterTrap {
+		if reply.record == sent || reply.afterTrap {
 			return
 		}
-		if e.record == nil || sent == nil || !reflect.DeepEqual(e.record.spec, sent.spec) {
-			c.fail(sameRecord, "the record was %+v, and is now %+v", e.record, sent)
+		if reply.record == nil || sent == nil || !reflect.DeepEqual(reply.record.spec, sent.spec) {
+			c.fail(sameRecord, "the record was %+v, and is now %+v", reply.record, sent)
 		}
 		c.reach("a record is built again, to the same spec")
 		return
 	}
-	if c.base != nil && sent != nil {
+	if c.Base != nil && sent != nil {
 		c.reach("a record follows a compaction")
 	}
 }
@@ -130,8 +150,8 @@ func (c *checker) startsAt(top *layer, id string) bool {
 	if top != nil {
 		return top.first.ID == id
 	}
-	first := c.find(id)
-	return first != nil && !slices.ContainsFunc(c.branch[:first.depth], (*entry).isMessage)
+	first := c.Find(id)
+	return first != nil && !slices.ContainsFunc(c.Branch[:first.Depth], (*entry).IsMessage)
 }
 
 // requireNothingHidden holds that a request's record quotes each message as the edits on the branch have left it.
@@ -140,33 +160,28 @@ func (c *checker) requireNothingHidden(sent *record) {
 		return
 	}
 	for _, quote := range sent.quotes {
-		if quote.edit != quote.message.edit {
+		if quote.edit != quote.message.Edit {
 			c.fail(nothingHidden, "the record quotes #%s as it was under another edit", quote.message.ID)
 		}
-		if quote.edit != nil && quote.edit.depth > c.standing().since.depth {
+		if quote.edit != nil && quote.edit.Depth > c.standing().since.Depth {
 			c.reach("the record follows a later edit")
 		}
 	}
 }
 
-func (c *checker) drafted(stop string) {
-	c.compactedOurselves()
-	c.reach("a draft after " + stop)
-}
-
 func (c *checker) handedOver(compaction *compaction) {
-	if !compaction.ours {
+	if !compaction.Asked {
 		c.compactedOurselves()
 	}
 	if compaction.hinted {
-		c.reach(fmt.Sprintf("Pi takes a hint %s, drafts %t", c.moment(), c.drafts()))
+		c.reach(fmt.Sprintf("Pi takes a hint %s, drafts %t", c.moment(), c.Drafts()))
 	}
-	c.reach("a hand-over for " + string(compaction.reason))
+	c.reach("a hand-over for " + string(compaction.Reason))
 }
 
 func (c *checker) moment() string {
 	switch {
-	case c.looping:
+	case c.Looping:
 		return "between turns"
 	case len(c.queued) > 0:
 		return "before a run"
@@ -177,7 +192,7 @@ func (c *checker) moment() string {
 
 // recovered notes what plain Pi would retry with, if it could have compacted by itself.
 func (c *checker) recovered(compaction *compaction) {
-	if compaction.reason != protocol.ReasonOverflow {
+	if compaction.Reason != protocol.ReasonOverflow {
 		return
 	}
 	// A limit of the promise: a machine that starts after a trap has not heard of the prompts already queued.
@@ -185,7 +200,7 @@ func (c *checker) recovered(compaction *compaction) {
 		return
 	}
 	if compaction.piCould {
-		c.retry = &retry{cut: compaction.cut}
+		c.retry = &retry{cut: compaction.Cut}
 	} else {
 		c.reach("we fold what Pi could not summarize")
 	}
@@ -198,7 +213,7 @@ func (c *checker) requireRecovery(sent *record, size int) {
 		return
 	}
 	// Pi's own summary would have been no shorter than ours.
-	plain := c.requestSize(max(piSummaryTokens, c.summaryTokens()), c.branch[retry.cut.depth:])
+	plain := c.requestSize(max(fakepi.ForeignTokens, c.SummaryTokens()), c.Branch[retry.cut.Depth:])
 	// The record keeps a few hundred tokens however full the window is.
 	least := c.model.count(min(cmp.Or(sent, &record{}).tokens, 400))
 	if plain+least > c.model.Window {
@@ -223,14 +238,14 @@ func usageOf(request int) *protocol.Usage {
 
 // committed holds that Pi's totals count each request once: by the host's bill, or else with a compaction.
 func (c *checker) committed(compaction *protocol.Compaction) {
-	if c.bills() {
+	if c.Bills() {
 		c.require(compaction.Usage == nil, countedOnce, "a compaction carries usage that the host has billed")
 		return
 	}
 	var total uint64
-	for _, e := range c.branch {
-		if e.usage != nil {
-			total += uint64(e.usage.Output)
+	for _, e := range c.Branch {
+		if usage := c.of(e).usage; usage != nil {
+			total += uint64(usage.Output)
 		}
 	}
 	times := func(request int) uint64 { return total >> (2 * request) & 3 }

@@ -17,7 +17,7 @@ func (c *checker) byPrice() bool {
 }
 
 func (c *checker) timerFires() {
-	if c.now >= c.touchedAt+cacheLifetimeMs {
+	if c.Now >= c.CachedAt+cacheLifetimeMs {
 		c.reach("a timer fires late")
 	}
 }
@@ -33,18 +33,18 @@ func (c *checker) spending(cause protocol.Event, action protocol.Action) {
 	case protocol.Survey:
 		if woken || warming {
 			c.require(c.byPrice(), idleSpending, "time alone starts a summary, although prices decide nothing")
-			c.require(c.now < c.touchedAt+cacheLifetimeMs, idleSpending, "time alone starts a summary, and the cache is gone")
-			c.require(!c.looping || c.midRun, idleSpending, "time alone starts a summary during a run")
+			c.require(c.Now < c.CachedAt+cacheLifetimeMs, idleSpending, "time alone starts a summary, and the cache is gone")
+			c.require(!c.Looping || c.midRun, idleSpending, "time alone starts a summary during a run")
 			c.requireFloor()
 			c.reach(map[bool]string{true: "the timer starts a summary", false: "Pi's warming starts a summary"}[woken])
 		}
 	case protocol.Warm:
 		c.require(warming, contract, "Warm answers no decision of Pi's")
 		if action.On {
-			c.require(c.byPrice() && c.base != nil && c.allowed(), idleSpending, "we have Pi warm a cache that no compaction under economy has left small")
+			c.require(c.byPrice() && c.Base != nil && c.allowed(), idleSpending, "we have Pi warm a cache that no compaction under economy has left small")
 			c.reach("we keep the cache warm")
 		} else {
-			c.require(len(c.summaries) > 0 && (!c.looping || c.midRun), idleSpending, "the warming is stopped, and no summary waits for the next prompt")
+			c.require(len(c.summaries) > 0 && (!c.Looping || c.midRun), idleSpending, "the warming is stopped, and no summary waits for the next prompt")
 			c.reach("we stop the warming")
 		}
 	case protocol.LowerWindow, protocol.Commit:
@@ -59,7 +59,7 @@ func (c *checker) requireFloor() {
 	if c.unsteady || c.requested || c.everDropped {
 		return
 	}
-	size := c.estimate()
+	size := c.Estimate()
 	if size <= min(cmp.Or(c.config.MinTokens, 80_000), c.firstLimit()) {
 		c.fail(keepsFloor, "economy acts at %d tokens", size)
 	}

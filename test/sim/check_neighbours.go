@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/test/fakepi"
 )
 
 // The notices about other extensions, by their first words.
@@ -14,7 +15,7 @@ const (
 	nothingNotice  = "another extension made Pi drop"
 )
 
-var neighbourNotices = map[Means]string{Veto: vetoNotice, Override: overrideNotice, Nothing: nothingNotice}
+var neighbourNotices = map[fakepi.Answer]string{fakepi.Veto: vetoNotice, fakepi.Override: overrideNotice, fakepi.Nothing: nothingNotice}
 
 // hints is what has come of our compactions since the last one that went through, or the last move in the tree.
 type hints struct {
@@ -25,23 +26,23 @@ type hints struct {
 
 // lesson is another extension's answer, which has taken the place of our summary.
 type lesson struct {
-	answer Means
+	answer fakepi.Answer
 	// witness is the machine that saw it. Later ones can know of it from the entry after, if that is on their branch.
 	witness *link
 	after   *entry
 }
 
 // knows says that the machine can know that another extension answers like this.
-func (c *checker) knows(answer Means) bool {
+func (c *checker) knows(answer fakepi.Answer) bool {
 	l := c.lesson
-	return l.answer == answer && (l.witness == c.link || (l.after != nil && c.has(l.after)))
+	return l.answer == answer && (l.witness == c.link || (l.after != nil && c.Has(l.after)))
 }
 
 // piMovedOn comes once the machine has heard of a turn's start or a run's end.
 func (c *checker) piMovedOn() {
 	c.hints.pending, c.hints.missed = false, c.hints.missed || c.hints.pending
 	if l := &c.lesson; l.witness == c.link && l.after == nil {
-		l.after = c.leaf()
+		l.after = c.Leaf()
 	}
 	if owed := c.noticeOwed; owed != "" && !slices.Contains(c.warnings, owed) {
 		c.fail(saidOnce, "nobody was told that %s", owed)
@@ -68,7 +69,7 @@ func (c *checker) requireDraftAllowed() {
 		c.reach("a draft, since the model is virtual")
 	case told.PiOff || told.reserve() == 0:
 		c.reach("a draft, since Pi's settings rule a hint out")
-	case c.cut(told.keep()) == nil:
+	case c.Cut(told.keep()) == nil:
 		c.reach("a draft, since Pi finds nothing to compact")
 	case c.hints.missed:
 		c.reach("a draft, since Pi has missed a hint")
@@ -80,60 +81,60 @@ func (c *checker) requireDraftAllowed() {
 }
 
 // extensionsAnswered comes before Pi acts on what the extensions have said.
-func (c *checker) extensionsAnswered(compaction *compaction, v verdict) {
-	handed := v.ours.Compaction != nil
+func (c *checker) extensionsAnswered(compaction *compaction) {
+	handed := compaction.Ours.Compaction != nil
 	c.hints.pending = false
 	switch {
-	case compaction.aborted:
-	case v.ours.Cancel:
+	case compaction.Aborted:
+	case compaction.Ours.Cancel:
 		c.callingOff(compaction)
-	case v.neighbour == Veto:
-		if (handed || compaction.hinted || compaction.ours) && !c.bornInCompaction() && !c.runAborted() && c.link != nil {
+	case compaction.Prevails == fakepi.Veto:
+		if (handed || compaction.hinted || compaction.Asked) && !c.bornInCompaction() && !c.RunAborted() && c.link != nil {
 			c.reach("our compaction is vetoed")
 			c.hints.vetoed, c.noticeOwed = true, vetoNotice
 		}
-	case v.neighbour != "" && handed:
-		c.replaced(compaction, v.neighbour)
-	case v.neighbour == Override && compaction.hinted:
+	case compaction.Prevails != "" && handed:
+		c.replaced(compaction, compaction.Prevails)
+	case compaction.Prevails == fakepi.Override && compaction.hinted:
 		c.reach("another extension's summary is stored at our moment")
 		c.compactedOurselves()
-	case v.neighbour != Override && !handed && compaction.hinted:
+	case compaction.Prevails != fakepi.Override && !handed && compaction.hinted:
 		// The stated cases are a machine that is lost meanwhile, and an extension that has stopped writing summaries.
-		c.require(compaction.holder != c.link || c.everOverridden, noWait, "our hint makes the user wait for Pi's own summary")
+		c.require(compaction.Holder != c.Link || c.everOverridden, noWait, "our hint makes the user wait for Pi's own summary")
 		c.hints.missed = true
 	}
 }
 
 func (c *checker) callingOff(compaction *compaction) {
-	c.require(compaction.reason == protocol.ReasonThreshold, finishes, "we cancel a compaction that the user or a retry waits for")
-	c.require(compaction.hinted || c.link.trim.Summary != "", finishes, "we cancel Pi's own compaction, and put nothing in its place")
+	c.require(compaction.Reason == protocol.ReasonThreshold, finishes, "we cancel a compaction that the user or a retry waits for")
+	c.require(compaction.hinted || c.link.Trim.Summary != "", finishes, "we cancel Pi's own compaction, and put nothing in its place")
 	c.reach("we cancel a compaction")
 }
 
 // replaced comes when another extension's answer takes the place of our summary.
-func (c *checker) replaced(compaction *compaction, answer Means) {
+func (c *checker) replaced(compaction *compaction, answer fakepi.Answer) {
 	c.reach("our summary is replaced: " + string(answer))
-	if answer == Nothing && compaction.hinted {
-		c.require(!c.knows(Nothing) || c.neighbour.Answers != Nothing, noWait, "a second wait beside an extension that answers with nothing")
+	if answer == fakepi.Nothing && compaction.hinted {
+		c.require(!c.knows(fakepi.Nothing) || c.Neighbour.Answers != fakepi.Nothing, noWait, "a second wait beside an extension that answers with nothing")
 	}
-	c.everDropped, c.everOverridden = c.everDropped || answer == Nothing, c.everOverridden || answer == Override
+	c.everDropped, c.everOverridden = c.everDropped || answer == fakepi.Nothing, c.everOverridden || answer == fakepi.Override
 }
 
 // piEnded comes when Pi's compaction has run its course. One that the user aborts shows nothing of other extensions.
-func (c *checker) piEnded(compaction *compaction, v verdict) {
-	if v.ours.Compaction == nil || v.neighbour == "" || compaction.holder != c.link || c.knows(v.neighbour) {
+func (c *checker) piEnded(compaction *compaction) {
+	if compaction.Ours.Compaction == nil || compaction.Prevails == "" || compaction.Holder != c.Link || c.knows(compaction.Prevails) {
 		return
 	}
-	c.lesson = lesson{answer: v.neighbour, witness: c.link}
-	if c.neighbour.Answers == v.neighbour {
-		c.noticeOwed = neighbourNotices[v.neighbour]
+	c.lesson = lesson{answer: compaction.Prevails, witness: c.link}
+	if c.Neighbour.Answers == compaction.Prevails {
+		c.noticeOwed = neighbourNotices[compaction.Prevails]
 	}
 }
 
 // requireWanted holds that no summary is bought for another extension to replace again.
 func (c *checker) requireWanted() {
-	if c.neighbour == (Neighbour{Answers: Override}) {
-		c.require(!c.knows(Override), paidOnce, "another summary is bought beside an extension that writes its own")
+	if c.Neighbour == (Neighbour{Answers: fakepi.Override}) {
+		c.require(!c.knows(fakepi.Override), paidOnce, "another summary is bought beside an extension that writes its own")
 	}
 }
 
@@ -148,5 +149,5 @@ func noticeKind(text string) string {
 }
 
 func (c *checker) requireWholeWindow() {
-	c.require(c.window() == c.model.Window, wholeWindow, "a request is sent while the window is lowered")
+	c.require(c.ShownWindow() == c.model.Window, wholeWindow, "a request is sent while the window is lowered")
 }

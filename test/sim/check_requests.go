@@ -10,8 +10,8 @@ import (
 // summarizing comes before each summary request of ours.
 func (c *checker) summarizing(action protocol.Summarize) {
 	l := c.link
-	first, last := c.find(action.First), c.find(action.Last)
-	c.require(first != nil && last != nil && first.depth <= last.depth, contract, "Summarize names no stretch of the branch")
+	first, last := c.Find(action.First), c.Find(action.Last)
+	c.require(first != nil && last != nil && first.Depth <= last.Depth, contract, "Summarize names no stretch of the branch")
 	c.require(action.TimeoutMs > 0, boundedWait, "a request has no timeout")
 	c.require(l.request == nil, oneAtATime, "a second request starts")
 	c.require(c.requests < 5000, boundedTry, "the requests do not end")
@@ -88,7 +88,7 @@ func (c *checker) notified(cause protocol.Event, notice protocol.Notify) {
 func (c *checker) piRequests() {
 	c.requireWholeWindow()
 	if l := c.link; l.request != nil && !c.bornInCompaction() {
-		c.require(c.compaction == nil, oneAtATime, "Pi summarizes beside a request of ours")
+		c.require(c.Compaction == nil, oneAtATime, "Pi summarizes beside a request of ours")
 		c.require(!l.config.Idle, oneSlot, "our request has not given way to Pi's")
 	}
 }

@@ -19,8 +19,8 @@ func (c *checker) requireTryAllowed() {
 		c.require(c.refused, boundedTry, "another try after the last, although no prompt has been refused since")
 		c.reach("a refused prompt earns another try")
 	}
-	if c.failures > 0 && !c.link.held {
-		c.require(c.now >= c.restUntil || c.replies >= c.restReplies, boundedTry, "a try follows a failure too soon")
+	if c.failures > 0 && !c.link.Held {
+		c.require(c.Now >= c.restUntil || c.replies >= c.restReplies, boundedTry, "a try follows a failure too soon")
 		c.reach("a failed summary is tried again")
 	}
 }
@@ -31,13 +31,13 @@ func (c *checker) tryFailed() {
 	if c.ladder {
 		rests = 1 // each pass has a count of its own, and a request does not name its pass
 	}
-	c.restUntil, c.restReplies = c.now+rests*restMs, c.replies+rests*restReplies
+	c.restUntil, c.restReplies = c.Now+rests*restMs, c.replies+rests*restReplies
 }
 
 // providerAnswered comes with each of the agent's replies. Pi takes one that is cut off for a refusal too.
 func (c *checker) providerAnswered(reply *entry) {
 	c.replies++
-	c.refused = c.refused || reply.overflow || reply.Stop == stopLength
+	c.refused = c.refused || c.of(reply).overflow || reply.Stop == stopLength
 }
 
 func (c *checker) piSummarizerFailed() { c.piFailed = true }

@@ -3,87 +3,87 @@ package sim
 import (
 	"cmp"
 	"slices"
-	"strconv"
 
 	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/test/fakepi"
 )
 
-const (
-	piSummaryTokens = 800
-	piSummary       = "another's summary "
-	cancelled       = "Compaction cancelled"
-)
-
-// compaction is a compaction by Pi that is under way.
+// compaction is a compaction by Pi, with what Pi cannot know of it.
 type compaction struct {
-	reason  protocol.Reason
-	focused bool
-	// ours says that we called for it.
-	ours bool
+	fakepi.Compaction
 	// hinted says that Pi would not compact, had it seen the real window.
 	hinted bool
-	// holder is the machine that was asked.
-	holder *link
-	cut    *entry
 	// piCould says that Pi's own summarizer can take what lies before the cut.
 	piCould bool
-	aborted bool
+}
+
+// checkThreshold is Pi's shouldCompact, and the compaction that follows.
+func (w *world) checkThreshold(tokens int) {
+	if w.ShouldCompact(tokens) {
+		w.compact(fakepi.Compaction{Reason: protocol.ReasonThreshold}, tokens <= w.trigger())
+	}
 }
 
 // compact returns Pi's error message, if any.
-func (w *world) compact(c *compaction) (failure string) {
-	if c.cut = w.cut(w.config.keep()); c.cut == nil {
-		if c.reason == protocol.ReasonManual {
-			w.send(protocol.PiCompactionFailed{})
-		}
-		return "Nothing to compact (session too small)"
+func (w *world) compact(begun fakepi.Compaction, hinted bool) (failure string) {
+	c := &compaction{Compaction: begun, hinted: hinted}
+	if failure = w.BeginCompaction(&c.Compaction); failure == "" {
+		w.askExtensions(&c.Compaction)
+		failure = w.finish(c)
 	}
-	w.compaction = c
-	v := w.askExtensions(c)
-	w.check.extensionsAnswered(c, v)
-	c.piCould = w.piCanSummarize(c.cut)
+	w.EndCompaction(&c.Compaction, failure)
+	return failure
+}
+
+func (w *world) askExtensions(c *fakepi.Compaction) {
+	for c.Held() {
+		if !w.interrupted(c) && !w.meanwhile() {
+			w.answer(Answer{})
+		}
+	}
+	if w.Weigh(c); c.Holder == nil {
+		return
+	}
+	w.Awaited()
+	// An extension that intrudes once is the last to be asked, unless a neighbour has that place.
+	if answer := fakepi.Answer(w.foreign); !c.Ours.Cancel && (w.Neighbour.First || w.Neighbour.Answers == "") && neighbourNotices[answer] != "" {
+		c.Prevails, w.foreign = answer, ""
+	}
+}
+
+func (w *world) finish(c *compaction) (failure string) {
+	w.check.extensionsAnswered(c)
+	c.piCould = w.piCanSummarize(c.Cut)
+	failure, over := w.TakeAnswer(&c.Compaction)
 	switch {
-	case c.aborted || v.ours.Cancel || v.neighbour == Veto:
-		failure = cancelled
-	case v.neighbour == Override:
-		w.appendForeign(c.cut).FromExtension = true
-	case v.ours.Compaction != nil && v.neighbour == "":
-		w.commit(v.ours.Compaction)
-		w.check.recovered(c)
-		w.check.handedOver(c)
-	default:
+	case !over:
 		if failure = w.summarizeByItself(c); failure == "" {
-			w.appendForeign(c.cut)
+			w.AppendForeign(c.Cut, false)
 			w.check.recovered(c)
-		} else if failure != cancelled {
+		} else if failure != fakepi.Cancelled {
 			w.check.piSummarizerFailed()
 		}
+	case failure == "" && c.Prevails == "":
+		w.check.recovered(c)
+		w.check.handedOver(c)
 	}
-	if w.compaction = nil; failure != cancelled {
-		w.check.piEnded(c, v)
-	}
-	if failure == "" {
-		if w.link != nil {
-			w.link.kept = nil
-		}
-		w.send(protocol.BranchChanged{})
-	} else {
-		w.send(protocol.PiCompactionFailed{Aborted: failure == cancelled, Escaped: c.aborted || w.runAborted()})
+	if failure != fakepi.Cancelled {
+		w.check.piEnded(c)
 	}
 	return failure
 }
 
 // interrupted says whether the next step aborts the compaction. /compact aborts the run too.
-func (w *world) interrupted(c *compaction) bool {
+func (w *world) interrupted(c *fakepi.Compaction) bool {
 	switch w.peek().(type) {
 	case Escape:
 		w.take()
 	case Compact:
-		w.aborting = true
+		w.Aborting = true
 	default:
 		return false
 	}
-	c.aborted = true
+	w.Abort(c)
 	return true
 }
 
@@ -103,8 +103,8 @@ func (w *world) summarizeByItself(c *compaction) (failure string) {
 			}
 			return ""
 		}
-		if w.interrupted(c) {
-			return cancelled
+		if w.interrupted(&c.Compaction) {
+			return fakepi.Cancelled
 		}
 		if !w.meanwhile() {
 			return ""
@@ -114,70 +114,32 @@ func (w *world) summarizeByItself(c *compaction) (failure string) {
 
 // piCanSummarize says whether both of Pi's requests fit: the history, and the start of the turn that the cut splits.
 func (w *world) piCanSummarize(cut *entry) bool {
-	turn := cut.depth
-	if kept := slices.IndexFunc(w.branch[cut.depth:], (*entry).visible); kept >= 0 {
+	turn := cut.Depth
+	if kept := slices.IndexFunc(w.Branch[cut.Depth:], (*entry).Visible); kept >= 0 {
 		turn += kept
 	}
-	for ; turn >= w.start(); turn-- {
-		if e := w.branch[turn]; e.visible() && (e.Kind == protocol.EntryUser || e.Kind == protocol.EntryMessage) {
+	for ; turn >= w.Start(); turn-- {
+		if e := w.Branch[turn]; e.Visible() && (e.Kind == protocol.EntryUser || e.Kind == protocol.EntryMessage) {
 			break
 		}
 	}
-	if turn < w.start() || turn > cut.depth {
-		turn = cut.depth
+	if turn < w.Start() || turn > cut.Depth {
+		turn = cut.Depth
 	}
-	history := w.model.count(w.summaryTokens()) + w.model.countInput(w.branch[w.start():turn])
-	return summarizerPrompt+max(history, w.model.countInput(w.branch[turn:cut.depth])) <= w.model.Window
+	history := w.model.count(w.SummaryTokens()) + w.model.countInput(w.Branch[w.Start():turn])
+	return summarizerPrompt+max(history, w.model.countInput(w.Branch[turn:cut.Depth])) <= w.model.Window
 }
 
 func (m Model) countInput(messages []*entry) (total int) {
 	for _, e := range messages {
-		total += m.count(e.input())
+		total += m.count(input(e))
 	}
 	return total
 }
 
 // compactElsewhere is another extension's draft.
 func (w *world) compactElsewhere() {
-	if cut := cmp.Or(w.cut(w.config.keep()), w.cut(1)); cut != nil {
-		w.appendForeign(cut).FromExtension = true
+	if cut := cmp.Or(w.Cut(w.config.keep()), w.Cut(1)); cut != nil {
+		w.AppendForeign(cut, true)
 	}
-}
-
-func (w *world) commit(c *protocol.Compaction) {
-	w.check.committing(c)
-	w.check.compacting()
-	e := w.appendCompaction(w.find(c.FirstKept), c.Summary, estimateText(c.Summary))
-	w.check.compacted(e)
-	e.Data, e.usage, e.FromExtension = c.Details, c.Usage, true
-	if c.Usage != nil {
-		e.Cost = c.Usage.Cost.Total
-	}
-	w.check.committed(c)
-}
-
-// storeChange is a draft that follows the user's change, and so must remove nothing.
-func (w *world) storeChange(c *protocol.Compaction) {
-	firstKept, tokens := w.find(c.FirstKept), estimateText(c.Summary)
-	w.check.require(firstKept != nil, nothingLost, "the first kept entry is not on the branch")
-	w.check.require(c.Usage == nil, countedOnce, "a change is stored with usage")
-	if base := w.find(c.Base); base != nil && base.text == c.Summary {
-		tokens = base.Tokens
-	}
-	e := w.appendCompaction(firstKept, c.Summary, tokens)
-	e.Data, e.FromExtension = c.Details, true
-	w.check.storedChange()
-}
-
-// appendForeign is a compaction with Pi's summary, or another extension's.
-func (w *world) appendForeign(firstKept *entry) *entry {
-	w.check.compacting()
-	e := w.appendCompaction(firstKept, piSummary+strconv.Itoa(len(w.all)), piSummaryTokens)
-	w.check.compacted(e)
-	return e
-}
-
-func (w *world) appendCompaction(firstKept *entry, text string, tokens int) *entry {
-	outline := protocol.Entry{Kind: protocol.EntryCompaction, Tokens: tokens, System: w.system, Before: w.estimate(), At: w.now}
-	return w.append(&entry{Entry: outline, target: firstKept, text: text})
 }

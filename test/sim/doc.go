@@ -1,5 +1,5 @@
-// Package sim plays scenarios against the native policy.Machine, inside a model
-// of Pi and of the loader, and checks the promises after every step.
+// Package sim plays scenarios against the native policy.Machine, inside the model
+// of Pi and the loader in test/fakepi, and checks the promises after every step.
 //
 // A [Scenario] is plain data, so a random one shrinks, and prints as Go that can
 // be pasted into regression_test.go. When its steps run out the faults stop, and
@@ -12,16 +12,13 @@
 // Messages have sizes and no text. A summary's text is a name, under which the
 // simulator remembers exactly what the summarizer was given.
 //
-//	session.go     Pi's tree of entries, and its sizes
-//	run.go         Pi's agent loop, and the provider
-//	request.go     what the loader changes in a request, and adds after it
-//	compaction.go  Pi's own compaction
-//	neighbour.go   other extensions' answers to it
-//	host.go        the loader
-//	window.go      the window that it lowers, and Pi's check against it
+//	world.go       the script's steps
+//	run.go         the order in which Pi takes its steps in a run, and the provider
+//	compaction.go  the same for Pi's compaction, and its summarizer
+//	host.go        the machine, its traps and its settings
 //	summarizer.go  our summary requests
-//	idle.go        prices, our timer, and Pi's cache warming
 //	editor.go      Pi's editor, for /auto-compact edit
+//	facts.go       what Pi does not know of its entries
 //	standing.go    what the user's undo, redo and edit have put in force
 //	check*.go      the checkers, which share no code with the policy
 package sim

@@ -24,12 +24,12 @@ type editor struct {
 
 func (w *world) rewrite(step Rewrite) {
 	w.rewriting = step
-	w.command("edit")
+	w.Command("edit")
 }
 
 func (w *world) openEditor(action protocol.Edit) {
 	w.link.editors = append(w.link.editors, &editor{
-		Rewrite: w.rewriting, action: action, original: w.summaryText(action.Text, action.Base),
+		Rewrite: w.rewriting, action: action, original: w.SummaryText(action.Text, action.Base),
 		over: w.standing().top, since: w.standing().since, closesAt: max(len(w.script)-w.rewriting.After, 0),
 	})
 }
@@ -58,14 +58,6 @@ func (w *world) closeEditor() bool {
 		event.Text = usersVersion + strconv.Itoa(w.rewrites) + strings.Repeat(padding, e.Tokens/10)
 	}
 	w.check.editor = e
-	w.send(event)
+	w.Send(event)
 	return true
-}
-
-// summaryText is the loader's: a text, or else that of the compaction that is named in its place.
-func (w *world) summaryText(text, base string) string {
-	if e := w.find(base); text == "" && e != nil {
-		return e.text
-	}
-	return text
 }

@@ -4,6 +4,8 @@ import (
 	"math/rand/v2"
 
 	"pgregory.net/rapid"
+
+	"pi-compact-ahead/test/fakepi"
 )
 
 // scenarios draws two kinds of number: one for the setting, and one for each step. Each seeds
@@ -83,7 +85,7 @@ func (d dice) neighbour() Neighbour {
 	if !d.oneIn(3) {
 		return Neighbour{}
 	}
-	return Neighbour{Answers: pick(d, Veto, Override, Nothing), First: d.oneIn(3)}
+	return Neighbour{Answers: pick(d, fakepi.Veto, fakepi.Override, fakepi.Nothing), First: d.oneIn(3)}
 }
 
 func (d dice) config() Config {
@@ -148,7 +150,9 @@ var steps = []struct {
 	{2, func(d dice) Step { return Switch{Model: d.model()} }},
 	{2, func(d dice) Step { return Configure{Config: d.config()} }},
 	{2, func(d dice) Step { return Edit{Back: d.IntN(10), Omit: d.oneIn(3), Old: d.oneIn(3)} }},
-	{2, func(d dice) Step { return Foreign{By: pick(d, Draft, LateDraft, Call, Override, Veto, Nothing)} }},
+	{2, func(d dice) Step {
+		return Foreign{By: pick(d, Draft, LateDraft, Call, Means(fakepi.Override), Means(fakepi.Veto), Means(fakepi.Nothing))}
+	}},
 	{1, func(d dice) Step { return Swallowed{Tokens: d.size()} }},
 	{1, func(dice) Step { return TogglePi{} }},
 	{1, func(dice) Step { return Reopen{} }},

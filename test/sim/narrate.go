@@ -42,7 +42,7 @@ func describe(value any) string {
 	}
 }
 
-var boilerplate = strings.NewReplacer(headings, "", strings.ReplaceAll(headings, "\n", `\n`), "", padding, "", "\n", " ")
+var boilerplate = strings.NewReplacer(headings, "", strings.ReplaceAll(headings, "\n", `\n`), "", padding, "", "\n", " ", "  ", "")
 
 func brief(text string) string { return fmt.Sprintf("%.200s", boilerplate.Replace(text)) }
 

@@ -16,7 +16,7 @@ var regressions = map[string]struct {
 }{
 	"a summary stands in although Pi has omitted the first message after it": {
 		shows:    []string{"Reason:overflow", "Release summary", "PiCompactionFailed", "Trim{Summary:summary"},
-		scenario: Scenario{Model: Model{Window: 64_000}, Neighbour: Neighbour{Answers: Nothing}, Steps: []Step{Prompt{Tokens: 70_000}}},
+		scenario: Scenario{Model: Model{Window: 64_000}, Neighbour: Neighbour{Answers: "nothing"}, Steps: []Step{Prompt{Tokens: 70_000}}},
 	},
 	"a draft follows a hint that Pi has missed": {
 		shows: []string{"LowerWindow", "TurnStarted", "Commit summary"},
@@ -95,7 +95,7 @@ var regressions = map[string]struct {
 		}},
 	},
 	"the record leaves room for a model that has not measured the context": {
-		shows: []string{"Switch", "Reason:overflow", "BudgetTokens:400 ", "Pi sends 30"},
+		shows: []string{"Switch", "Reason:overflow", "BudgetTokens:400 ", "Pi sends 31"},
 		scenario: Scenario{
 			Pi:    NoDrafts,
 			Model: Model{Window: 64_000, Drift: -15},
@@ -166,7 +166,7 @@ var regressions = map[string]struct {
 		}},
 	},
 	"a hand-over covers all that Pi would when Pi cuts at an omitted result": {
-		shows: []string{"Reason:overflow FirstKept:4", "Summarize 1: #0 to #4", "keeping from #6"},
+		shows: []string{"Reason:overflow FirstKept:r1+", "Summarize 1: #system1 to #r1+", "keeping from #a2"},
 		scenario: Scenario{
 			Model:  Model{Window: 32_000, Drift: 33},
 			Config: Config{Strategy: "ladder"},
@@ -219,7 +219,7 @@ var regressions = map[string]struct {
 		shows: []string{"Saved. Your version", "your undo no longer holds"},
 		scenario: Scenario{
 			Model: Model{Window: 400_000, Caches: true, Tariff: "stepped", Warmed: true}, Config: Config{Strategy: "economy", Idle: true, MinTokens: 25_000},
-			Neighbour: Neighbour{Answers: Veto}, Cancelled: "finishes",
+			Neighbour: Neighbour{Answers: "veto"}, Cancelled: "finishes",
 			Steps: []Step{
 				Command{Args: "now"}, Answer{All: true}, Reply{Tokens: 100, Calls: 1, Result: 12_425},
 				Command{Args: "now"}, Answer{All: true}, Reply{Tokens: 100, Calls: 1, Result: 12_425},

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/test/fakepi"
 )
 
 const (
@@ -24,41 +25,38 @@ func (m Model) count(estimate int) int {
 func (w *world) requestSize(summaryTokens int, messages []*entry) int {
 	total := w.model.count(systemTokens) + w.model.count(summaryTokens)
 	for _, e := range messages {
-		total += w.model.count(e.size())
+		total += w.model.count(e.Size())
 	}
 	return total
 }
 
 // run is AgentSession.prompt.
 func (w *world) run(prompt int) {
-	w.prompted(prompt)
-	w.running, w.unannounced, w.aborting, w.queued = true, w.pi != "", false, []int{prompt}
-	if last := w.lastReply(); last != nil {
-		w.checkCompaction(last)
-	}
-	w.configure()
-	if w.unannounced = false; w.drafts() {
-		w.flushTold()
-	}
-	w.starting = true
+	w.Prompted(prompt)
+	w.queued = []int{prompt}
+	w.StartRun(func() {
+		if last := w.LastReply(); last != nil {
+			w.checkCompaction(last)
+		}
+	})
 	for {
-		w.looping = true
+		w.Looping = true
 		last, retry := w.loop()
-		w.looping = false
-		if w.aborting {
+		w.Looping = false
+		if w.Aborting {
 			break
 		}
 		if retry {
-			if w.drafts() {
-				w.omit(last)
+			if w.Drafts() {
+				w.AddEdit(last, 0)
 			}
 			continue
 		}
-		if (!w.checkCompaction(last) && len(w.queued) == 0) || w.aborting {
+		if (!w.checkCompaction(last) && len(w.queued) == 0) || w.Aborting {
 			break
 		}
 	}
-	if !w.aborting && w.drafts() && w.intrudes(LateDraft) {
+	if !w.Aborting && w.Drafts() && w.intrudes(LateDraft) {
 		w.compactElsewhere()
 	}
 	w.settle()
@@ -67,68 +65,57 @@ func (w *world) run(prompt int) {
 // loop takes turns until the model stops. It says whether the last is an error that Pi retries.
 func (w *world) loop() (last *entry, retry bool) {
 	for {
-		w.send(protocol.TurnStarted{})
-		if w.drafts() && w.system == 0 {
-			w.add(protocol.EntrySystem, systemTokens)
-		}
-		for _, tokens := range w.queued {
-			w.add(protocol.EntryUser, tokens)
-			w.recovering = false
-		}
-		if w.starting && !w.drafts() {
-			w.flushTold()
-		}
-		w.queued, w.starting = nil, false
+		w.StartTurn(w.queued...)
+		w.recovering, w.queued = w.recovering && len(w.queued) == 0, nil
 		routed := w.model.Virtual
 		if routed {
-			w.checkThreshold(w.estimate()) // only now does Pi know where the request goes
+			w.checkThreshold(w.Estimate()) // only now does Pi know where the request goes
 		}
 
 		last, step := w.request(routed)
 		if step.Slow && w.next() == (Escape{}) {
 			w.take()
-			w.aborting = true
+			w.Aborting = true
 		}
 		for range last.Calls {
-			w.append(&entry{Entry: protocol.Entry{Kind: protocol.EntryToolResult, Tokens: step.Result}, target: last})
+			w.AddResult(last, step.Result)
 		}
-		if w.endTurn(last.Stop); w.drafts() {
-			w.flushTold()
-		}
+		w.endTurn(last.Stop)
 
 		failed := last.Stop == protocol.StopError || last.Stop == protocol.StopAborted
 		if failed || (last.Calls == 0 && len(w.queued) == 0) {
 			return last, step.Stop == stopRetry
 		}
 		if !w.model.Virtual {
-			w.checkThreshold(w.estimate())
+			w.checkThreshold(w.Estimate())
 		}
 	}
 }
 
 // request sends the context to the provider, and appends its reply. Routed says that the turn began on a virtual model.
 func (w *world) request(routed bool) (*entry, Reply) {
-	reply := &entry{Entry: protocol.Entry{Kind: protocol.EntryAssistant, Stop: protocol.StopAborted}, model: w.model}
-	whole := w.overlaid()
-	w.check.requirePromised(whole)
-	shape := w.trimmed(whole)
-	size := w.requestSize(shape.summaryTokens, shape.messages)
-	if reply.since = w.standing().since; shape.summary != "" && w.link.record != nil {
-		reply.record = w.link.record
-		size += w.model.count(reply.record.tokens)
+	request := w.Request()
+	w.check.requirePromised(w.Overlaid())
+	if request.Trimmed {
+		w.check.standingIn(w.Link.Trim)
+	}
+	known := facts{model: w.model, since: w.standing().since, afterTrap: routed && w.check.midRun}
+	size := w.requestSize(fakepi.Tokens(request.Summary), request.Messages)
+	if request.Summary != "" && w.link.record != nil {
+		known.record = w.link.record
+		size += w.model.count(known.record.tokens)
 	}
 	w.narrate(func() string { return fmt.Sprintf("Pi sends %d tokens into a window of %d", size, w.model.Window) })
-	w.check.agentRequests(reply.record, size)
+	w.check.agentRequests(known.record, size)
+	request.Tokens = size
+	sender, kept := w.link, w.keep(request)
 
-	sent, sentAt := w.keep(size), w.now
-	w.startWarmer(sent)
-	reply.afterTrap = routed && w.check.midRun
-
+	reply := protocol.Entry{Stop: protocol.StopAborted}
 	var step Reply
 	switch {
-	case w.aborting:
+	case w.Aborting:
 	case size > w.model.Window:
-		reply.Stop, reply.overflow = protocol.StopError, true
+		reply.Stop, known.overflow = protocol.StopError, true
 	default:
 		step = w.stream()
 		reply.Tokens, reply.Calls, reply.Stop = step.Tokens, step.Calls, step.Stop
@@ -141,22 +128,19 @@ func (w *world) request(routed bool) (*entry, Reply) {
 		default:
 			reply.Stop = protocol.StopDone
 		}
-		if !reply.model.Silent {
-			reply.sent = size
-			reply.Reported = size + reply.model.count(step.Tokens)
+		if !known.model.Silent {
+			known.sent, sender.kept = size, kept
+			reply.Reported, reply.Billed = size+known.model.count(step.Tokens), known.model.bill(request.SentAt, size)
 		}
 	}
 	if reply.Stop != protocol.StopError && reply.Stop != stopLength {
 		w.recovering = false
 	}
-	if w.link.watching {
-		w.send(protocol.Replied{Reply: reply.Entry})
-	}
-	if reply.Reported > 0 {
-		reply.Billed, w.link.kept = reply.model.bill(sentAt, size), sent
-	}
-	w.check.providerAnswered(reply)
-	return w.append(reply), step
+	e := w.Reply(request, reply)
+	known.standing = w.standing()
+	*w.of(e) = known
+	w.check.providerAnswered(e)
+	return e, step
 }
 
 func (w *world) stream() Reply {
@@ -173,97 +157,78 @@ func (w *world) stream() Reply {
 	default:
 		return Reply{Tokens: shortMessage}
 	}
-	w.aborting = true
+	w.Aborting = true
 	return Reply{Tokens: shortMessage, Stop: protocol.StopAborted}
 }
 
-// endTurn is the turn_end boundary. Our handler subscribes late, so it sees the other drafts.
 func (w *world) endTurn(stop string) {
-	if w.aborting {
+	if w.Aborting {
 		stop = protocol.StopAborted
 	}
 	event := protocol.TurnEnded{Stop: stop}
-	var edits []*entry
-	if w.drafts() {
+	var edits []edit
+	if w.Drafts() {
 		edits, event.Contested = w.draftEdits(), w.intrudes(Draft)
 	}
 	for _, edit := range edits {
-		event.Edited = append(event.Edited, edit.target.ID)
+		event.Edited = append(event.Edited, edit.message.ID)
 	}
-	var commit *protocol.Commit
-	if w.link.watching {
-		commit = w.send(event)
-	}
-	for _, edit := range edits {
-		w.append(edit)
-	}
-	if event.Contested {
-		w.compactElsewhere()
-	}
-	switch {
-	case commit == nil:
-	case w.standing().pending != nil:
-		w.storeChange(&commit.Compaction)
-	default:
-		w.commit(&commit.Compaction)
-		w.check.drafted(stop)
-	}
+	w.EndTurn(event, func() {
+		for _, edit := range edits {
+			w.AddEdit(edit.message, edit.tokens)
+		}
+		if event.Contested {
+			w.compactElsewhere()
+		}
+	})
 }
 
 func (w *world) settle() {
-	if w.drafts() {
-		w.flushTold()
-	}
-	w.running, w.queued = false, nil
 	called := w.intrudes(Call)
-	w.send(protocol.Settled{Idle: !called, Aborted: w.aborting && w.bills()})
-	if called {
-		w.compact(&compaction{reason: protocol.ReasonManual})
+	w.queued = nil
+	if w.Settle(w.Aborting, called); called {
+		w.compact(fakepi.Compaction{Reason: protocol.ReasonManual}, false)
 	}
-	if ask := w.ask; ask != nil {
-		failure := w.compact(&compaction{reason: protocol.ReasonManual, ours: true})
-		w.ask = nil
-		if ask.link == w.link {
-			w.report(protocol.CompactReturned{ID: ask.id, Error: failure})
+	if ask := w.Ask; ask != nil {
+		failure := w.compact(fakepi.Compaction{Reason: protocol.ReasonManual, Asked: true}, false)
+		if ask.Link == w.Link {
+			w.link.outcomes = append(w.link.outcomes, protocol.CompactReturned{ID: ask.ID, Error: failure})
 		}
 	}
 }
 
-// runAborted is ctx.signal.aborted.
-func (w *world) runAborted() bool { return w.looping && w.aborting }
-
 // checkCompaction is Pi's _checkCompaction. It says whether the request is to be tried again.
 func (w *world) checkCompaction(last *entry) bool {
-	if w.config.PiOff || (w.base != nil && w.base.depth > last.depth) {
+	if w.config.PiOff || (w.Base != nil && w.Base.Depth > last.Depth) {
 		return false
 	}
-	sameModel := last.model == w.model && last.visible()
-	if sameModel && (last.overflow || last.Stop == stopLength) {
+	sameModel := w.of(last).model == w.model && last.Visible()
+	if sameModel && (w.of(last).overflow || last.Stop == stopLength) {
 		return w.recoverFrom(last)
 	}
 	isEdit := func(e *entry) bool { return e.Kind == protocol.EntryEdit }
 	switch {
-	case sameModel && last.Stop == protocol.StopDone && last.sent > w.window() && !slices.ContainsFunc(w.branch[last.depth:], isEdit):
-		w.check.fail(noOverflow, "Pi takes a request of %d tokens for an overflow of %d", last.sent, w.window())
-	case slices.ContainsFunc(w.context(), isEdit):
-		w.checkThreshold(w.estimate())
+	case sameModel && last.Stop == protocol.StopDone && w.of(last).sent > w.ShownWindow() && !slices.ContainsFunc(w.Branch[last.Depth:], isEdit):
+		w.check.fail(noOverflow, "Pi takes a request of %d tokens for an overflow of %d", w.of(last).sent, w.ShownWindow())
+	case slices.ContainsFunc(w.Context(), isEdit):
+		w.checkThreshold(w.Estimate())
 	case last.Stop != protocol.StopError && last.Reported > 0:
 		w.checkThreshold(last.Reported)
 	// Pi does not go by usage from before a compaction.
-	case slices.ContainsFunc(w.sinceCompaction(), (*entry).measured) || !slices.ContainsFunc(w.context(), (*entry).measured):
-		w.checkThreshold(w.estimate())
+	case slices.ContainsFunc(w.SinceCompaction(), (*entry).Measured) || !slices.ContainsFunc(w.Context(), (*entry).Measured):
+		w.checkThreshold(w.Estimate())
 	}
 	return false
 }
 
 func (w *world) recoverFrom(attempt *entry) bool {
 	if w.recovering {
-		w.send(protocol.PiCompactionFailed{})
+		w.Send(protocol.PiCompactionFailed{})
 		return false
 	}
 	w.recovering = true
-	if w.drafts() {
-		w.omit(attempt)
+	if w.Drafts() {
+		w.AddEdit(attempt, 0)
 	}
-	return w.compact(&compaction{reason: protocol.ReasonOverflow}) == ""
+	return w.compact(fakepi.Compaction{Reason: protocol.ReasonOverflow}, false) == ""
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
+
+	"pi-compact-ahead/test/fakepi"
 )
 
 // Scenario is one conversation and all that befalls it.
@@ -45,12 +47,7 @@ type Model struct {
 }
 
 // Neighbour is an extension that gives every compaction the same answer.
-type Neighbour struct {
-	// Answers is Veto, Override or Nothing.
-	Answers Means
-	// First says that it is loaded before us.
-	First bool
-}
+type Neighbour = fakepi.Neighbour
 
 // Config is the user's settings, ours and Pi's. A zero field is the default.
 type Config struct {
@@ -201,14 +198,11 @@ type Foreign struct{ By Means }
 // Means is how another extension compacts.
 type Means string
 
-// The means.
+// The means, besides each [fakepi.Answer] to a compaction by Pi.
 const (
 	Draft     Means = "draft"      // at a turn's end
 	LateDraft Means = "late draft" // just before the run settles, with no event
 	Call      Means = "call"       // as the run settles, without waiting
-	Override  Means = "override"   // in place of what Pi is handed
-	Veto      Means = "veto"       // by cancelling Pi's
-	Nothing   Means = "nothing"    // by answering with an empty result, so that Pi writes the summary
 )
 
 // Reopen closes the conversation and resumes it.

@@ -1,26 +1,27 @@
 package sim
 
+import "pi-compact-ahead/test/fakepi"
+
 // layer is a summary that has taken the place of all before first, on top of the one that an undo brings back.
 // The nil layer is the whole conversation.
 type layer struct {
-	text   string
-	tokens int
-	first  *entry
-	under  *layer
+	text  string
+	first *entry
+	under *layer
 }
 
 func (l *layer) start() int {
 	if l == nil {
 		return 0
 	}
-	return l.first.depth
+	return l.first.Depth
 }
 
 func (l *layer) size() int {
 	if l == nil {
 		return 0
 	}
-	return l.tokens
+	return fakepi.Tokens(l.text)
 }
 
 // named finds a summary among this layer and those under it.
@@ -64,19 +65,19 @@ type change struct {
 
 var untouched = &standing{}
 
-func (s *session) standing() *standing {
-	if leaf := s.leaf(); leaf != nil {
-		return leaf.standing
+func (w *world) standing() *standing {
+	if leaf := w.Leaf(); leaf != nil {
+		return w.of(leaf).standing
 	}
 	return untouched
 }
 
 // amend gives the newest entry a standing of its own.
-func (s *session) amend() *standing {
-	leaf := s.leaf()
+func (w *world) amend() *standing {
+	leaf := w.of(w.Leaf())
 	leaf.standing = new(*leaf.standing)
 	return leaf.standing
 }
 
 // promised is the messages that the model must see.
-func (s *session) promised() []*entry { return s.branch[s.standing().top.start():] }
+func (w *world) promised() []*entry { return w.Branch[w.standing().top.start():] }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/test/fakepi"
 )
 
 const (
@@ -13,8 +14,6 @@ const (
 	// padding is ten tokens.
 	padding = " and so on, and so forth, and so on more"
 )
-
-func estimateText(text string) int { return (len(text) + 3) / 4 }
 
 // summary is what a text of the summarizer's really stands for.
 type summary struct {
@@ -55,7 +54,7 @@ func (w *world) summarize(action protocol.Summarize) {
 		summary:  &summary{number: w.requests},
 		id:       action.ID,
 		verdict:  strings.Contains(action.Instructions, "<shouldCompact>"),
-		deadline: w.now + int64(action.TimeoutMs),
+		deadline: w.Now + int64(action.TimeoutMs),
 	}
 	w.requests++
 	if action.FromCache != "" {
@@ -63,11 +62,11 @@ func (w *world) summarize(action protocol.Summarize) {
 		w.summarizeFromCache(r, action)
 		return
 	}
-	text := w.summaryText(action.Previous, action.Base)
+	text := w.SummaryText(action.Previous, action.Base)
 	if r.base = w.standing().top.named(text); r.base != nil || text == "" {
 		r.input = r.base.size()
 	} else {
-		r.previous, r.input = w.check.buildingOn(text), estimateText(text)
+		r.previous, r.input = w.check.buildingOn(text), fakepi.Tokens(text)
 	}
 	if r.redoes = w.check.redoneBy(r.summary); r.redoes == nil {
 		w.check.requireWanted()
@@ -81,13 +80,13 @@ func (w *world) summarize(action protocol.Summarize) {
 	if action.Slice != nil {
 		slice = *action.Slice
 	}
-	for _, e := range w.branch[w.find(action.First).depth : w.find(action.Last).depth+1] {
-		if e.size() > 0 {
-			r.given = append(r.given, piece{message: e, edit: e.edit, from: slice.From, to: slice.To, of: slice.Of})
+	for _, e := range w.Branch[w.Find(action.First).Depth : w.Find(action.Last).Depth+1] {
+		if e.Size() > 0 {
+			r.given = append(r.given, piece{message: e, edit: e.Edit, from: slice.From, to: slice.To, of: slice.Of})
 		}
-		if e.size() > 0 && !e.told {
-			r.input += e.input() * (slice.To - slice.From) / slice.Of
-			size += model.count(e.input()) * (slice.To - slice.From) / slice.Of
+		if e.Size() > 0 && !e.Told {
+			r.input += input(e) * (slice.To - slice.From) / slice.Of
+			size += model.count(input(e)) * (slice.To - slice.From) / slice.Of
 		}
 	}
 	r.fits = size <= model.Window
@@ -116,8 +115,8 @@ func (w *world) answer(step Answer) {
 }
 
 func (w *world) wait(step Wait) {
-	w.pass(int64(step.Seconds)*1000, step.Asleep)
-	if w.link != nil && w.link.request != nil && w.now >= w.link.request.deadline {
+	w.Pass(int64(step.Seconds)*1000, step.Asleep)
+	if w.link != nil && w.link.request != nil && w.Now >= w.link.request.deadline {
 		w.answer(Answer{Flaw: TimedOut})
 	}
 }
@@ -154,9 +153,6 @@ func (w *world) outcome(r *request, step Answer) protocol.Summarized {
 	case CutOff, TimedOut:
 		outcome.Stop, outcome.TimedOut = protocol.StopAborted, step.Flaw == TimedOut
 	default:
-	}
-	if w.bills() {
-		w.add(protocol.EntryOther, 0)
 	}
 	w.summaries[text], outcome.Text = r.summary, text
 	if r.verdict {

@@ -6,7 +6,9 @@ import (
 	"io"
 	"slices"
 
+	"pi-compact-ahead/policy/memory/recall"
 	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/test/fakepi"
 )
 
 // Tally counts the situations that scenarios have reached.
@@ -20,20 +22,15 @@ func (v *Violation) Error() string { return v.Checker + ": " + v.Detail }
 // exit unwinds the model of Pi when its process ends.
 type exit struct{}
 
-// world is everything around the machine.
+// world is the user, the provider and the other extensions around Pi. It is a [fakepi.World].
 type world struct {
-	session
+	fakepi.Pi
 	process
 
-	pi        Version
-	ui        bool
 	model     Model
 	config    Config
-	neighbour Neighbour
 	cancelled Ending
-	now       int64
-	// touchedAt is when the provider last had the conversation's request.
-	touchedAt int64
+	facts     []*facts
 
 	// script is the steps still to come.
 	script []Step
@@ -55,43 +52,27 @@ type world struct {
 	log   io.Writer
 }
 
-// process is what ends with Pi.
+// process is what ends with Pi, besides [fakepi.Process].
 type process struct {
 	link *link
 	// queued holds the sizes of the prompts that will steer the run.
 	queued []int
-	// told holds those of the messages that wait for a turn's end or, on old Pi, for a prompt.
-	told     []int
-	running  bool
-	aborting bool
-	// unannounced says that an older Pi is preparing a run, and still calls itself idle.
-	unannounced bool
-	// starting says that a run has yet to add its prompt.
-	starting bool
-	// looping says that the agent is taking turns, and navigating that Pi summarizes a branch that it leaves.
-	looping, navigating bool
-	// selecting says that the loader has asked Pi to select a lowered copy of the model.
-	selecting bool
 	// streaming and summarizing say that one of Pi's own requests is in flight.
 	streaming, summarizing bool
 	// recovering says that Pi has used its one retry after an overflow.
 	recovering bool
-	compaction *compaction
-	// ask is our call for a compaction, until it returns.
-	ask *ask
-	// warms is what Pi's warmer is about to do.
-	warmer *warmer
-	warms  bool
 }
 
 // Run plays a scenario, and returns the first [Violation]. It narrates to log, which may be nil.
 func Run(scenario Scenario, tally Tally, log io.Writer) (err error) {
 	w := &world{
-		pi: scenario.Pi, ui: !scenario.NoUI, config: scenario.Config, neighbour: scenario.Neighbour,
-		cancelled: scenario.Cancelled, script: scenario.Steps,
+		config: scenario.Config, cancelled: scenario.Cancelled, script: scenario.Steps,
 		summaries: map[string]*summary{}, tally: tally, log: log,
 	}
+	w.Pi = fakepi.Pi{World: w, Neighbour: scenario.Neighbour, SystemPrompt: systemTokens, Registry: map[protocol.ModelRef]protocol.ModelFound{}}
+	w.Setup.Host = protocol.Host{Drafts: scenario.Pi != NoDrafts, Bills: scenario.Pi == "", UI: !scenario.NoUI}
 	w.check.world = w
+	w.restart()
 	w.choose(scenario.Model)
 	defer func() {
 		switch cause := recover().(type) {
@@ -103,10 +84,14 @@ func Run(scenario Scenario, tally Tally, log io.Writer) (err error) {
 		}
 	}()
 	for w.live() {
-		w.process = process{}
+		w.restart()
 	}
 	w.calmDown()
 	return nil
+}
+
+func (w *world) restart() {
+	w.Process, w.process, w.Setup.Tools = fakepi.Process{}, process{}, []string{recall.ToolName}
 }
 
 // live is one life of Pi's process. It says whether that ended before the script did.
@@ -117,8 +102,8 @@ func (w *world) live() (exited bool) {
 			panic(cause)
 		}
 	}()
-	if _, promptsAtOnce := w.peek().(Prompt); w.ui && !promptsAtOnce {
-		w.send(protocol.Opened{})
+	if _, promptsAtOnce := w.peek().(Prompt); w.Setup.Host.UI && !promptsAtOnce {
+		w.Send(protocol.Opened{})
 	}
 	w.converse()
 	return false
@@ -126,7 +111,8 @@ func (w *world) live() (exited bool) {
 
 func (w *world) choose(model Model) {
 	w.model = model
-	w.model.Virtual = model.Virtual && w.pi == ""
+	w.model.Virtual = model.Virtual && w.Bills()
+	w.install()
 }
 
 func (w *world) converse() {
@@ -144,13 +130,13 @@ func (w *world) converse() {
 			}
 		case Compact:
 			w.take()
-			w.compact(&compaction{reason: protocol.ReasonManual, focused: step.Focused})
+			w.compact(fakepi.Compaction{Reason: protocol.ReasonManual, Focused: step.Focused}, false)
 		case Tree:
 			w.take()
 			w.navigate(step)
 		case Bash:
 			w.take()
-			w.add(protocol.EntryMessage, step.Tokens)
+			w.Add(protocol.EntryMessage, step.Tokens)
 		case Escape:
 			w.take()
 		}
@@ -158,33 +144,29 @@ func (w *world) converse() {
 }
 
 func (w *world) navigate(step Tree) {
-	if len(w.all) == 0 {
+	if len(w.All) == 0 {
 		return
 	}
-	target := w.all[len(w.all)-1-step.Back%len(w.all)]
+	target := w.All[len(w.All)-1-step.Back%len(w.All)]
 	if target.Kind == protocol.EntryUser {
-		target = target.parent // its text goes to the editor
+		target = target.Parent // its text goes to the editor
 	}
-	w.guarded(func() bool { return true }) // session_before_tree starts the machine
 	if step.Summarize {
-		w.navigating = true
-		w.configure()
-		w.send(protocol.Prompted{})
+		w.Navigating = true
+		w.Configure()
+		w.Send(protocol.Prompted{})
 		w.check.piRequests()
-		w.navigating = false
+		w.Navigating = false
 	}
-	left, witness := w.branch, w.link
-	w.moveTo(target)
+	left, witness := w.Branch, w.link
+	w.MoveTo(target)
 	if step.Summarize {
-		w.add(protocol.EntryMessage, 300)
+		w.Add(protocol.EntryMessage, 300)
 	}
 	w.check.moved()
-	if w.restoreWindow(); w.link != nil {
-		w.link.synced = false
-	}
 	var survivor *link // stays nil if Pi crashes meanwhile
 	defer func() { w.check.leaving(left, survivor) }()
-	w.send(protocol.BranchChanged{})
+	w.Moved()
 	survivor = witness
 }
 
@@ -199,7 +181,7 @@ func (w *world) take() {
 	w.narrateStep(w.script[0])
 	w.check.stepping(w.script[0])
 	w.script = w.script[1:]
-	w.now += 1000
+	w.Now += 1000
 }
 
 // next returns the next step that needs Pi to be ready, having played those before it.
@@ -220,19 +202,20 @@ func (w *world) meanwhile() bool {
 	case nil, Reply, Escape, Compact, Tree, Bash:
 		return false
 	case Prompt:
-		if !w.running {
+		if !w.Running {
 			return false
 		}
 	}
 	w.take()
 	switch step := step.(type) {
 	case Prompt:
-		w.prompted(step.Tokens)
+		w.Prompted(step.Tokens)
 		w.queued = append(w.queued, step.Tokens)
 	case Swallowed:
-		w.prompted(step.Tokens)
+		w.Prompted(step.Tokens)
 	case TogglePi:
 		w.config.PiOff = !w.config.PiOff
+		w.install()
 	case Answer:
 		w.answer(step)
 	case Repeat:
@@ -240,15 +223,15 @@ func (w *world) meanwhile() bool {
 	case Wait:
 		w.wait(step)
 	case Command:
-		w.command(step.Args)
+		w.Command(step.Args)
 	case Rewrite:
 		w.rewrite(step)
 	case Switch:
 		w.choose(step.Model)
-		w.add(protocol.EntryOther, 0)
-		w.configure()
+		w.Selected()
 	case Configure:
 		w.config = step.Config
+		w.install()
 	case Edit:
 		w.edits = append(w.edits, step)
 	case Foreign:
@@ -256,9 +239,7 @@ func (w *world) meanwhile() bool {
 	case Trap:
 		w.trap = &step
 	case Reopen:
-		if w.link != nil {
-			w.send(protocol.Closing{})
-		}
+		w.Close()
 		w.exit()
 	}
 	return true
@@ -269,21 +250,23 @@ func (w *world) exit() {
 	panic(exit{})
 }
 
-// draftEdits turns the waiting Edit steps into entries that are not on the branch yet.
-func (w *world) draftEdits() (drafts []*entry) {
-	if len(w.edits) == 0 {
-		return nil
-	}
-	for _, edit := range w.edits {
-		editable := slices.DeleteFunc(slices.Clone(w.context()), func(e *entry) bool { return !e.visible() || e.Calls > 0 })
-		if edit.Old {
-			editable = w.quotable(w.start())
+// edit is another extension's draft, which gives a message this size.
+type edit struct {
+	message *entry
+	tokens  int
+}
+
+// draftEdits finds the messages for the waiting Edit steps.
+func (w *world) draftEdits() (drafts []edit) {
+	for _, step := range w.edits {
+		editable := slices.DeleteFunc(slices.Clone(w.Context()), func(e *entry) bool { return !e.Visible() || e.Calls > 0 })
+		if step.Old {
+			editable = w.Said(w.Start())
 		}
 		if len(editable) > 0 {
-			draft := &entry{Entry: protocol.Entry{Kind: protocol.EntryEdit}, omits: edit.Omit}
-			draft.target = editable[len(editable)-1-edit.Back%len(editable)]
-			if !edit.Omit {
-				draft.Tokens = draft.target.Tokens/4 + 1
+			draft := edit{message: editable[len(editable)-1-step.Back%len(editable)]}
+			if !step.Omit {
+				draft.tokens = draft.message.Tokens/4 + 1
 			}
 			drafts = append(drafts, draft)
 		}
@@ -292,8 +275,14 @@ func (w *world) draftEdits() (drafts []*entry) {
 	return drafts
 }
 
-func (w *world) drafts() bool { return w.pi != NoDrafts }
-func (w *world) bills() bool  { return w.pi == "" }
+// intrudes says, once, that another extension is to compact by these means.
+func (w *world) intrudes(means Means) bool {
+	if w.foreign != means {
+		return false
+	}
+	w.foreign = ""
+	return true
+}
 
 func (c Config) keep() int    { return cmp.Or(c.Keep, 20_000) }
 func (c Config) reserve() int { return max(cmp.Or(c.Reserve, 16_384), 0) }

@@ -1,0 +1,65 @@
+package fakepi
+
+import (
+	"cmp"
+
+	"pi-compact-ahead/policy/protocol"
+)
+
+// Pi's rules for warming a cache that lasts five minutes.
+const (
+	warmsAfterMs = 270_000
+	warmsLateMs  = 15_000
+	warmsUntilMs = 30 * 60_000
+)
+
+// cached comes when the provider has had a request.
+func (p *Pi) cached(r *Request) {
+	if p.CachedAt, p.warming = p.Now, nil; p.KeepsWarm {
+		p.warming, p.warmsAt = r, p.Now+warmsAfterMs
+	}
+}
+
+// Pass moves the clock on. Timers fire on the way or, if the computer is asleep, all at the end.
+func (p *Pi) Pass(ms int64, asleep bool) {
+	end := p.Now + ms
+	if asleep {
+		p.Now = end
+	}
+	for l := p.Link; l != nil && l == p.Link; {
+		switch r := p.warming; {
+		case r != nil && p.warmsAt <= min(cmp.Or(l.wakeAt, end), end):
+			p.Now, p.warming = max(p.Now, p.warmsAt), nil
+			inTime := p.Now <= p.warmsAt+warmsLateMs && p.warmsAt <= r.SentAt+warmsUntilMs
+			if inTime && r.base == p.Base && r.Model == p.Setup.Model && p.Find(r.Leaf) != nil {
+				p.DecideWarming(r)
+			}
+		case l.wakeAt > 0 && l.wakeAt <= end:
+			p.Now, l.wakeAt = max(p.Now, l.wakeAt), 0
+			p.Send(protocol.TimerFired{})
+		default:
+			l = nil
+		}
+	}
+	p.Now = end
+}
+
+// DecideWarming sends a request again, if Pi expects to save five cents by that or the machine overrules it.
+func (p *Pi) DecideWarming(r *Request) {
+	rates, millions := p.Setup.Prices.Base, float64(r.Tokens)/1e6
+	for _, tier := range p.Setup.Prices.Tiers {
+		if r.Tokens > tier.Above {
+			rates = tier.Rates
+		}
+	}
+	due := protocol.WarmingDue{WarmCost: millions * rates.CacheRead, MissCost: millions * (rates.Input - rates.CacheRead), Chance: 0.15}
+	if p.Running {
+		due.Chance = 1
+	}
+	due.PiWarms = due.Chance*due.MissCost-due.WarmCost >= 0.05
+	p.warms = due.PiWarms
+	if p.Send(due); p.warms {
+		p.Add(protocol.EntryWarming, 0).Billed = &protocol.Billed{At: p.Now, CacheRead: r.Tokens, Output: 1}
+		p.cached(r)
+	}
+}

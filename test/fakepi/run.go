@@ -1,0 +1,133 @@
+package fakepi
+
+import (
+	"slices"
+
+	"pi-compact-ahead/policy/protocol"
+)
+
+// Prompted is the input event, for a prompt that starts a run or steers one.
+func (p *Pi) Prompted(tokens int) {
+	startsRun := p.Idle()
+	if startsRun {
+		p.Configure()
+	}
+	p.Send(protocol.Prompted{Tokens: tokens, StartsRun: startsRun})
+}
+
+// StartRun is AgentSession.prompt up to the first turn. Pi checks on the way whether it must compact.
+func (p *Pi) StartRun(check func()) {
+	p.Running, p.Aborting, p.unannounced = true, false, !p.Bills()
+	check()
+	p.Configure()
+	if p.unannounced, p.starting = false, true; p.Drafts() {
+		p.flushTold()
+	}
+}
+
+// StartTurn is turn_start, and the prompts that join the branch after it.
+func (p *Pi) StartTurn(prompts ...int) {
+	p.Send(protocol.TurnStarted{})
+	if p.Drafts() && p.System < p.SystemPrompt {
+		p.Add(protocol.EntrySystem, p.SystemPrompt)
+	}
+	for _, tokens := range prompts {
+		p.Add(protocol.EntryUser, tokens)
+	}
+	if p.starting && !p.Drafts() {
+		p.flushTold()
+	}
+	p.starting = false
+}
+
+// Shape is what a request holds besides the system prompt and the record.
+type Shape struct {
+	// Summary is empty without one.
+	Summary  string
+	Messages []*Entry
+}
+
+// Overlaid is Pi's context under the loader's overlay, which needs a summary to take the place of.
+func (p *Pi) Overlaid() Shape {
+	s, overlay := Shape{Messages: p.Context()}, p.Link.overlay
+	if p.Base == nil {
+		return s
+	}
+	if s.Summary = p.Base.Text; overlay.From == "" {
+		return s
+	}
+	s.Summary = p.SummaryText(overlay.Summary, overlay.Base)
+	if from, until := p.Find(overlay.From), p.Find(overlay.Until); from != nil && until != nil && from.Depth < until.Depth {
+		s.Messages = slices.Concat(p.Branch[from.Depth:until.Depth], s.Messages)
+	}
+	return s
+}
+
+// Request is one of the agent's requests. Its Tokens are for the [World] to count.
+type Request struct {
+	protocol.KeptRequest
+	Shape
+	// Trimmed says that a summary of ours stands in for a compaction that Pi has not stored.
+	Trimmed bool
+	SentAt  int64
+
+	base *Entry
+	link *Link
+}
+
+// Request sends the context, as the loader changes it, to the provider.
+func (p *Pi) Request() *Request {
+	r := &Request{Shape: p.Overlaid(), SentAt: p.Now, base: p.Base, link: p.Link}
+	r.Leaf, r.Model, r.Thinking = p.Leaf().ID, p.Setup.Model, p.Setup.Wire.Thinking
+	// A trim finds its place in a request by the first kept message.
+	if trim := p.Link.Trim; trim.Summary != "" {
+		if kept := p.Find(trim.FirstKept); kept != nil && kept.Visible() {
+			r.Shape, r.Trimmed = Shape{Summary: trim.Summary, Messages: p.Branch[kept.Depth:]}, true
+		}
+	}
+	p.cached(r)
+	return r
+}
+
+// Reply is message_end, and appends the reply to a request.
+func (p *Pi) Reply(r *Request, reply protocol.Entry) *Entry {
+	reply.Kind = protocol.EntryAssistant
+	if reply.Billed != nil && r.link == p.Link {
+		r.Cached, p.Link.Kept = reply.Billed.CacheRead+reply.Billed.CacheWrite, r
+	}
+	if p.Link.watching {
+		unbilled := reply
+		unbilled.Billed = nil
+		p.Send(protocol.Replied{Reply: unbilled})
+	}
+	return p.Append(&Entry{Entry: reply})
+}
+
+// EndTurn is turn_end. Our handler subscribes late, so its draft comes after those that others appends.
+func (p *Pi) EndTurn(event protocol.TurnEnded, others func()) {
+	if p.draft = nil; p.Link.watching {
+		p.Send(event)
+	}
+	others()
+	if draft := p.draft; draft != nil {
+		if draft.Omit != "" {
+			p.AddEdit(p.Get(draft.Omit), 0)
+		}
+		p.appendOurs(draft.Compaction)
+	}
+	if p.Drafts() {
+		p.flushTold()
+	}
+}
+
+// Settle is agent_settled. Busy says that an earlier extension has already given Pi other work.
+func (p *Pi) Settle(aborted, busy bool) {
+	if p.Running = false; p.Drafts() {
+		p.flushTold()
+	}
+	// The older versions' event has no fields.
+	p.Send(protocol.Settled{Idle: !busy, Aborted: aborted && p.Drafts() && p.Bills()})
+}
+
+// RunAborted is ctx.signal.aborted.
+func (p *Pi) RunAborted() bool { return p.Looping && p.Aborting }
