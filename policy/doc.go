@@ -18,7 +18,7 @@
 //	  plan/        plan, price, whatif, savings
 //	  work/        summary, compaction, host
 //	  memory/      record, recall, hidden
-//	  config/      config
+//	  config/      config, edit
 //	  state/       branch, run, outbox
 //	  protocol/    protocol, stored, transcript, coordination
 //	  base/        tokens, excerpt, threshold, display
@@ -33,7 +33,8 @@
 //	branch.Writer       what the conversation's entries add up to
 //	run.Watcher         whether the agent is working, and its context's size
 //	config.Store        the settings for the active model
-//	config.Editor       the change to a setting that is being saved
+//	edit.Editor         the change to a setting that is being saved
+//	edit.Consent        the answer about a project's summarizer that is being saved
 //	record.Keeper       when a record's terms are stored, and the user is told of it
 //	summary.Runner      the one summary job, its requests and its tries
 //	compaction.Tracker  how far Pi's compaction has come

@@ -1,7 +1,7 @@
 package policy
 
 import (
-	"pi-compact-ahead/policy/config"
+	"pi-compact-ahead/policy/config/edit"
 	"pi-compact-ahead/policy/plan"
 	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/protocol/stored"
@@ -18,9 +18,13 @@ func (m *Machine) tellOwner(in protocol.Input) (asked plan.Command, reply view.R
 		m.configure(event)
 	case protocol.ConfigRead:
 		m.configure(event.Setup)
+		m.screen.ConsentUnsaved(m.consent.Continue(event, &m.config))
 		reply = m.screen.Settings(m.editor.Continue(event, &m.config))
 	case protocol.SettingChosen:
 		m.editor.Choose(event)
+	case protocol.ConsentGiven:
+		m.consent.Give(event, &m.config)
+		m.summary.ForgetTries()
 	case protocol.ModelFound:
 		m.screen.Problems(m.config.ModelFound(event))
 	case protocol.Prompted:
@@ -86,8 +90,8 @@ func (m *Machine) configure(event protocol.Configured) {
 	changes := m.config.Configure(event)
 	m.screen.Problems(changes.Problems)
 	m.host.Configured(event)
-	if changes.Lookup != nil {
-		m.out.Add(protocol.FindModel{Model: *changes.Lookup})
+	for _, model := range changes.Lookups {
+		m.out.Add(protocol.FindModel{Model: model})
 	}
 	if changes.Model {
 		m.compaction.Rearm()
@@ -127,7 +131,7 @@ func (m *Machine) obey(args string) (asked plan.Command, reply view.Reply) {
 	case command.Unpin:
 		return asked, view.Unpinned(m.record.Unpin(c.Number, m.config.Setup().Settings.HasRecord()))
 	case command.Settings:
-		m.editor.Begin(config.Request(c))
+		m.editor.Begin(edit.Request(c))
 		return asked, nil
 	case command.Forget:
 		m.out.Add(protocol.Forget(c))

@@ -5,6 +5,7 @@ import (
 
 	"pi-compact-ahead/policy/base/tokens"
 	"pi-compact-ahead/policy/config"
+	"pi-compact-ahead/policy/config/edit"
 	"pi-compact-ahead/policy/memory/record"
 	"pi-compact-ahead/policy/plan"
 	"pi-compact-ahead/policy/plan/price"
@@ -24,7 +25,8 @@ type Machine struct {
 	branch     branch.Writer
 	run        run.Watcher
 	config     config.Store
-	editor     *config.Editor
+	editor     *edit.Editor
+	consent    *edit.Consent
 	summary    *summary.Runner
 	compaction *compaction.Tracker
 	record     *record.Keeper
@@ -40,9 +42,11 @@ type Machine struct {
 func New() *Machine {
 	writer, out := branch.New(), new(outbox.Box)
 	b := writer.State
+	consent := edit.NewConsent(out)
 	return &Machine{
 		branch: writer, out: out,
-		editor:     config.NewEditor(out),
+		editor:     edit.NewEditor(out, consent),
+		consent:    consent,
 		summary:    summary.NewRunner(b, out),
 		compaction: compaction.NewTracker(b, out),
 		record:     record.NewKeeper(b, out),

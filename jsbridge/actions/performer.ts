@@ -10,7 +10,7 @@ import { Quoter } from "../pi/hidden/quoter.ts";
 import { offerRecordParts } from "../pi/parts.ts";
 import { findModel, rereadSetup } from "../pi/setup.ts";
 import { STORED_TYPE } from "../pi/transcript.ts";
-import { quietDelivery } from "../pi/versions.ts";
+import { canAskUnbidden, quietDelivery } from "../pi/versions.ts";
 import type { Reading } from "./conversations.ts";
 import { forgetText } from "./forget.ts";
 import { SettingsMenu } from "./menu.ts";
@@ -19,7 +19,7 @@ import { edit } from "./revision.ts";
 import { Summarizer } from "./summary/summarizer.ts";
 import { ThinkingGuard } from "./thinking.ts";
 import { watchTurns } from "./turns.ts";
-import { notify, page } from "./ui.ts";
+import { askConsent, notify, page } from "./ui.ts";
 import { WindowMove } from "./window.ts";
 
 const FOOTER_KEY = "auto-compact";
@@ -37,6 +37,7 @@ export class Performer {
   #timer: NodeJS.Timeout | undefined;
   #reading: Reading | undefined;
   #stopReading = new AbortController();
+  #closeDialog = new AbortController();
   #unwatch: (() => void) | undefined;
 
   constructor(pi: ExtensionAPI, send: Send, host?: AutocompactHost) {
@@ -148,6 +149,12 @@ export class Performer {
         return { type: "configRead", body: rereadSetup(pi, ctx) };
       case "saveConfig":
         return { type: "configRead", body: rereadSetup(pi, ctx, body) };
+      case "askConsent":
+        this.#closeDialog.abort();
+        this.#closeDialog = new AbortController();
+        // If the dialog fails, the warning that comes with it still says what to do.
+        if (body.question && canAskUnbidden(ctx)) askConsent(ctx, body, this.#closeDialog, this.#send).catch(() => {});
+        return;
       case "showSettings":
         outcome.wait = this.#menu.show(ctx, body, (choice) => void this.#send({ type: "settingChosen", body: choice }));
         return;
@@ -185,6 +192,7 @@ export class Performer {
     this.summarizer.stop();
     clearTimeout(this.#timer);
     this.#stopReading.abort();
+    this.#closeDialog.abort();
     this.#release?.({});
     this.#unwatch?.();
     if (ctx?.hasUI) ctx.ui.setStatus(FOOTER_KEY, undefined);

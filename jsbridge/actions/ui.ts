@@ -1,8 +1,9 @@
-// Notices, and a pager for long texts.
+// Notices, a question, and a pager for long texts.
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { KeyId } from "@earendil-works/pi-tui";
 import { matchesKey, Text, truncateToWidth } from "@earendil-works/pi-tui";
-import type { Level } from "../module/protocol.ts";
+import type { AskConsent, Level } from "../module/protocol.ts";
+import type { Send } from "../module/send.ts";
 import { plain } from "../pi/unchecked.ts";
 
 /** Rows left for the title, the key hints and Pi's footer. */
@@ -11,6 +12,16 @@ const CHROME_ROWS = 8;
 export function notify(ctx: ExtensionContext, level: Level, text: string): void {
   if (ctx.hasUI) ctx.ui.notify(text, level);
   else process.stderr.write(`${text}\n`);
+}
+
+export async function askConsent(ctx: ExtensionContext, ask: AskConsent, closer: AbortController, send: Send) {
+  // Pi's dialog would swallow what the user is typing, and take each j for a move. Closed, it leaves the key to the editor.
+  const isTyping = (data: string) => data.startsWith("\x1b[200~") || !(data.startsWith("\x1b") || data === "\r");
+  const unlisten = ctx.ui.onTerminalInput((data) => void (isTyping(data) && closer.abort()));
+  const choice = await ctx.ui.select(ask.question, [ask.later, ask.yes, ask.no], { signal: closer.signal });
+  unlisten();
+  if (choice === ask.yes || choice === ask.no)
+    await send({ type: "consentGiven", body: { provider: ask.provider, yes: choice === ask.yes } });
 }
 
 export async function page(ctx: ExtensionContext, title: string, text: string): Promise<void> {

@@ -10,13 +10,13 @@ export const RECALL_TOOL = "recall_history";
 export const RECALL_DESCRIPTION = "Search earlier messages and full tool output that compaction removed from your context. query: words, a path (the file as it was) or a command (its output). from: user, assistant or a tool. id: read an entry, or user N; around: N neighbours too. offset skips results, or bytes of the entry.";
 export const ASKS_PI: Event["type"][] = ["commanded", "turnEnded", "settled"];
 export const RESTORES_WINDOW: Event["type"][] = ["configured", "piCompactionFailed", "turnStarted", "settled", "closing"];
-export const FAILS_ALONE: Record<string, string> = { configRead: "the change of settings", settingChosen: "the change of settings", commanded: "the command", completing: "completing the command", edited: "the command", forgot: "the command", warmingDue: "deciding whether to keep the cache warm", conversationRead: "working out the savings", readingEnded: "working out the savings", buildRecord: "keeping your messages verbatim", tell: "the command", offerRecall: "switching the recall tool", findModel: "looking up the summarizer", readConfig: "the change of settings", saveConfig: "the change of settings", showSettings: "the change of settings", edit: "the command", forget: "the command", announce: "telling other extensions of a compaction", notify: "showing a message", setFooter: "showing a message", preview: "the command", showProgress: "working out the savings" };
+export const FAILS_ALONE: Record<string, string> = { configRead: "the change of settings", settingChosen: "the change of settings", consentGiven: "the change of settings", commanded: "the command", completing: "completing the command", edited: "the command", forgot: "the command", warmingDue: "deciding whether to keep the cache warm", conversationRead: "working out the savings", readingEnded: "working out the savings", buildRecord: "keeping your messages verbatim", tell: "the command", offerRecall: "switching the recall tool", findModel: "looking up the summarizer", readConfig: "the change of settings", saveConfig: "the change of settings", showSettings: "the change of settings", askConsent: "the change of settings", edit: "the command", forget: "the command", announce: "telling other extensions of a compaction", notify: "showing a message", setFooter: "showing a message", preview: "the command", showProgress: "working out the savings" };
 
 export type EntryKind = "user" | "assistant" | "toolResult" | "system" | "message" | "compaction" | "edit" | "stored" | "doomMarker" | "warming" | "hidden" | "other";
 export type Reason = "manual" | "threshold" | "overflow";
 export type HideRule = "unsent" | "unheard" | "keys";
 export type Level = "info" | "warning" | "error";
-export type ConfigFormat = "own" | "doompi";
+export type ConfigFormat = "own" | "doompi" | "consents";
 export type TranscriptKind = "user" | "skill" | "answered" | "image" | "assistant" | "thinking" | "toolCall" | "argument" | "toolResult" | "other";
 export type Contribution = { source?: string; id?: string; label?: string; order?: number; text?: string };
 export type CoordinationSnapshot = { entries?: Contribution[]; errors?: Contribution[]; unavailable?: string; planPath?: string; plan?: string };
@@ -24,7 +24,7 @@ export type ModelRef = { provider: string; id: string };
 export type Rates = { input: number; output: number; cacheRead: number; cacheWrite: number };
 export type Tier = { above: number; rates: Rates };
 export type Prices = { base: Rates; tiers?: Tier[] };
-export type ModelFound = { model: ModelRef; known: boolean; authorized: boolean; window: number; prices: Prices };
+export type ModelFound = { model: ModelRef; known: boolean; authorized: boolean; virtual?: boolean; window: number; prices: Prices };
 export type KeptRequest = { leaf: string; model: ModelRef; thinking: string; tokens: number; cached: number };
 export type Surveyed = { id: number; coordination: CoordinationSnapshot; route?: ModelFound; kept?: KeptRequest };
 export type Cost = { input: number; output: number; cacheRead: number; cacheWrite: number; total: number };
@@ -37,9 +37,10 @@ export type PiSettings = { enabled: boolean; reserveTokens: number; keepRecentTo
 export type Refusal = { line?: number; cause: string };
 export type ConfigFile = { path: string; format: ConfigFormat; project: boolean; size: number; data?: string; error?: string; refusal?: Refusal };
 export type Wire = { api?: string; managedEffort?: boolean; thinking?: string; noResend?: boolean };
-export type Configured = { host: Host; model: ModelRef; pi: PiSettings; files: ConfigFile[]; tools: string[]; commands: string[]; packages: string[]; wire: Wire; prices: Prices; cacheLifetimeMs?: number; warming?: string };
-export type ConfigRead = { setup: Configured; globalFile: string; projectFile: string; trusted: boolean; error?: string };
+export type Configured = { host: Host; model: ModelRef; pi: PiSettings; files: ConfigFile[]; project: string; tools: string[]; commands: string[]; packages: string[]; wire: Wire; prices: Prices; cacheLifetimeMs?: number; warming?: string };
+export type ConfigRead = { setup: Configured; globalFile: string; projectFile: string; consentFile: string; trusted: boolean; error?: string };
 export type SettingChosen = { key: string; value: string; project: boolean };
+export type ConsentGiven = { provider: string; yes: boolean };
 export type CompactReturned = { id: number; error?: string };
 export type PiCompacting = { reason: Reason; firstKept: string; focused: boolean; lowered?: boolean };
 export type PiCompactionFailed = { aborted: boolean; escaped?: boolean };
@@ -65,6 +66,7 @@ export type Event =
   | { type: "modelFound"; body: ModelFound }
   | { type: "configRead"; body: ConfigRead }
   | { type: "settingChosen"; body: SettingChosen }
+  | { type: "consentGiven"; body: ConsentGiven }
   | { type: "compactReturned"; body: CompactReturned }
   | { type: "piCompacting"; body: PiCompacting }
   | { type: "waitAborted"; body: Record<string, never> }
@@ -100,6 +102,7 @@ export type SaveConfig = { path: string; data: string };
 export type Suggestion = { value: string; label: string; description: string };
 export type SettingItem = { key: string; value: string; description: string; prompt?: string; choices?: Suggestion[]; typed: string };
 export type ShowSettings = { title: string; items: SettingItem[]; note: string; warn: boolean; project: boolean; listing: string };
+export type AskConsent = { provider: string; question: string; later: string; yes: string; no: string };
 export type WatchTurns = { on: boolean };
 export type LowerWindow = { to: number };
 export type Compaction = { summary: string; base?: string; firstKept: string; details: unknown; usage?: Usage };
@@ -133,6 +136,7 @@ export type Action =
   | { type: "readConfig"; body: Record<string, never> }
   | { type: "saveConfig"; body: SaveConfig }
   | { type: "showSettings"; body: ShowSettings }
+  | { type: "askConsent"; body: AskConsent }
   | { type: "watchTurns"; body: WatchTurns }
   | { type: "lowerWindow"; body: LowerWindow }
   | { type: "commit"; body: Commit }

@@ -14,7 +14,7 @@ import { saveFile } from "./save.ts";
 import { field, messageOf, whole } from "./unchecked.ts";
 import { canBill, hasDrafts, settingsOf, warmingOf } from "./versions.ts";
 
-const OWN_FILE = "compact-ahead.json";
+const [OWN_FILE, CONSENT_FILE] = ["compact-ahead.json", "compact-ahead-consent.json"];
 
 export function readSetup(pi: ExtensionAPI, ctx: ExtensionContext): Configured {
   const settings = settingsOf(pi, ctx);
@@ -23,6 +23,7 @@ export function readSetup(pi: ExtensionAPI, ctx: ExtensionContext): Configured {
   const places: Parameters<typeof readConfig>[] = [
     [join(homedir(), ".pi", ".doom", "config.yaml"), "doompi", false],
     [join(process.env.DOOMPI_ROOT || ctx.cwd, ".doom", "config.yaml"), "doompi", true],
+    [join(agentDir, CONSENT_FILE), "consents", false],
     [join(agentDir, "auto-compact.json"), "own", false],
     [join(agentDir, OWN_FILE), "own", false],
     [join(ctx.cwd, CONFIG_DIR_NAME, "auto-compact.json"), "own", true],
@@ -44,6 +45,7 @@ export function readSetup(pi: ExtensionAPI, ctx: ExtensionContext): Configured {
     files: places
       .filter(([, , project]) => !project || ctx.isProjectTrusted())
       .flatMap((place) => readConfig(...place)),
+    project: ctx.cwd,
     tools: pi.getActiveTools(),
     commands: pi.getCommands().map((command) => command.name),
     packages: settings
@@ -64,6 +66,7 @@ export function rereadSetup(pi: ExtensionAPI, ctx: ExtensionContext, save?: Save
     setup: readSetup(pi, ctx),
     globalFile: join(agentDirOf(pi, ctx), OWN_FILE),
     projectFile: join(ctx.cwd, CONFIG_DIR_NAME, OWN_FILE),
+    consentFile: join(agentDirOf(pi, ctx), CONSENT_FILE),
     trusted: ctx.isProjectTrusted(),
     error,
   };
@@ -107,6 +110,7 @@ export function findModel({ modelRegistry: registry }: ExtensionContext, model: 
     model,
     known: found !== undefined,
     authorized: found !== undefined && registry.hasConfiguredAuth(found),
+    virtual: found?.api === "pi-virtual",
     window: whole(found?.contextWindow),
     prices: pricesOf(found),
   };

@@ -37,6 +37,10 @@ export function settingsOf(pi: ExtensionAPI, ctx: ExtensionContext): Pi.Settings
     : Pi.SettingsManager.create(ctx.cwd, agentDirOf(pi, ctx), { projectTrusted: ctx.isProjectTrusted() });
 }
 
+/** Before 1.4 a second dialog in the terminal replaces the first, whose owner then waits for good. */
+export const canAskUnbidden = (ctx: ExtensionContext): boolean =>
+  ctx.mode !== "tui" || Pi.VERSION.localeCompare("1.4", "en", { numeric: true }) >= 0;
+
 /** 0.85 warms no cache. */
 export const warmingOf = (settings: Pi.SettingsManager) =>
   typeof settings.getCacheWarmingMode === "function" ? settings.getCacheWarmingMode() : undefined;

@@ -46,7 +46,7 @@ func findClash(root field, namesake bool, files []protocol.ConfigFile) (clash, b
 		switch {
 		case !slices.Contains(names, m.name) && len(read) == 0:
 			found.foreignKeys = append(found.foreignKeys, m.name)
-		case slices.Contains(names, m.name) && len(read) > 0 && !slices.Contains(commonKeys, k.name):
+		case slices.Contains(names, m.name) && len(read) > 0 && !slices.Contains(commonKeys, k.Name):
 			found.doubtful = false
 		}
 	}
@@ -77,6 +77,23 @@ func (c Config) clashNotice(files []protocol.ConfigFile, namesake bool) []string
 		return nil
 	}
 	return []string{printable(strings.Join(sentences, " ") + " Keep this extension's settings in " + ownFileName + ", as /compact-ahead settings does.")}
+}
+
+// Ignored lists the files that seem to be another extension's.
+func (s *Store) Ignored() (paths []string) {
+	for _, found := range s.config.clashes {
+		if found.ignored {
+			paths = append(paths, found.path)
+		}
+	}
+	return paths
+}
+
+// OlderFile returns the auto-compact.json beside a file of our own name, if it sets a key and no other extension may be using it.
+func (s *Store) OlderFile(path string, key Key) (protocol.ConfigFile, bool) {
+	older := s.File(strings.TrimSuffix(path, ownFileName) + commonFileName)
+	alone, _ := load([]protocol.ConfigFile{older}, false)
+	return older, alone.top[key.Name].file != "" && !s.namesake && !s.config.clashesIn(older.Path)
 }
 
 // movedOut says that the user has a file of our own name beside this one.

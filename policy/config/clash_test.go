@@ -49,9 +49,3 @@ func TestWhoseFileItIs(t *testing.T) {
 		})
 	}
 }
-
-func TestUnsetLeavesAnotherExtensionsFileAlone(t *testing.T) {
-	_, outcome := edit("unset enabled", own(`{"enabled": false, "carryTokens": 0, "a": 1, "b": 2}`))
-	assert.Empty(t, outcome.File)
-	assert.Equal(t, "auto-compact.json", outcome.Now.File)
-}

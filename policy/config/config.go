@@ -1,7 +1,8 @@
 // Package config turns the user's configuration files into the settings for a model.
 //
 // JSON and YAML are parsed into the same tree, from which each row of the table in keys.go is read on its own. So a
-// mistake costs only that setting, and both formats accept the same spellings.
+// mistake costs only that setting, and both formats accept the same spellings. Those are frozen: users' files
+// rely on each one, and every new one would have to be kept for good too.
 package config
 
 import (
@@ -25,9 +26,10 @@ type Config struct {
 	// doomPiLadder is the path of a DoomPi file that has an autocompact block.
 	doomPiLadder string
 	clashes      []clash
+	answers      map[question]bool
 }
 
-// Check reads a file for a host that wants to try it where a trap costs nothing. It returns nil unless the whole file is refused.
+// Check reads a file by itself, and returns nil unless all of it is refused. A host calls it where a trap costs nothing.
 func Check(file protocol.ConfigFile) *protocol.Refusal {
 	_, err := parse(file)
 	if err == nil {
@@ -57,6 +59,8 @@ func load(files []protocol.ConfigFile, namesake bool) (Config, []string) {
 		switch root := (field{Node: tree, source: src}); {
 		case err != nil:
 			src.report(refusalOf(err).Line, "%s. The whole file is ignored.", clip(err.Error(), maxText/2))
+		case file.Format == protocol.Consents:
+			c.answers = readAnswers(root)
 		case src.shared():
 			modes := root.section("modes")
 			if block := modes.section("autocompact"); block.path != "" {

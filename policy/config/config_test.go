@@ -34,7 +34,7 @@ func TestEveryDoomPiKey(t *testing.T) {
 	want := opus(config.Config{})
 	want.Strategy, want.StrategyChosen, want.Thinking = config.Ladder, true, "high"
 	want.Ratios, want.PassTokens = [3]float64{0.4}, [3]int{75_000, 150_000, 200_000}
-	want.Summarizer = &config.Summarizer{Provider: "acme", ID: "small", File: "config.yaml", Shared: true}
+	want.Summarizer = &config.Summarizer{Provider: "acme", ID: "small", Level: "high", File: "config.yaml", Shared: true}
 	assert.Equal(t, want, opus(clean(t, doom(sampleYAML))))
 }
 

@@ -16,6 +16,9 @@ func file(path string, format protocol.ConfigFormat, project bool, text string) 
 func own(text string) protocol.ConfigFile {
 	return file("auto-compact.json", protocol.OwnConfig, false, text)
 }
+func saved(text string) protocol.ConfigFile {
+	return file("compact-ahead.json", protocol.OwnConfig, false, text)
+}
 func project(text string) protocol.ConfigFile {
 	return file(".pi/auto-compact.json", protocol.OwnConfig, true, text)
 }

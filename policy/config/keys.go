@@ -30,10 +30,10 @@ var keys = []key{
 	row("strategy", perModel, oneOf(Ahead, Settle, Ladder, Economy), func(d *draft) *Strategy { return &d.Strategy }).
 		about("When to summarize and when to compact.", ""),
 
-	key{
-		name: "compactAt", in: perModel, alone: percentOrTokens, examples: []string{"40%", "70%", "150k"},
-		allowed: `a percentage with its sign, such as "40%", or at least 1000 tokens, such as "150k"`,
-	}.about("How full the context gets before it is compacted.", "by the window's size"),
+	key{in: perModel, alone: percentOrTokens, Key: Key{
+		Name: "compactAt", Examples: []string{"40%", "70%", "150k"},
+		Allowed: `a percentage with its sign, such as "40%", or at least 1000 tokens, such as "150k"`,
+	}}.about("How full the context gets before it is compacted.", "by the window's size"),
 	row(percentKey, perModel, percent, func(d *draft) *float64 { return &d.CompactAt.Percent }).
 		about("Compact when the context is this share of the window.", "by the window's size"),
 	row(tokensKey, perModel, tokenCount, func(d *draft) *int { return &d.CompactAt.Tokens }).
@@ -41,7 +41,7 @@ var keys = []key{
 	row("compactAt.minTokens", perModel, tokenCount, func(d *draft) *int { return &d.MinTokens }).
 		about("Under this size, economy does not compact early.", ""),
 
-	{name: "thresholds", in: inFile | inBlock},
+	{Key: Key{Name: "thresholds"}, in: inFile | inBlock},
 	row("thresholds.pass1", inFile|inBlock, share, func(d *draft) *float64 { return &d.Ratios[0] }).
 		about("How full the context is at the ladder's first summary.", "0.5"),
 	row("thresholds.pass2", inFile|inBlock, share, func(d *draft) *float64 { return &d.Ratios[1] }).
@@ -49,9 +49,9 @@ var keys = []key{
 	row("thresholds.pass3", inFile|inBlock, share, func(d *draft) *float64 { return &d.Ratios[2] }).
 		about("How full the context is at the ladder's third summary.", "0.95"),
 
-	row("summarizer", perModel, modelReference, func(d *draft) *reference { return &d.summarizer }).
+	row("summarizer", perModel, modelReference, func(d *draft) **Summarizer { return &d.Summarizer }).
 		about("The model that writes the summaries.", "the active model"),
-	{name: "model", in: inFile | inBlock | inPlanning, sameAs: "summarizer"},
+	{Key: Key{Name: "model"}, in: inFile | inBlock | inPlanning, sameAs: "summarizer"},
 	row("thinking", perModel|inBlock|inPlanning, oneOf(thinkingLevels...), func(d *draft) *string { return &d.Thinking }).
 		about("The thinking level for summaries.", "the active level"),
 	row("background", perModel, oneOf(Overlap, Idle), func(d *draft) *Background { return &d.Background }).
@@ -74,30 +74,33 @@ var keys = []key{
 	row("footer", inFile, boolean, func(d *draft) *bool { return &d.Footer }).
 		about("Whether Pi's footer shows when the next compaction is due.", ""),
 
-	{name: "overrides", in: inFile, entries: inOverride},
-	{name: "overrides", in: inBlock, entries: inBlockOverride},
+	{Key: Key{Name: "overrides"}, in: inFile, entries: inOverride},
+	{Key: Key{Name: "overrides"}, in: inBlock, entries: inBlockOverride},
 	row("model", inOverride|inBlockOverride, pattern, nil),
-	{name: "tokens", in: inOverride | inBlockOverride},
+	{Key: Key{Name: "tokens"}, in: inOverride | inBlockOverride},
 	row("tokens.pass1", inOverride|inBlockOverride, tokenCount, func(d *draft) *int { return &d.PassTokens[0] }),
 	row("tokens.pass2", inOverride|inBlockOverride, tokenCount, func(d *draft) *int { return &d.PassTokens[1] }),
 	row("tokens.pass3", inOverride|inBlockOverride, tokenCount, func(d *draft) *int { return &d.PassTokens[2] }),
 }
 
+// Key describes a setting. Commands can change those that have Help.
+type Key struct {
+	Name, Help string
+	// Allowed completes "must be". Choices lists the values where they are few, and Examples some where they are not.
+	Allowed           string
+	Choices, Examples []string
+}
+
 // key is a row of [keys].
 type key struct {
-	name string
-	in   place
-	// allowed completes "must be", and choices lists the values where they are few.
-	allowed string
-	choices []string
-	read    func(field) (any, error)
-	apply   func(*draft, any)
-	get     func(*draft) any
+	Key
+	in    place
+	read  func(field) (any, error)
+	apply func(*draft, any)
+	get   func(*draft) any
 
-	// help, unset and examples are for commands. Unset describes a default that is no plain value.
-	help, unset string
-	examples    []string
-
+	// unset describes a default that is no plain value.
+	unset string
 	// sameAs is the key that this is another name for.
 	sameAs string
 	// alone names the key of this object that a lone value stands for.
@@ -108,7 +111,7 @@ type key struct {
 
 // row makes a key whose value goes to the field that target picks, if it has a target.
 func row[T any](name string, in place, of kind[T], target func(*draft) *T) key {
-	k := key{name: name, in: in, allowed: of.allowed, choices: of.choices, read: func(f field) (any, error) { return of.read(f) }}
+	k := key{Key: Key{Name: name, Allowed: of.allowed, Choices: of.choices}, in: in, read: func(f field) (any, error) { return of.read(f) }}
 	if target != nil {
 		k.apply = func(d *draft, value any) { *target(d) = value.(T) }
 		k.get = func(d *draft) any { return *target(d) }
@@ -117,12 +120,9 @@ func row[T any](name string, in place, of kind[T], target func(*draft) *T) key {
 }
 
 func (k key) about(help, unset string) key {
-	k.help, k.unset = help, unset
+	k.Help, k.unset = help, unset
 	return k
 }
-
-// settable says that a command can change the key.
-func (k key) settable() bool { return k.help != "" }
 
 func (k key) valueIn(d *draft) any {
 	if k.get == nil {
@@ -133,7 +133,7 @@ func (k key) valueIn(d *draft) any {
 
 // keyIn finds the key that a name means in a place.
 func keyIn(at place, name string) (key, bool) {
-	i := slices.IndexFunc(keys, func(k key) bool { return k.name == name && k.in&at != 0 })
+	i := slices.IndexFunc(keys, func(k key) bool { return k.Name == name && k.in&at != 0 })
 	if i < 0 {
 		return key{}, false
 	}
@@ -143,10 +143,15 @@ func keyIn(at place, name string) (key, bool) {
 	return keys[i], true
 }
 
+func mustKey(name string) key {
+	k, _ := keyIn(inFile, name)
+	return k
+}
+
 // namesIn lists, in order, the names that an object may hold. Its keys begin with prefix.
 func namesIn(at place, prefix string) (names []string) {
 	for _, k := range keys {
-		if name, ok := strings.CutPrefix(k.name, prefix); ok && k.in&at != 0 && !strings.Contains(name, ".") {
+		if name, ok := strings.CutPrefix(k.Name, prefix); ok && k.in&at != 0 && !strings.Contains(name, ".") {
 			names = append(names, name)
 		}
 	}

@@ -20,9 +20,13 @@ func (l layer) has(name string) bool { return l[name].value != nil }
 func (l layer) choosesSummarizer() bool { return l.has("summarizer") || l.has("thinking") }
 
 func (l layer) applyTo(d *draft) {
+	override, _ := l["model"].value.(string)
+	for name, set := range l {
+		d.from[name] = origin{set.file, override}
+	}
 	for _, k := range keys {
-		if k.apply != nil && l.has(k.name) {
-			k.apply(d, l[k.name].value)
+		if k.apply != nil && l.has(k.Name) {
+			k.apply(d, l[k.Name].value)
 		}
 	}
 }
@@ -33,7 +37,7 @@ func (l *layer) read(object field, at place, prefix string) {
 	var ours []member
 	for _, m := range object.members("an object; its keys are " + join(names, "and")) {
 		if k, ok := keyIn(at, prefix+m.name); ok && slices.Contains(names, m.name) {
-			m.name = k.name
+			m.name = k.Name
 			ours = append(ours, m)
 		} else if at != inPlanning && (at != inFile || prefix+m.name != "$schema" && (prefix != "" || !object.source.clashes)) {
 			object.reportUnknown(m, names)
@@ -50,28 +54,28 @@ func (l *layer) read(object field, at place, prefix string) {
 func (l *layer) readKey(k key, f field, at place) {
 	switch {
 	case k.read != nil:
-		if value, err := k.read(f); f.accepts(err, k.allowed) {
-			l.set(k.name, value, f)
+		if value, err := k.read(f); f.accepts(err, k.Allowed) {
+			l.set(k.Name, value, f)
 		}
 	case k.entries != 0:
 		if entries, err := f.list(f.Kind == yaml.MappingNode); f.accepts(err, "a list of objects, each with a model pattern") {
-			l.set(k.name, readOverrides(entries, k.entries), f)
+			l.set(k.Name, readOverrides(entries, k.entries), f)
 		}
 	case k.alone != nil && f.Kind == yaml.ScalarNode:
-		if name, err := k.alone(f); f.accepts(err, k.allowed) {
+		if name, err := k.alone(f); f.accepts(err, k.Allowed) {
 			l.readThreshold(mustKey(name), f)
 		}
 	default:
-		l.read(f, at, k.name+".")
+		l.read(f, at, k.Name+".")
 	}
 }
 
 // readThreshold reads a lone compactAt. It is the whole threshold, so the other half is lifted out of its way.
 func (l *layer) readThreshold(half key, f field) {
-	if value, err := half.read(f); f.accepts(err, half.allowed) {
+	if value, err := half.read(f); f.accepts(err, half.Allowed) {
 		l.set(percentKey, float64(maxPercent), f)
-		l.set(tokensKey, maxTokens, f)
-		l.set(half.name, value, f)
+		l.set(tokensKey, NoCap, f)
+		l.set(half.Name, value, f)
 	}
 }
 

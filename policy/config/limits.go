@@ -9,6 +9,9 @@ import (
 // MaxFileBytes is the size of the largest file that is read.
 const MaxFileBytes = 1 << 20
 
+// NoCap is the compactAt.tokens that a lone percentage stands for.
+const NoCap = maxTokens
+
 const (
 	// maxDepth bounds every recursion over a file, because the module runs on the host's small stack.
 	maxDepth = 64

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pi-compact-ahead/policy/base/threshold"
+	"pi-compact-ahead/policy/protocol"
 )
 
 // Strategy says when to summarize and when to commit.
@@ -37,11 +38,28 @@ var oneSlotProviders = []string{"llama.cpp", "ollama", "lmstudio"}
 // Summarizer is a model chosen to write summaries.
 type Summarizer struct {
 	Provider, ID string
+	// Level is the thinking level that was written after the name, if any.
+	Level string
 	// File is the path of the file that chose it, and Project says that the file is a project's.
 	File    string
 	Project bool
 	// Shared says that other packages use the file too, so a name that is no model's may be a secret of theirs.
 	Shared bool
+}
+
+// String spells the model as it is typed. It is empty for nil.
+func (s *Summarizer) String() string {
+	if s == nil {
+		return ""
+	}
+	return strings.TrimSuffix(s.ref().String()+":"+s.Level, ":")
+}
+
+func (s *Summarizer) ref() protocol.ModelRef {
+	if s == nil {
+		return protocol.ModelRef{}
+	}
+	return protocol.ModelRef{Provider: s.Provider, ID: s.ID}
 }
 
 // Settings is the configuration in force for one model.
@@ -87,12 +105,15 @@ type Settings struct {
 // draft is Settings while the keys are applied, with the values that For has yet to work into it.
 type draft struct {
 	Settings
-	summarizer reference
-	exclude    []string
+	exclude []string
+	from    map[string]origin
 }
 
+// origin is the file that sets a key, and the pattern of the override in it, if one does.
+type origin struct{ file, override string }
+
 func defaults() draft {
-	return draft{Settings: Settings{
+	return draft{from: map[string]origin{}, Settings: Settings{
 		Enabled: true, Strategy: Ahead, MinTokens: 80_000, TimeoutSeconds: 300, ReuseCache: true, Recall: true, Footer: true,
 		AnswerTools: []string{"question", "questionnaire", "ask*"},
 		StateTools:  []string{"todo*", "update_plan"},
@@ -100,13 +121,9 @@ func defaults() draft {
 }
 
 // For returns the settings for a model.
-func (c Config) For(provider, id string) Settings {
-	d, _ := c.resolve(provider, id)
-	return d.Settings
-}
+func (c Config) For(provider, id string) Settings { return c.resolve(provider, id).Settings }
 
-// resolve also returns the override that applies, if one does.
-func (c Config) resolve(provider, id string) (draft, layer) {
+func (c Config) resolve(provider, id string) draft {
 	var override layer
 	if i := slices.IndexFunc(c.overrides(), func(o layer) bool { return matches(o["model"].value.(string), provider, id) }); i >= 0 {
 		override = c.overrides()[i]
@@ -117,7 +134,7 @@ func (c Config) resolve(provider, id string) (draft, layer) {
 		c.planning.applyTo(&d)
 	}
 
-	d.StrategyChosen = c.doomPiLadder != "" || c.top.has("strategy") || override.has("strategy")
+	d.StrategyChosen = d.from["strategy"].file != ""
 	d.TimeoutSet = c.top.has("timeoutSeconds")
 	if !d.Enabled {
 		d.DisabledIn = c.top["enabled"].file
@@ -125,24 +142,20 @@ func (c Config) resolve(provider, id string) (draft, layer) {
 	if i := slices.IndexFunc(d.exclude, func(pattern string) bool { return matches(pattern, provider, id) }); i >= 0 {
 		d.ExcludedBy = d.exclude[i]
 	}
-	if d.summarizer.ID != "" {
-		d.Summarizer = &d.summarizer.Summarizer
-	}
 	// The key thinking beats a :level, unless only the :level is this model's own.
-	if override.has("summarizer") && !override.has("thinking") {
-		d.Thinking = cmp.Or(d.summarizer.level, d.Thinking)
+	if s := d.Summarizer; s != nil && s.Level != "" && (d.Thinking == "" || override.has("summarizer") && !override.has("thinking")) {
+		d.Thinking, d.from["thinking"] = s.Level, d.from["summarizer"]
 	}
-	d.Thinking = cmp.Or(d.Thinking, d.summarizer.level)
 	d.FallbackBackground = cmp.Or(d.Background, defaultBackground(provider, provider))
-	d.Background = cmp.Or(d.Background, defaultBackground(provider, cmp.Or(d.summarizer.Provider, provider)))
-	return d, override
+	d.Background = cmp.Or(d.Background, defaultBackground(provider, cmp.Or(d.Summarizer.ref().Provider, provider)))
+	return d
 }
 
 // base is what holds before any override.
 func (c Config) base() draft {
 	d := defaults()
 	if c.doomPiLadder != "" {
-		d.Strategy = Ladder
+		d.Strategy, d.from["strategy"] = Ladder, origin{file: c.doomPiLadder}
 	}
 	c.top.applyTo(&d)
 	return d

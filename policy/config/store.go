@@ -35,6 +35,8 @@ type Setup struct {
 	Warming protocol.Warming
 	// Summarizer is the configured model once Pi has it ready for use. Without it, the active model summarizes.
 	Summarizer *protocol.ModelFound
+	// Unapproved is the summarizer that Settings would name, had the user agreed to it.
+	Unapproved *Unapproved
 	Rival      Rival
 }
 
@@ -62,10 +64,17 @@ func (s *Setup) OneSlot() bool {
 
 // Store owns the Setup. The zero Store has loaded nothing.
 type Store struct {
-	files  []protocol.ConfigFile
-	config Config
+	files []protocol.ConfigFile
+	// config is what all the files say, and users what they say without the project's.
+	config, users Config
+	// wanted and usual are those two for the active model.
+	wanted, usual Settings
 	// namesake says that another extension has a command /auto-compact too.
 	namesake bool
+	project  string
+	active   protocol.ModelFound
+	found    map[protocol.ModelRef]protocol.ModelFound
+	unsaved  map[question]bool
 	setup    Setup
 }
 
@@ -74,8 +83,8 @@ type Changes struct {
 	Model, Summarizer bool
 	// Problems are the mistakes in files that have changed.
 	Problems []string
-	// Lookup is a summarizer that the host must find before it can be used.
-	Lookup *protocol.ModelRef
+	// Lookups are summarizers that the host must find before they can be used.
+	Lookups []protocol.ModelRef
 }
 
 // Setup returns a copy of what is in force.
@@ -89,12 +98,20 @@ func (s *Store) Configure(event protocol.Configured) Changes {
 	if !reflect.DeepEqual(event.Files, s.files) || namesake != s.namesake {
 		s.files, s.namesake = event.Files, namesake
 		s.config, changes.Problems = load(event.Files, namesake)
+		s.users = s.config
+		if own := slices.DeleteFunc(slices.Clone(event.Files), func(f protocol.ConfigFile) bool { return f.Project }); len(own) < len(event.Files) {
+			s.users, _ = load(own, namesake)
+		}
 	}
 	before := s.setup
+	if !before.Loaded {
+		s.found, s.unsaved = map[protocol.ModelRef]protocol.ModelFound{}, map[question]bool{}
+	}
+	s.project, s.active = event.Project, protocol.ModelFound{Model: event.Model, Virtual: event.Wire.API == "pi-virtual"}
+	s.wanted, s.usual = s.config.For(event.Model.Provider, event.Model.ID), s.users.For(event.Model.Provider, event.Model.ID)
 	s.setup = Setup{
 		Loaded: true, Host: event.Host, Model: event.Model, Wire: event.Wire, Rival: before.Rival,
-		Settings: s.config.For(event.Model.Provider, event.Model.ID),
-		Prices:   event.Prices, CacheLifetimeMs: cacheLifetimeMs(event), Warming: event.Warming,
+		Prices: event.Prices, CacheLifetimeMs: cacheLifetimeMs(event), Warming: event.Warming,
 		Pi: PiSettings{
 			Enabled: event.Pi.Enabled,
 			Reserve: tokens.Counted(event.Pi.ReserveTokens), Keep: tokens.Counted(event.Pi.KeepRecentTokens),
@@ -107,15 +124,15 @@ func (s *Store) Configure(event protocol.Configured) Changes {
 		s.setup.Rival = DoomPiRival
 	}
 
-	summarizer := s.setup.Settings.Summarizer
-	if summarizer != nil {
-		changes.Lookup = new(summarizer.ref())
+	// The user's own comes first, since whether the other needs consent depends on it.
+	for _, summarizer := range []*Summarizer{s.usual.Summarizer, s.wanted.Summarizer} {
+		if s.wanted.Summarizer != nil && summarizer != nil && !slices.Contains(changes.Lookups, summarizer.ref()) {
+			changes.Lookups = append(changes.Lookups, summarizer.ref())
+		}
 	}
+	s.chooseSummarizer()
 	changes.Model = before.Model != event.Model
-	changes.Summarizer = before.Settings.Summarizer.ref() != summarizer.ref()
-	if !changes.Summarizer {
-		s.setup.Summarizer = before.Summarizer // It stays in use until the lookup says otherwise.
-	}
+	changes.Summarizer = before.Settings.Summarizer.ref() != s.setup.Settings.Summarizer.ref()
 	return changes
 }
 
@@ -124,12 +141,13 @@ func (s *Store) FoundRival(rival Rival) { s.setup.Rival = rival }
 
 // ModelFound takes in the answer to a lookup, and returns what the user should know about it.
 func (s *Store) ModelFound(found protocol.ModelFound) (problems []string) {
-	wanted := s.setup.Settings.Summarizer
-	if wanted == nil || wanted.ref() != found.Model {
+	if !s.setup.Loaded {
 		return nil
 	}
-	s.setup.Summarizer = nil
-	switch {
+	s.found[found.Model] = found
+	s.chooseSummarizer()
+	switch wanted := s.setup.Settings.Summarizer; {
+	case wanted == nil || wanted.ref() != found.Model:
 	case !found.Known && wanted.Shared:
 		return []string{wanted.File + ": the model for summaries is not one that Pi knows, so the active model summarizes. Look its name up with /model."}
 	case !found.Known:
@@ -137,19 +155,29 @@ func (s *Store) ModelFound(found protocol.ModelFound) (problems []string) {
 	case !found.Authorized:
 		return []string{fmt.Sprintf("%s: %s has no credentials, so the active model summarizes. Add them with /login.", wanted.File, found.Model)}
 	}
-	s.setup.Summarizer = &found
-	// Pi trusts a project without asking when it has no resources of Pi's own.
-	if wanted.Project && wanted.Provider != s.setup.Model.Provider {
-		return []string{fmt.Sprintf("%s sends this conversation to another provider for summaries: %s. If you do not want that, remove the model from that file.", wanted.File, found.Model)}
+	return nil
+}
+
+// usable goes by the last lookup, which holds until the next one says otherwise.
+func (s *Store) usable(summarizer *Summarizer) *protocol.ModelFound {
+	if found := s.found[summarizer.ref()]; summarizer != nil && found.Known && found.Authorized {
+		return &found
 	}
 	return nil
 }
 
-func (s *Summarizer) ref() protocol.ModelRef {
-	if s == nil {
-		return protocol.ModelRef{}
-	}
-	return protocol.ModelRef{Provider: s.Provider, ID: s.ID}
+// File returns a file as it was last read. One that is missing is empty.
+func (s *Store) File(path string) protocol.ConfigFile {
+	file, _ := fileAt(s.files, path)
+	return file
+}
+
+// CappedBesides says that another file caps the threshold in tokens.
+func (s *Store) CappedBesides(path string) bool {
+	return slices.ContainsFunc(s.files, func(other protocol.ConfigFile) bool {
+		alone, _ := load([]protocol.ConfigFile{other}, s.namesake)
+		return other.Path != path && alone.top.has(tokensKey) && alone.top[tokensKey].value != NoCap
+	})
 }
 
 // HasRecord says that the record is on, and with it the pins.

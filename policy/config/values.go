@@ -52,18 +52,12 @@ func oneOf[T ~string](values ...T) kind[T] {
 	}}
 }
 
-// reference is a model as written: provider/id, and perhaps :level.
-type reference struct {
-	Summarizer
-	level string
-}
-
-var modelReference = kind[reference]{allowed: `"provider/id" or "provider/id:level"`, read: func(f field) (reference, error) {
-	ref := reference{Summarizer: Summarizer{File: f.source.Path, Project: f.source.Project, Shared: f.source.shared()}}
+var modelReference = kind[*Summarizer]{allowed: `"provider/id" or "provider/id:level"`, read: func(f field) (*Summarizer, error) {
+	ref := &Summarizer{File: f.source.Path, Project: f.source.Project, Shared: f.source.shared()}
 	name := strings.TrimSpace(f.Value)
 	// Other colons belong to the id, as in ollama/qwen3:8b.
 	if i := strings.LastIndexByte(name, ':'); i >= 0 && slices.Contains(thinkingLevels, strings.ToLower(name[i+1:])) {
-		name, ref.level = name[:i], strings.ToLower(name[i+1:])
+		name, ref.Level = name[:i], strings.ToLower(name[i+1:])
 	}
 	provider, id, _ := strings.Cut(name, "/")
 	if ref.Provider, ref.ID = strings.TrimSpace(provider), strings.TrimSpace(id); ref.Provider == "" || ref.ID == "" {

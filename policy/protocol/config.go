@@ -5,8 +5,9 @@ type ConfigFormat string
 
 // The formats.
 const (
-	OwnConfig    ConfigFormat = "own"    // auto-compact.json
-	DoomPiConfig ConfigFormat = "doompi" // DoomPi's config.yaml
+	OwnConfig    ConfigFormat = "own"      // auto-compact.json
+	DoomPiConfig ConfigFormat = "doompi"   // DoomPi's config.yaml
+	Consents     ConfigFormat = "consents" // the user's answers to AskConsent, which are never a project's file
 )
 
 // ConfigFile is a configuration file as the host found it. The host leaves out missing and untrusted files.
@@ -37,6 +38,8 @@ type Configured struct {
 	Model ModelRef     `json:"model"`
 	Pi    PiSettings   `json:"pi"`
 	Files []ConfigFile `json:"files"`
+	// Project is the working directory, under which the user's answers are kept.
+	Project string `json:"project"`
 	// Tools, Commands and Packages name Pi's active tools, its slash commands and the packages it loads.
 	Tools    []string `json:"tools"`
 	Commands []string `json:"commands"`
@@ -82,8 +85,10 @@ type ModelFound struct {
 	Model      ModelRef `json:"model"`
 	Known      bool     `json:"known"`
 	Authorized bool     `json:"authorized"`
-	Window     int      `json:"window"`
-	Prices     Prices   `json:"prices"`
+	// Virtual says that the model hands each request to another.
+	Virtual bool   `json:"virtual,omitempty"`
+	Window  int    `json:"window"`
+	Prices  Prices `json:"prices"`
 }
 
 func (ModelFound) isEvent() {}
@@ -107,12 +112,34 @@ type ConfigRead struct {
 	// GlobalFile and ProjectFile are the paths of compact-ahead.json, whether it exists or not.
 	GlobalFile  string `json:"globalFile"`
 	ProjectFile string `json:"projectFile"`
+	// ConsentFile is that of the user's answers.
+	ConsentFile string `json:"consentFile"`
 	Trusted     bool   `json:"trusted"`
 	// Error is why saving failed.
 	Error string `json:"error,omitempty"`
 }
 
 func (ConfigRead) isEvent() {}
+
+// AskConsent opens a dialog that nothing waits for, in place of any earlier one. Without a Question it only closes that.
+// Later is the choice that a stray Enter must get. The host sends ConsentGiven for either of the others.
+type AskConsent struct {
+	Provider string `json:"provider"`
+	Question string `json:"question"`
+	Later    string `json:"later"`
+	Yes      string `json:"yes"`
+	No       string `json:"no"`
+}
+
+func (AskConsent) isAction() {}
+
+// ConsentGiven says whether this project may send summaries to a provider.
+type ConsentGiven struct {
+	Provider string `json:"provider"`
+	Yes      bool   `json:"yes"`
+}
+
+func (ConsentGiven) isEvent() {}
 
 // ShowSettings opens the menu of settings, or updates it if it is open. A host without menus shows Listing.
 type ShowSettings struct {

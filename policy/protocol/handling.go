@@ -31,7 +31,7 @@ func FailsAlone(eventOrAction any) string {
 		return "the command"
 	case Completing:
 		return "completing the command"
-	case SettingChosen, ShowSettings, ReadConfig, SaveConfig, ConfigRead:
+	case SettingChosen, ShowSettings, ReadConfig, SaveConfig, ConfigRead, AskConsent, ConsentGiven:
 		return "the change of settings"
 	case ConversationRead, ReadingEnded, ShowProgress:
 		return "working out the savings"

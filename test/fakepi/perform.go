@@ -86,7 +86,7 @@ func (p *Pi) flushTold() {
 	p.told = nil
 }
 
-const globalFile, projectFile = "compact-ahead.json", ".pi/compact-ahead.json"
+const globalFile, projectFile, consentFile = "compact-ahead.json", ".pi/compact-ahead.json", "compact-ahead-consent.json"
 
 // Write gives a configuration file its text. Files rank in the order in which they are first written.
 func (p *Pi) Write(file protocol.ConfigFile, data []byte) {
@@ -102,13 +102,17 @@ func (p *Pi) Write(file protocol.ConfigFile, data []byte) {
 
 // saveConfig writes a file, at its place in the order in which the loader reads them.
 func (p *Pi) saveConfig(action protocol.SaveConfig) {
-	p.Write(protocol.ConfigFile{Path: action.Path, Format: protocol.OwnConfig, Project: strings.HasPrefix(action.Path, ".pi/")}, action.Data)
-	order := []string{"auto-compact.json", globalFile, ".pi/auto-compact.json", projectFile}
+	file := protocol.ConfigFile{Path: action.Path, Format: protocol.OwnConfig, Project: strings.HasPrefix(action.Path, ".pi/")}
+	if file.Path == consentFile {
+		file.Format = protocol.Consents
+	}
+	p.Write(file, action.Data)
+	order := []string{consentFile, "auto-compact.json", globalFile, ".pi/auto-compact.json", projectFile}
 	slices.SortStableFunc(p.Setup.Files, func(a, b protocol.ConfigFile) int {
 		return slices.Index(order, a.Path) - slices.Index(order, b.Path)
 	})
 }
 
 func (p *Pi) configRead() protocol.Event {
-	return protocol.ConfigRead{Setup: p.Setup, GlobalFile: globalFile, ProjectFile: projectFile, Trusted: true}
+	return protocol.ConfigRead{Setup: p.Setup, GlobalFile: globalFile, ProjectFile: projectFile, ConsentFile: consentFile, Trusted: true}
 }

@@ -1,6 +1,7 @@
 package scenario
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -87,6 +88,8 @@ func describe(action protocol.Action) (topic, text string) {
 		return "files", "read the files"
 	case protocol.SaveConfig:
 		return "", "save " + a.Path + "\n" + strings.TrimSpace(string(a.Data))
+	case protocol.AskConsent:
+		return "", "dialog: " + cmp.Or(a.Question, "closed")
 	case protocol.ShowSettings:
 		return "", "settings\n" + a.Listing
 	case protocol.FindModel:

@@ -44,7 +44,7 @@ var enums = [][]any{
 	{protocol.ReasonManual, protocol.ReasonThreshold, protocol.ReasonOverflow},
 	{wire.Unsent, wire.Unheard, wire.Keys},
 	{protocol.Info, protocol.Warning, protocol.Error},
-	{protocol.OwnConfig, protocol.DoomPiConfig},
+	{protocol.OwnConfig, protocol.DoomPiConfig, protocol.Consents},
 	{
 		transcript.User, transcript.Skill, transcript.Answered, transcript.Image, transcript.Assistant, transcript.Thinking,
 		transcript.ToolCall, transcript.Argument, transcript.ToolResult, transcript.Other,

@@ -6,11 +6,12 @@ import (
 
 	"pi-compact-ahead/policy/base/display"
 	"pi-compact-ahead/policy/config"
+	"pi-compact-ahead/policy/config/edit"
 	"pi-compact-ahead/policy/protocol"
 )
 
 // Settings lists, sets or unsets settings.
-type Settings config.Request
+type Settings edit.Request
 
 func (Settings) isCommand() {}
 
@@ -27,7 +28,7 @@ func parseSet(argument string) (Command, error) {
 		return nil, refusal("Say what to set: /auto-compact set KEY VALUE [--project]. For the keys: /auto-compact settings")
 	}
 	value, afterKey := cutProjectFlag(value)
-	return Settings{Verb: config.Set, Key: key, Value: value, Project: project || afterKey}, nil
+	return Settings{Verb: edit.Set, Key: key, Value: value, Project: project || afterKey}, nil
 }
 
 func parseUnset(argument string) (Command, error) {
@@ -36,7 +37,7 @@ func parseUnset(argument string) (Command, error) {
 	if key == "" || rest != "" {
 		return nil, refusal("Name one setting: /auto-compact unset KEY [--project]")
 	}
-	return Settings{Verb: config.Unset, Key: key, Project: project}, nil
+	return Settings{Verb: edit.Unset, Key: key, Project: project}, nil
 }
 
 func parseSettings(argument string) (Command, error) {
@@ -44,7 +45,7 @@ func parseSettings(argument string) (Command, error) {
 	if rest != "" {
 		return nil, refusal("/auto-compact settings takes only --project. To change one setting: /auto-compact set KEY VALUE")
 	}
-	return Settings{Verb: config.List, Project: project}, nil
+	return Settings{Verb: edit.List, Project: project}, nil
 }
 
 // cutProjectFlag takes the flag from either end. In the middle, it is part of a text.
@@ -88,7 +89,7 @@ func completeSetting(prefix string, models []string) []protocol.Suggestion {
 		complete = complete || after == "" && strings.EqualFold(text, word)
 		items = append(items, protocol.Suggestion{Value: before + text + after, Label: display.Plain(text), Description: description})
 	}
-	switch key, known := config.FindKey(arguments); {
+	switch key, unknown := config.FindKey(arguments); {
 	case strings.HasPrefix(word, "-") && strings.HasPrefix(projectFlag, word):
 		offer(projectFlag, "", "In this project only")
 	case arguments == "" && name != "settings":
@@ -101,13 +102,13 @@ func completeSetting(prefix string, models []string) []protocol.Suggestion {
 				offer(key.Name, "", key.Help)
 			}
 		}
-	case known && name == "set" && key.Name == "summarizer":
+	case unknown == nil && name == "set" && key.Name == "summarizer":
 		for _, model := range models {
 			if strings.EqualFold(model, word) || strings.Contains(strings.ToLower(model), word) && len(items) < maxModelSuggestions {
 				offer(model, "", "")
 			}
 		}
-	case known && name == "set":
+	case unknown == nil && name == "set":
 		for _, value := range key.Choices {
 			if strings.HasPrefix(value, word) {
 				offer(value, "", "")

@@ -6,6 +6,7 @@ import (
 	"pi-compact-ahead/policy/base/display"
 	"pi-compact-ahead/policy/base/threshold"
 	"pi-compact-ahead/policy/base/tokens"
+	"pi-compact-ahead/policy/config"
 	"pi-compact-ahead/policy/plan"
 )
 
@@ -34,7 +35,7 @@ func (s *Scene) noEffect(key string) string {
 	if why := settings.Unused(key); why != "" {
 		return why
 	}
-	if (key == "compactAt" || key == "compactAt.tokens") && settings.CapsThreshold() && s.Run.Window > 0 && limit >= s.Run.Window {
+	if (key == "compactAt" || key == "compactAt.tokens") && limit < config.NoCap && s.Run.Window > 0 && limit >= s.Run.Window {
 		return fmt.Sprintf("has no effect at %s tokens, since this model's window is %s. Lower it, or set a percentage",
 			display.Round(limit), display.Round(s.Run.Window))
 	}

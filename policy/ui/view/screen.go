@@ -14,9 +14,10 @@ import (
 
 // Screen owns what the user has been shown, so that nothing is said twice.
 type Screen struct {
-	out    *outbox.Box
-	footer string
-	said   map[any]bool
+	out      *outbox.Box
+	footer   string
+	question protocol.AskConsent
+	said     map[any]bool
 	// drafted is the change that Pi was last asked to store, until the user has heard of it.
 	drafted stored.Origin
 	redrawn bool
@@ -81,6 +82,7 @@ func (v *Screen) Update(s *Scene, receipt bool) {
 		}
 		v.warnOnce(unreadableEntry, "some of its data in this conversation "+err.Error()+", and is ignored. No message is affected. "+remedy)
 	}
+	v.askConsent(s)
 	v.warnOfSurroundings(s)
 	v.warnOfUnusedSettings(s)
 	// A receipt is not worth a line on stderr.

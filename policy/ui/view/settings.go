@@ -8,6 +8,7 @@ import (
 
 	"pi-compact-ahead/policy/base/display"
 	"pi-compact-ahead/policy/config"
+	"pi-compact-ahead/policy/config/edit"
 	"pi-compact-ahead/policy/plan"
 	"pi-compact-ahead/policy/protocol"
 )
@@ -16,7 +17,7 @@ import (
 const maxValueChars = 52
 
 // Settings answers set, unset and settings. There is no answer while the outcome is nil.
-func (v *Screen) Settings(o *config.Outcome) Reply {
+func (v *Screen) Settings(o *edit.Outcome) Reply {
 	if o == nil {
 		return nil
 	}
@@ -26,13 +27,13 @@ func (v *Screen) Settings(o *config.Outcome) Reply {
 		switch {
 		case o.Err != nil:
 			text, heeded = "Nothing was changed: "+o.Err.Error()+".", false
-		case o.Verb == config.Set:
+		case o.Verb == edit.Set:
 			text, heeded = v.saved(s, o)
-		case o.Verb == config.Unset:
+		case o.Verb == edit.Unset:
 			text = removed(o)
 		}
 		switch {
-		case o.InMenu, o.Verb == config.List && heeded:
+		case o.InMenu, o.Verb == edit.List && heeded:
 			return s.settingsMenu(o, text, !heeded)
 		case heeded:
 			return info(text)
@@ -43,7 +44,7 @@ func (v *Screen) Settings(o *config.Outcome) Reply {
 }
 
 // saved says where a value went, and whether it is in force.
-func (v *Screen) saved(s *Scene, o *config.Outcome) (text string, heeded bool) {
+func (v *Screen) saved(s *Scene, o *edit.Outcome) (text string, heeded bool) {
 	value := display.Line(o.Value, maxValueChars)
 	if o.Key == "instructions" && value != `""` {
 		value = `"` + value + `"`
@@ -71,7 +72,7 @@ func (v *Screen) saved(s *Scene, o *config.Outcome) (text string, heeded bool) {
 	return text, true
 }
 
-func removed(o *config.Outcome) string {
+func removed(o *edit.Outcome) string {
 	if o.File == "" {
 		return fmt.Sprintf("There was nothing to remove from %s: %s.", o.SaveTo, inForce(o.Now))
 	}
@@ -93,7 +94,7 @@ func origin(row config.Row) string {
 	return row.File
 }
 
-func (s *Scene) settingsMenu(o *config.Outcome, note string, warn bool) protocol.Action {
+func (s *Scene) settingsMenu(o *edit.Outcome, note string, warn bool) protocol.Action {
 	menu := protocol.ShowSettings{
 		Title: "Auto-compact settings", Project: o.Project, Warn: warn,
 		Note: display.Plain(cmp.Or(note, "Changes are saved in "+o.SaveTo)), Listing: display.Plain(s.settingsListing(o)),
@@ -124,7 +125,7 @@ func (s *Scene) settingsMenu(o *config.Outcome, note string, warn bool) protocol
 }
 
 // settingsListing groups the settings by where they come from, so that each long path is there once.
-func (s *Scene) settingsListing(o *config.Outcome) string {
+func (s *Scene) settingsListing(o *edit.Outcome) string {
 	var origins []string
 	for _, row := range o.Rows {
 		if from := origin(row); from != "" && !slices.Contains(origins, from) {

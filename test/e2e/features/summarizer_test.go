@@ -3,7 +3,6 @@ package features_test
 import (
 	"encoding/json"
 	"fmt"
-	"path/filepath"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -42,7 +41,7 @@ func TestTheSummarizerAndItsThinkingLevelFallBackInOrder(t *testing.T) {
 	w.assertUneventful()
 }
 
-// providers registers two providers that answer in Pi's own process. One has no credentials.
+// providers registers three providers that answer in Pi's own process. One has no credentials.
 const providers = `import { createAssistantMessageEventStream } from "@earendil-works/pi-ai";
 
 function streamSimple(model, _context, options) {
@@ -60,7 +59,7 @@ function streamSimple(model, _context, options) {
 export default function (pi) {
   const cost = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
   const models = [{ id: "writer", name: "Writer", reasoning: true, input: ["text"], cost, contextWindow: 64000, maxTokens: 8000 }];
-  for (const [name, apiKey] of [["acme", "acme-key"], ["locked", "$UNSET_KEY"]])
+  for (const [name, apiKey] of [["acme", "acme-key"], ["zeta", "zeta-key"], ["locked", "$UNSET_KEY"]])
     pi.registerProvider(name, { baseUrl: "unused", api: name + "-api", apiKey, models, streamSimple });
 }`
 
@@ -79,11 +78,6 @@ func TestAProviderThatAnExtensionRegistersCanSummarize(t *testing.T) {
 		assert.Contains(t, w.request().Compaction(), "Written with acme-key at level low")
 		assert.Empty(t, w.Server.Log().Summaries())
 		w.assertUneventful()
-
-		w.Home.WriteProjectFile(".pi/"+configFile, `{"model": "acme/writer"}`)
-		w.say("Go on.")
-		w.say("Go on.")
-		w.assertOneWarning(0, filepath.Join(w.Home.ProjectDir, ".pi", configFile), "to another provider", "acme/writer")
 	})
 }
 

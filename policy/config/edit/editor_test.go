@@ -1,4 +1,4 @@
-package config_test
+package edit_test
 
 import (
 	"flag"
@@ -12,24 +12,31 @@ import (
 	"pgregory.net/rapid"
 
 	"pi-compact-ahead/policy/config"
+	"pi-compact-ahead/policy/config/edit"
 	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/state/outbox"
 )
 
 const savedPath = "compact-ahead.json"
 
-func saved(text string) protocol.ConfigFile { return file(savedPath, protocol.OwnConfig, false, text) }
+func file(path string, format protocol.ConfigFormat, text string) protocol.ConfigFile {
+	return protocol.ConfigFile{Path: path, Format: format, Size: int64(len(text)), Data: []byte(text)}
+}
 
-// edit plays the host for "set KEY VALUE" or "unset KEY". It returns the last file's text afterwards.
-func edit(line string, files ...protocol.ConfigFile) (string, *config.Outcome) {
+func own(text string) protocol.ConfigFile { return file("auto-compact.json", protocol.OwnConfig, text) }
+
+func saved(text string) protocol.ConfigFile { return file(savedPath, protocol.OwnConfig, text) }
+
+// run plays the host for "set KEY VALUE" or "unset KEY". It returns the last file's text afterwards.
+func run(line string, files ...protocol.ConfigFile) (string, *edit.Outcome) {
 	words := append(strings.SplitN(line, " ", 3), "")
-	verb := map[string]config.Verb{"set": config.Set, "unset": config.Unset}[words[0]]
+	verb := map[string]edit.Verb{"set": edit.Set, "unset": edit.Unset}[words[0]]
 	out := new(outbox.Box)
-	editor := config.NewEditor(out)
-	editor.Begin(config.Request{Verb: verb, Key: words[1], Value: words[2]})
+	editor := edit.NewEditor(out, edit.NewConsent(out))
+	editor.Begin(edit.Request{Verb: verb, Key: words[1], Value: words[2]})
 	for store := new(config.Store); ; {
 		if save, ok := out.Drain()[0].(protocol.SaveConfig); ok {
-			files = append(files[:len(files)-1:len(files)-1], file(save.Path, protocol.OwnConfig, false, string(save.Data)))
+			files = append(files[:len(files)-1:len(files)-1], file(save.Path, protocol.OwnConfig, string(save.Data)))
 		}
 		read := protocol.ConfigRead{Setup: protocol.Configured{Files: files}, GlobalFile: savedPath}
 		store.Configure(read.Setup)
@@ -65,7 +72,7 @@ func TestAnEditChangesOnlyWhatItMust(t *testing.T) {
 		{"{\n  \"recall\": true,\n  // above\n  \"footer\": true // beside\n}", "unset footer", "{\n  \"recall\": true\n  // above\n // beside\n}"},
 		{"{\n  \"footer\": true,\n  \"recall\": true\n}", "unset footer", "{\n  \"recall\": true\n}"},
 	} {
-		got, outcome := edit(c[1], saved(c[0]))
+		got, outcome := run(c[1], saved(c[0]))
 		require.NoError(t, outcome.Err, c)
 		assert.Equal(t, c[2], got, c[1])
 	}
@@ -77,13 +84,13 @@ func TestUTF16StaysUTF16(t *testing.T) {
 		require.NoError(t, err)
 		return encoded
 	}
-	got, _ := edit("set footer off", saved(encode(`{"footer": true} // żółw`)))
+	got, _ := run("set footer off", saved(encode(`{"footer": true} // żółw`)))
 	assert.Equal(t, encode(`{"footer": false} // żółw`), got)
 }
 
 func TestAThresholdThatIsSetBeatsAnEarlierCap(t *testing.T) {
 	for _, before := range []string{"", `{"compactAt": {"minTokens": 50000}}`} {
-		_, outcome := edit("set compactAt 70%", own(`{"compactAt": {"tokens": 30000}}`), saved(before))
+		_, outcome := run("set compactAt 70%", own(`{"compactAt": {"tokens": 30000}}`), saved(before))
 		assert.Equal(t, "70%", outcome.Now.Value, before)
 	}
 }
@@ -111,7 +118,7 @@ func TestARefusalNamesItsCauseAndSavesNothing(t *testing.T) {
 		{saved("{}" + strings.Repeat(" ", config.MaxFileBytes-2)), "set recall off", "1 MB"},
 		{unreadable, "set recall off", "cannot be read: EACCES"},
 	} {
-		_, outcome := edit(c.line, c.file)
+		_, outcome := run(c.line, c.file)
 		require.ErrorContains(t, outcome.Err, c.cause)
 		assert.Empty(t, outcome.File, c.cause)
 	}
@@ -139,13 +146,13 @@ func TestNoEditLosesACommentOrAnotherSetting(t *testing.T) {
 			text.WriteString(token + strings.ReplaceAll(gap, "#", fmt.Sprintf("<%d>", i)))
 		}
 		line := rapid.SampledFrom(lines).Draw(t, "line")
-		_, before := edit("unset thinking", saved(text.String()))
-		got, after := edit(line, saved(text.String()))
+		_, before := run("unset thinking", saved(text.String()))
+		got, after := run(line, saved(text.String()))
 
 		require.NoError(t, after.Err)
 		require.Equal(t, strings.Count(text.String(), "<"), strings.Count(got, "<"), got)
-		require.Empty(t, problemsOf(got), got)
-		_, again := edit("set thinking low", saved(got))
+		require.Empty(t, new(config.Store).Configure(protocol.Configured{Files: []protocol.ConfigFile{saved(got)}}).Problems, got)
+		_, again := run("set thinking low", saved(got))
 		require.NoError(t, again.Err, got)
 		for i, row := range after.Rows {
 			if words := strings.Fields(line); row.Name == words[1] {
@@ -158,7 +165,13 @@ func TestNoEditLosesACommentOrAnotherSetting(t *testing.T) {
 }
 
 func TestASummarizerFromDoomPisFileIsListedOnlyIfPiHasIt(t *testing.T) {
-	_, outcome := edit("unset summarizer", doom(block("model: sword/fish")))
+	_, outcome := run("unset summarizer", file("config.yaml", protocol.DoomPiConfig, "modes: {autocompact: {model: sword/fish}}"))
 	assert.Equal(t, "config.yaml", outcome.Now.File)
 	assert.NotContains(t, fmt.Sprint(outcome), "fish")
+}
+
+func TestUnsetLeavesAnotherExtensionsFileAlone(t *testing.T) {
+	_, outcome := run("unset enabled", own(`{"enabled": false, "carryTokens": 0, "a": 1, "b": 2}`))
+	assert.Empty(t, outcome.File)
+	assert.Equal(t, "auto-compact.json", outcome.Now.File)
 }

@@ -1,12 +1,11 @@
-package config
+// Package edit changes the user's files for set, unset and the menu, and keeps all else in them as it was.
+package edit
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
+	"pi-compact-ahead/policy/config"
 	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/state/outbox"
 )
@@ -39,20 +38,23 @@ type Outcome struct {
 	// SaveTo is the file that Set writes.
 	SaveTo string
 	// Now is the key as it applies afterwards, and Rows are all the settings.
-	Now  Row
-	Rows []Row
+	Now  config.Row
+	Rows []config.Row
 	// Ignored lists the files that seem to be another extension's.
 	Ignored []string
+	// Provider is that of the summarizer that is being set.
+	provider string
 }
 
 // Editor owns the request under way. It has the files read afresh first, so that no edit by hand is overwritten.
 type Editor struct {
 	out     *outbox.Box
+	consent *Consent
 	pending *Outcome
 }
 
 // NewEditor returns an editor with nothing to do.
-func NewEditor(out *outbox.Box) *Editor { return &Editor{out: out} }
+func NewEditor(out *outbox.Box, consent *Consent) *Editor { return &Editor{out: out, consent: consent} }
 
 // Begin starts on a request.
 func (e *Editor) Begin(request Request) {
@@ -70,7 +72,7 @@ func (e *Editor) Choose(choice protocol.SettingChosen) {
 }
 
 // Continue goes on once the store has taken in the files that were read. It returns nil until the request has ended.
-func (e *Editor) Continue(read protocol.ConfigRead, store *Store) *Outcome {
+func (e *Editor) Continue(read protocol.ConfigRead, store *config.Store) *Outcome {
 	o := e.pending
 	if o == nil {
 		return nil
@@ -81,7 +83,7 @@ func (e *Editor) Continue(read protocol.ConfigRead, store *Store) *Outcome {
 	}
 	switch {
 	case read.Error != "":
-		o.Err = fmt.Errorf("%s cannot be written: %s", o.File, read.Error)
+		o.Err = saveError(o.File, read)
 	case o.Project && !read.Trusted:
 		o.Err = fmt.Errorf("this project is not trusted, so %s would have no effect. Trust it with /trust, or leave out --project", o.SaveTo)
 	case o.Verb != List && o.File == "":
@@ -91,76 +93,46 @@ func (e *Editor) Continue(read protocol.ConfigRead, store *Store) *Outcome {
 			e.out.Add(*save)
 			return nil
 		}
+	case o.Project && o.provider != "": // To choose a project's summarizer is to agree to it.
+		e.consent.Give(protocol.ConsentGiven{Provider: o.provider, Yes: true}, store)
 	}
 	e.pending = nil
-	o.Rows = store.rows()
-	if k, err := settableKey(o.Key); err == nil {
-		o.Now = store.row(k)
-	}
-	for _, found := range store.config.clashes {
-		if found.ignored {
-			o.Ignored = append(o.Ignored, found.path)
-		}
+	o.Rows, o.Ignored = store.Rows(), store.Ignored()
+	if key, err := config.FindKey(o.Key); err == nil {
+		o.Now = store.Row(key)
 	}
 	return o
 }
 
 // prepare returns the file to write, if there is anything to change.
-func (o *Outcome) prepare(store *Store) (*protocol.SaveConfig, error) {
-	k, err := settableKey(o.Key)
+func (o *Outcome) prepare(store *config.Store) (*protocol.SaveConfig, error) {
+	key, err := config.FindKey(o.Key)
 	if err != nil {
 		return nil, err
 	}
-	o.Key = k.name
+	o.Key = key.Name
 	if o.Verb == Set {
-		c, err := readChange(k, o.Value)
+		value, err := key.Read(o.Value)
 		if err != nil {
 			return nil, err
 		}
-		o.Value = cmp.Or(c.shown(), `""`)
-		return store.rewrite(o.SaveTo, func(root object) bool {
-			c.write(root, store.cappedBesides(o.SaveTo))
+		o.Value, o.provider = value.Text, value.Provider
+		return rewrite(store.File(o.SaveTo), func(root object) bool {
+			write(root, key, value, store.CappedBesides(o.SaveTo))
 			return true
 		})
 	}
-	save, err := store.rewrite(o.SaveTo, change{key: k}.erase)
-	// The older file is left alone if another extension may be using it.
-	older := strings.TrimSuffix(o.SaveTo, ownFileName) + commonFileName
-	if save == nil && err == nil && !store.namesake && !store.config.clashesIn(older) && store.layerOf(older).sets(k) != "" {
-		return store.rewrite(older, change{key: k}.erase)
+	unset := func(root object) bool { return erase(root, key) }
+	save, err := rewrite(store.File(o.SaveTo), unset)
+	if older, ok := store.OlderFile(o.SaveTo, key); ok && save == nil && err == nil {
+		return rewrite(older, unset)
 	}
 	return save, err
 }
 
-// rewrite edits a file, and returns its new bytes if edit says that it has changed something.
-func (s *Store) rewrite(path string, edit func(root object) bool) (*protocol.SaveConfig, error) {
-	file, _ := fileAt(s.files, path)
-	d, err := openDocument(file)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+func saveError(path string, read protocol.ConfigRead) error {
+	if read.Error == "" {
+		return nil
 	}
-	if !edit(d.root) {
-		return nil, nil
-	}
-	file.Data, err = d.bytes()
-	file.Size = int64(len(file.Data))
-	if _, unreadable := parse(file); errors.Join(err, unreadable) != nil {
-		return nil, fmt.Errorf("%s could not be read after this change: %w", path, cmp.Or(err, unreadable))
-	}
-	return &protocol.SaveConfig{Path: path, Data: file.Data}, nil
-}
-
-// cappedBesides says that another file caps the threshold in tokens.
-func (s *Store) cappedBesides(path string) bool {
-	return slices.ContainsFunc(s.files, func(other protocol.ConfigFile) bool {
-		limit := s.layerOf(other.Path)[tokensKey].value
-		return other.Path != path && limit != nil && limit != maxTokens
-	})
-}
-
-// layerOf is what one file sets by itself.
-func (s *Store) layerOf(path string) layer {
-	file, _ := fileAt(s.files, path)
-	alone, _ := load([]protocol.ConfigFile{file}, s.namesake)
-	return alone.top
+	return fmt.Errorf("%s cannot be written: %s", path, read.Error)
 }

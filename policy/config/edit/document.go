@@ -1,4 +1,4 @@
-package config
+package edit
 
 import (
 	"bytes"
@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 
+	"pi-compact-ahead/policy/config"
 	"pi-compact-ahead/policy/protocol"
 )
 
@@ -28,14 +29,31 @@ var encodingByMark = map[string]encoding.Encoding{
 	"\xfe\xff":     unicode.UTF16(unicode.BigEndian, unicode.UseBOM),
 }
 
+// rewrite edits a file, and returns its new bytes if edit says that it has changed something.
+func rewrite(file protocol.ConfigFile, edit func(root object) bool) (*protocol.SaveConfig, error) {
+	d, err := openDocument(file)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file.Path, err)
+	}
+	if !edit(d.root) {
+		return nil, nil
+	}
+	if file.Data, err = d.bytes(); err != nil {
+		return nil, fmt.Errorf("%s: %w", file.Path, err)
+	}
+	if refusal := config.Check(file); refusal != nil {
+		return nil, fmt.Errorf("%s could not be read after this change: %w", file.Path, refusal)
+	}
+	return &protocol.SaveConfig{Path: file.Path, Data: file.Data}, nil
+}
+
 // openDocument fails with an error that says what to do about the file.
 func openDocument(file protocol.ConfigFile) (*document, error) {
 	// Our own reader goes first, since it bounds the size and the depth.
-	read, err := parse(file)
-	if syntax, ok := errors.AsType[*protocol.Refusal](err); ok && syntax.Line > 0 {
-		return nil, fmt.Errorf("line %d: %w. Correct that first", syntax.Line, err)
-	} else if err != nil {
-		return nil, err
+	if refusal := config.Check(file); refusal != nil && refusal.Line > 0 {
+		return nil, fmt.Errorf("line %d: %w. Correct that first", refusal.Line, refusal)
+	} else if refusal != nil {
+		return nil, refusal
 	}
 	d := &document{encoding: encoding.Nop}
 	for mark, marked := range encodingByMark {
@@ -51,7 +69,7 @@ func openDocument(file protocol.ConfigFile) (*document, error) {
 	if ends := strings.Count(text, "\r\n"); ends > 0 && ends == strings.Count(text, "\n") {
 		text, d.crlf = strings.ReplaceAll(text, "\r\n", "\n"), true
 	}
-	if isNull(read) {
+	if _, err := hujson.Parse([]byte(text + "\n{}")); err == nil { // It has nothing but comments.
 		text = strings.TrimLeft(text+"\n{}\n", "\n")
 	}
 	// The library wants a line end after a last comment. It is taken off again in bytes.
@@ -95,6 +113,16 @@ func (o object) get(name string) hujson.ValueTrimmed {
 		return o.Members[i].Value.Value
 	}
 	return nil
+}
+
+// section returns the object under a name, which takes the place of any other value.
+func (o object) section(name string) object {
+	inner, ok := o.get(name).(*hujson.Object)
+	if !ok {
+		inner = &hujson.Object{AfterExtra: hujson.Extra(" ")}
+		o.put(inner, name)
+	}
+	return object{inner}
 }
 
 // put replaces the value that has one of the names, or else adds it under the first.
