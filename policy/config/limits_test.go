@@ -63,6 +63,9 @@ func TestARefusalNamesTheLimit(t *testing.T) {
 
 // Node's stack is far smaller than native Go's, and the module's memory never shrinks.
 func TestTheBuiltModuleSurvivesEveryRefusal(t *testing.T) {
+	if testing.Short() {
+		t.Skip("needs scripts/build")
+	}
 	node := host.NewNode(t)
 	for _, test := range excesses() {
 		t.Run(test.name, func(t *testing.T) {
