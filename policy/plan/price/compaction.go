@@ -10,8 +10,6 @@ import (
 const (
 	// Reread is what a model is taken to read again after a compaction.
 	Reread tokens.Count = 15_000
-	// gain is what a compaction is taken to add to the summary and the record.
-	gain tokens.Count = 1500
 	// preparedShare of the price leaves a summary the time to be written.
 	preparedShare = 0.7
 )
@@ -50,7 +48,7 @@ func (b Balance) Near() bool { return b.Waste > 0 && b.Waste >= preparedShare*b.
 func (b Balance) Reached() bool { return b.Waste > 0 && b.Waste >= b.Price() }
 
 // Base is the size to expect soon after a compaction, from the part of a context that stays and the retained window.
-func Base(fixed, keep tokens.Count) tokens.Count { return fixed + gain + keep + Reread }
+func Base(fixed, keep tokens.Count) tokens.Count { return fixed + UsualSummary + keep + Reread }
 
 // Waste is what a request paid for carrying this many old tokens. They come first, so they are the cached ones.
 func (l List) Waste(paid protocol.Billed, old tokens.Count) float64 {

@@ -29,8 +29,11 @@ func (l List) at(input int) protocol.Rates {
 // Of prices a request. What the cache lacks never costs less than input: a lower price for writing is a fee for storage, or none.
 func (l List) Of(b protocol.Billed) float64 {
 	rates := l.at(b.Input + b.CacheRead + b.CacheWrite)
+	if rates.CacheWrite < rates.Input {
+		rates.CacheWrite = rates.Input
+	}
 	return (rates.Input*float64(b.Input) + rates.Output*float64(b.Output) +
-		rates.CacheRead*float64(b.CacheRead) + max(rates.CacheWrite, rates.Input)*float64(b.CacheWrite)) / 1e6
+		rates.CacheRead*float64(b.CacheRead) + rates.CacheWrite*float64(b.CacheWrite)) / 1e6
 }
 
 // Request is a request of which some is cached.

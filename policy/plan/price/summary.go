@@ -55,10 +55,10 @@ func (c *Context) quote(job *summary.Job, input, output tokens.Count, behind boo
 	byPi := prices.Of(protocol.Billed{Input: int(input) + summary.PromptTokens, Output: int(output)})
 	cached := prices.Of(protocol.Billed{CacheRead: kept.Tokens, Input: summary.PromptTokens, Output: int(output)})
 
-	switch {
+	switch sameModel := kept.Model == model; {
 	case !setup.Settings.ReuseCache:
 		return TurnedOff, byPi
-	case setup.SummaryModel() != setup.Model && kept.Model != model:
+	case !sameModel && setup.SummaryModel() != setup.Model:
 		return OtherModel, byPi
 	case job.By == stored.ByRedo, job.By == stored.ByPieces, job.Edit != "":
 		return NeverSent, byPi
@@ -69,9 +69,9 @@ func (c *Context) quote(job *summary.Job, input, output tokens.Count, behind boo
 	case c.Summaries.CacheFailures+cache.Misses(model) >= maxSetbacks:
 		return Unreliable, byPi
 	// The reads that the branch reports may be another model's, so the kept request must show a cache too.
-	case !cache.ReportsReads(), kept.Model == model && kept.Cached <= 0:
+	case !cache.ReportsReads(), sameModel && kept.Cached <= 0:
 		return NoReads, byPi
-	case kept.Model != model:
+	case !sameModel:
 		return NoRequest, byPi
 	case setup.Settings.Thinking != "" && setup.Settings.Thinking != kept.Thinking:
 		return OtherThinking, byPi

@@ -1,6 +1,7 @@
 package savings
 
 import (
+	"cmp"
 	"reflect"
 
 	"pi-compact-ahead/policy/config"
@@ -43,10 +44,7 @@ func (a *Advisor) Consider(terms whatif.Terms) (Offer, bool) {
 	// A conversation that ran on a cheaper model cannot save more than it cost.
 	cost := report.Estimates[0].Dollars
 	share := (cost - report.Estimates[1].Dollars) / cost
-	offer := Offer{Of: min(report.Spent.Dollars, cost)}
-	if report.Recorded > 0 {
-		offer.Of = min(offer.Of, report.Recorded)
-	}
+	offer := Offer{Of: min(report.Spent.Dollars, cost, cmp.Or(report.Recorded, cost))}
 	if offer.Saved = share * offer.Of; offer.Saved >= leastDollars && share >= leastShare {
 		a.out.Store(stored.Entry{Offered: string(config.Economy)})
 		return offer, true

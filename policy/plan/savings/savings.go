@@ -69,7 +69,10 @@ func (r *replay) catchUp(b *branch.State) Report {
 	}
 	r.read = len(b.Bill.Requests)
 
-	summaries := summariesCost(b)
+	summaries := b.Ledger.Cost // Their usage is not on the branch.
+	if b.Checkpoint != nil {
+		summaries += b.Checkpoint.Cost
+	}
 	report := Report{Requests: r.requests, Spent: whatif.Estimate{Dollars: r.spent + summaries}, Recorded: b.Bill.Recorded + summaries}
 	if last := b.Ledger.Last(); last != nil {
 		report.Spent.Compactions = last.Number
@@ -78,16 +81,4 @@ func (r *replay) catchUp(b *branch.State) Report {
 		report.Estimates = append(report.Estimates, p.Estimate)
 	}
 	return report
-}
-
-// summariesCost is as Pi recorded it, since a summary's usage is not on the branch.
-func summariesCost(b *branch.State) float64 {
-	cost := b.Ledger.DroppedCost
-	for _, row := range b.Ledger.Rows {
-		cost += row.Cost
-	}
-	if b.Checkpoint != nil {
-		cost += b.Checkpoint.Cost
-	}
-	return cost
 }

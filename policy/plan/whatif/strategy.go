@@ -34,15 +34,18 @@ func (c *Conversation) Play(t *Turn) {
 	if t.OpensRun {
 		wish = c.follow(protocol.Settled{Idle: true})
 	}
-	refreshes := c.Refreshes(wish.Limits.Economy != nil && wish.Limits.Economy.KeepsWarm)
-	if wish.Commit || wish.AskPi {
-		refreshes = 0
-	} else if t.OpensRun && t.pauseMs >= c.warmingIntervalMs() {
-		if wish = c.follow(protocol.WarmingDue{}); wish.Commit {
-			refreshes = min(refreshes, 1) // The warming stops once the summary is ready.
+	if t.pauseMs >= c.warmingIntervalMs() {
+		refreshes := c.Refreshes(wish.Limits.Economy != nil && wish.Limits.Economy.KeepsWarm)
+		if wish.Commit || wish.AskPi {
+			refreshes = 0
+		} else if t.OpensRun {
+			if wish = c.follow(protocol.WarmingDue{}); wish.Commit {
+				refreshes = min(refreshes, 1) // The warming stops once the summary is ready.
+			}
 		}
+		c.Pause(refreshes)
 	}
-	if c.Pause(refreshes); !wish.Commit && !wish.AskPi {
+	if !wish.Commit && !wish.AskPi {
 		wish = c.follow(protocol.TurnStarted{})
 	}
 	if wish.Commit {

@@ -1,7 +1,7 @@
 package whatif
 
 import (
-	"slices"
+	"sort"
 
 	"pi-compact-ahead/policy/base/tokens"
 	"pi-compact-ahead/policy/state/branch"
@@ -17,18 +17,26 @@ type Turn struct {
 	pauseMs int64
 	// missed says that the cache had lost the one before for no visible reason, and noCache that the provider has none.
 	missed, noCache bool
-	// ends has the sum of all growth up to each turn. A cut falls at one of them.
-	ends []tokens.Count
+	// exchanges are what each turn so far has added, and grown is their sum. A cut falls between two of them.
+	exchanges []exchange
+	grown     tokens.Count
 }
 
-// kept is what a cut leaves of a retained window. Like Pi, it drops the exchange that reaches across, unless that is the last.
+type exchange struct {
+	start  tokens.Count
+	prompt bool
+}
+
+// kept is what a cut leaves of a retained window. Like Pi, it drops the exchange that reaches across, unless that is a prompt or the last.
 func (t *Turn) kept(window tokens.Count) tokens.Count {
-	last := len(t.ends) - 1
-	cut, _ := slices.BinarySearch(t.ends, t.ends[last]-window)
-	if window > 0 {
-		cut = max(min(cut, last-1), 0)
+	if window == 0 {
+		return 0
 	}
-	return t.ends[last] - t.ends[cut]
+	cut := sort.Search(len(t.exchanges), func(i int) bool { return t.exchanges[i].start > t.grown-window })
+	if across := t.exchanges[max(cut-1, 0)]; across.prompt || across.start == t.grown-window || cut == len(t.exchanges) {
+		return t.grown - across.start
+	}
+	return t.grown - t.exchanges[cut].start
 }
 
 // Turns makes turns of a bill's requests.
@@ -36,7 +44,7 @@ type Turns struct {
 	last           Turn
 	warmed, caches bool
 	// reread is growth that is put down to a recorded compaction, and so is not the conversation's own.
-	reread, grown tokens.Count
+	reread tokens.Count
 }
 
 // Next is nil for a request that only warmed the cache.
@@ -68,8 +76,7 @@ func (t *Turns) Next(r branch.Request, terms *Terms) *Turn {
 	case !hit || next.pauseMs > lifetime: // It was lost early, or has outlived its term.
 		next.missed, next.pauseMs = !hit, 0
 	}
-	t.grown += max(next.growth, 0)
-	next.ends = append(last.ends, t.grown) //nolint:gocritic // The turns share one list.
+	next.exchanges, next.grown = append(last.exchanges, exchange{last.grown, r.OpensRun}), last.grown+max(next.growth, 0)
 	t.last, t.warmed = *next, false
 	return next
 }

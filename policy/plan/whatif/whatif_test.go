@@ -95,3 +95,15 @@ func TestEconomyStopsTheWarmingOnlyWhereItCanCompactBeforeAPrompt(t *testing.T) 
 	assert.Equal(t, 90, at, "the cache has expired, and a summary is ready")
 	assert.InDelta(t, 5*80_000*0.2/1e6, warmed.Dollars-stopped.Dollars, 0.001, "five more refreshes")
 }
+
+func TestACutKeepsAPromptWholeButNotAToolResult(t *testing.T) {
+	for opensRun, older := range map[bool]tokens.Count{true: 0, false: 100_000} {
+		terms, turns := terms(), whatif.Turns{}
+		c := whatif.New(terms, whatif.PlainPi)
+		c.Grow(turns.Next(branch.Request{Billed: protocol.Billed{Input: 100_000}, OpensRun: opensRun}, &terms))
+		c.Grow(turns.Next(branch.Request{Billed: protocol.Billed{Input: 101_000}}, &terms))
+
+		assert.Equal(t, older, c.Older(20_000))
+		assert.EqualValues(t, 101_000, c.Older(0))
+	}
+}

@@ -117,7 +117,7 @@ func (s Writer) Add(entry protocol.Entry) {
 		if data, ok := s.decode(entry); ok {
 			s.apply(data)
 			if data.Checkpoint != nil && data.Checkpoint.MissedCache {
-				s.Cache.addMiss(data.Checkpoint.Model)
+				s.Cache.missed = append(s.Cache.missed, data.Checkpoint.Model)
 			}
 			if data.Revision != nil {
 				s.revise(entry, data.Revision)

@@ -13,18 +13,18 @@ type Cache struct {
 
 	// readsFor counts down the replies for which the last read still says something.
 	readsFor int
-	// misses counts the summaries that missed each model's cache.
-	misses map[string]int
+	// missed has the model of each summary that missed the cache.
+	missed []string
 }
 
 // Misses counts the summaries that were meant to come from a model's cache, and did not.
-func (c Cache) Misses(model protocol.ModelRef) int { return c.misses[model.String()] }
-
-func (c *Cache) addMiss(model string) {
-	if c.misses == nil {
-		c.misses = map[string]int{}
+func (c Cache) Misses(model protocol.ModelRef) (count int) {
+	for _, missed := range c.missed {
+		if missed == model.String() {
+			count++
+		}
 	}
-	c.misses[model]++
+	return count
 }
 
 // ReportsReads says that one of the last few replies was read from the cache.

@@ -21,6 +21,8 @@ type Ledger struct {
 	// Dropped and DroppedCost account for the rows before those.
 	Dropped     int
 	DroppedCost float64
+	// Cost is that of all rows, as Pi recorded it.
+	Cost float64
 
 	last *Row
 }
@@ -74,7 +76,7 @@ func (l *Ledger) append(row *Row) {
 		l.DroppedCost += l.Rows[0].Cost
 		l.Rows = slices.Delete(l.Rows, 0, 1)
 	}
-	l.Rows = append(l.Rows, row)
+	l.Rows, l.Cost = append(l.Rows, row), l.Cost+row.Cost
 }
 
 // Series is the context's size at each reply, thinned to peaks as it grows.

@@ -20,7 +20,7 @@ import (
 const (
 	thisPackage = "pi-compact-ahead/policy/state/branch"
 	// replay makes up branches of its own, for compactions that never happened.
-	replay = "pi-compact-ahead/policy/plan/savings"
+	replay = "pi-compact-ahead/policy/plan/whatif"
 )
 
 // The compiler keeps a Writer's methods from those who have only the State, but Go has no read-only fields.
