@@ -2,12 +2,11 @@ package fakepi
 
 import (
 	"strconv"
-	"strings"
 
 	"pi-compact-ahead/policy/protocol"
 )
 
-// The summaries that Pi and other extensions write: how each begins, its size, and what Pi's costs.
+// The summaries that Pi and other extensions write: how each name begins, its size, and what Pi's costs.
 const (
 	ForeignSummary = "another's summary "
 	ForeignTokens  = 1000
@@ -149,8 +148,7 @@ func (p *Pi) EndCompaction(c *Compaction, failure string) {
 
 // AppendForeign is a compaction with Pi's summary, or another extension's.
 func (p *Pi) AppendForeign(firstKept *Entry, fromExtension bool) {
-	name := ForeignSummary + strconv.Itoa(len(p.All))
-	e := &Entry{Target: firstKept, Text: name + strings.Repeat(" ", 4*ForeignTokens-len(name))}
+	e := &Entry{Target: firstKept, Text: Summary(ForeignSummary+strconv.Itoa(len(p.All)), ForeignTokens)}
 	if e.FromExtension = fromExtension; !fromExtension {
 		e.Cost = SummaryCost
 	}

@@ -3,10 +3,11 @@
 //
 // It does nothing by itself. Its methods are the steps that Pi takes: test/scenario calls
 // them as its files say, and test/sim in the order of Pi's agent loop. Each of the two is
-// also the [World], which has the machine, the user and the provider.
+// also the [World], which has the machine, and says what the user and the model do.
 //
 //	session.go     Pi's tree of entries, its sizes and its cut
 //	run.go         prompts, requests and turns
+//	provider.go    what a request is billed, and the summaries' texts
 //	compaction.go  Pi's compaction, its threshold, and other extensions' answers to it
 //	clock.go       our timer, and Pi's cache warming
 //	bridge.go      the loader: events in
@@ -52,8 +53,9 @@ type Pi struct {
 	// Setup is what the loader would read now: Pi's version, model and settings, and our files.
 	Setup protocol.Configured
 	// Window is the selected model's, or 0 without one. Virtual says that it routes to others.
-	Window  int
-	Virtual bool
+	Window   int
+	Virtual  bool
+	Provider Provider
 	// Route is where a virtual model sends summaries, if Pi can tell.
 	Route    *protocol.ModelFound
 	Registry map[protocol.ModelRef]protocol.ModelFound
@@ -107,6 +109,3 @@ func (p *Pi) Drafts() bool { return p.Setup.Host.Drafts }
 
 // Bills is false for the versions where usage reaches the totals only with a compaction.
 func (p *Pi) Bills() bool { return p.Setup.Host.Bills }
-
-// Tokens is Pi's estimate of a text.
-func Tokens(text string) int { return (len(text) + 3) / 4 }

@@ -71,13 +71,14 @@ type Request struct {
 	Trimmed bool
 	SentAt  int64
 
-	base *Entry
-	link *Link
+	provider Provider
+	base     *Entry
+	link     *Link
 }
 
 // Request sends the context, as the loader changes it, to the provider.
 func (p *Pi) Request() *Request {
-	r := &Request{Shape: p.Overlaid(), SentAt: p.Now, base: p.Base, link: p.Link}
+	r := &Request{Shape: p.Overlaid(), SentAt: p.Now, provider: p.Provider, base: p.Base, link: p.Link}
 	r.Leaf, r.Model, r.Thinking = p.Leaf().ID, p.Setup.Model, p.Setup.Wire.Thinking
 	// A trim finds its place in a request by the first kept message.
 	if trim := p.Link.Trim; trim.Summary != "" {
@@ -89,17 +90,20 @@ func (p *Pi) Request() *Request {
 	return r
 }
 
-// Reply is message_end, and appends the reply to a request.
-func (p *Pi) Reply(r *Request, reply protocol.Entry) *Entry {
+// Reply is message_end, and appends the reply to a request. The provider has counted output tokens, or 0 if it never began.
+func (p *Pi) Reply(r *Request, reply protocol.Entry, output int) *Entry {
 	reply.Kind = protocol.EntryAssistant
-	if reply.Billed != nil && r.link == p.Link {
-		r.Cached, p.Link.Kept = reply.Billed.CacheRead+reply.Billed.CacheWrite, r
+	var billed *protocol.Billed
+	if output > 0 && r.provider.ReportsUsage {
+		billed = r.provider.Bill(r.SentAt, r.Tokens, output)
+		if reply.Reported, r.Cached = r.Tokens+output, billed.CacheRead+billed.CacheWrite; r.link == p.Link {
+			p.Link.Kept = r
+		}
 	}
 	if p.Link.watching {
-		unbilled := reply
-		unbilled.Billed = nil
-		p.Send(protocol.Replied{Reply: unbilled})
+		p.Send(protocol.Replied{Reply: reply})
 	}
+	reply.Billed = billed
 	return p.Append(&Entry{Entry: reply})
 }
 

@@ -102,10 +102,10 @@ func (p *Pi) set(args arguments) {
 	switches := map[string]*bool{
 		"compaction": &p.Setup.Pi.Enabled,
 		"drafts":     &p.Setup.Host.Drafts, "bills": &p.Setup.Host.Bills, "lowers-window": &p.Setup.Host.LowersWindow, "misses-hints": &p.missesHints, "ui": &p.Setup.Host.UI,
-		"caches": &p.provider.caches, "reports-usage": &p.provider.reportsUsage, "heeds-aborts": &p.provider.heedsAborts,
+		"caches": &p.Provider.Caches, "reports-usage": &p.Provider.ReportsUsage, "heeds-aborts": &p.heedsAborts,
 	}
 	numbers := map[string]*int{
-		"keep": &p.Setup.Pi.KeepRecentTokens, "reserve": &p.Setup.Pi.ReserveTokens, "token-percent": &p.provider.percent,
+		"keep": &p.Setup.Pi.KeepRecentTokens, "reserve": &p.Setup.Pi.ReserveTokens, "token-percent": &p.Provider.Percent,
 		"later-hooks-ms": &p.laterHooksMs,
 	}
 	lists := map[string]*[]string{"tools": &p.Setup.Tools, "commands": &p.Setup.Commands, "packages": &p.Setup.Packages}
@@ -133,8 +133,8 @@ func (p *Pi) addPast(args arguments) {
 	size := p.Estimate()
 	for range args.number(0) {
 		reply := protocol.Entry{Kind: protocol.EntryAssistant, Tokens: callTokens, Stop: protocol.StopToolUse, Calls: 1}
-		if p.provider.caches {
-			reply.Billed = p.bill(size, callTokens)
+		if p.Provider.Caches {
+			reply.Billed = p.Provider.Bill(p.Now, size, callTokens)
 		}
 		size += args.number(1)
 		p.AddResult(p.Append(&fakepi.Entry{Entry: reply}), args.number(1)-callTokens)
@@ -165,7 +165,7 @@ func (p *Pi) tree(args arguments) {
 
 func (p *Pi) doomMarker(args arguments) {
 	marker := p.Add(protocol.EntryDoomMarker, summaryTokens)
-	marker.Ref, marker.Summary = args.word(0), summaryText("DoomPi's", summaryTokens)
+	marker.Ref, marker.Summary = args.word(0), fakepi.Summary("DoomPi's", summaryTokens)
 }
 
 // restart gives the machine no warning, as in a crash or after a trap.

@@ -8,12 +8,13 @@ import (
 	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/protocol/stored"
 	"pi-compact-ahead/policy/work/summary"
+	"pi-compact-ahead/test/fakepi"
 )
 
 const defaultTimeoutMs = 3_600_000
 
-// describe puts an action in words. One with a topic is printed only in the scenarios that show that topic.
-func describe(action protocol.Action) (topic, text string) {
+// Describe puts an action in words. One with a topic is printed only in the scenarios that show that topic.
+func Describe(action protocol.Action) (topic, text string) {
 	switch a := action.(type) {
 	case protocol.Summarize:
 		return "", describeRequest(a)
@@ -44,7 +45,7 @@ func describe(action protocol.Action) (topic, text string) {
 			return "", "leave " + a.Omit + " out of requests"
 		}
 		if a.Summary != "" {
-			return "", fmt.Sprintf("trim requests to %s, then %s on", nameOf(a.Summary), a.FirstKept)
+			return "", fmt.Sprintf("trim requests to %s, then %s on", fakepi.NameOf(a.Summary), a.FirstKept)
 		}
 		if a.Marker == "" {
 			return "", "stop trimming requests"
@@ -111,7 +112,7 @@ func describeRequest(a protocol.Summarize) string {
 	focus, asksVerdict := strings.TrimSpace(focus), strings.Contains(a.Instructions, summary.AskVerdict)
 	return text +
 		when(a.FromCache != "", ", from the cache") +
-		when(a.Previous != "", ", onto "+nameOf(a.Previous)) +
+		when(a.Previous != "", ", onto "+fakepi.NameOf(a.Previous)) +
 		when(a.Base != "", ", onto "+a.Base) +
 		when(a.Thinking != "", ", thinking "+a.Thinking) +
 		when(a.TimeoutMs != defaultTimeoutMs, fmt.Sprintf(", within %d ms", a.TimeoutMs)) +
@@ -132,7 +133,7 @@ func describeStored(data []byte) (topic, text string) {
 	switch entry, _ := stored.Decode(data); {
 	case entry.Checkpoint != nil:
 		c := entry.Checkpoint
-		return "", fmt.Sprintf("store %s by %s, through %s", nameOf(c.Summary), c.By, c.Through) +
+		return "", fmt.Sprintf("store %s by %s, through %s", fakepi.NameOf(c.Summary), c.By, c.Through) +
 			when(c.Pass > 0, fmt.Sprintf(", pass %d", c.Pass)) + when(c.CommitWhenReady, ", due") + describeUnbilled(c.Unbilled)
 	case entry.Revision != nil:
 		return "", describeRevision(entry.Revision)

@@ -22,30 +22,21 @@ import (
 type Pi struct {
 	fakepi.Pi
 	instance
-	tb       testing.TB
-	engine   host.Engine
-	provider provider
+	tb     testing.TB
+	engine host.Engine
 
 	typed bool
 	// laterHooksMs is how long other extensions' hooks keep Pi, once we have released it.
 	laterHooksMs int
 	// missesHints makes Pi overlook a lowered window.
 	missesHints bool
+	// heedsAborts says that the provider ends a request that we cancel.
+	heedsAborts bool
 
 	// surveyedFor is the event that led to the last survey.
 	surveyedFor protocol.Event
 	shown       map[string]bool
 	output      []string
-}
-
-// provider is how the model's server behaves.
-type provider struct {
-	// caches says that all of a request but its newest part is read from the cache.
-	caches bool
-	// percent is how many tokens it counts for a hundred that Pi estimates.
-	percent      int
-	reportsUsage bool
-	heedsAborts  bool
 }
 
 // instance is all that ends with an instance of the module.
@@ -63,7 +54,7 @@ type instance struct {
 
 // NewPi returns an empty conversation. The module starts with the first event.
 func NewPi(tb testing.TB, engine host.Engine) *Pi {
-	p := &Pi{tb: tb, engine: engine, provider: provider{percent: 100, reportsUsage: true, heedsAborts: true}, shown: map[string]bool{}}
+	p := &Pi{tb: tb, engine: engine, heedsAborts: true, shown: map[string]bool{}}
 	p.Pi = fakepi.Pi{
 		World: p, Now: time.Date(2026, time.January, 5, 10, 0, 0, 0, time.UTC).UnixMilli(),
 		Setup: protocol.Configured{
@@ -74,6 +65,7 @@ func NewPi(tb testing.TB, engine host.Engine) *Pi {
 			Project: "/project",
 			Tools:   []string{recall.ToolName},
 		},
+		Provider: fakepi.Provider{Percent: 100, ReportsUsage: true},
 		Window:   200_000,
 		Registry: map[protocol.ModelRef]protocol.ModelFound{},
 	}
@@ -124,7 +116,7 @@ func (p *Pi) Step(in protocol.Input) []protocol.Action {
 		if _, surveys := action.(protocol.Survey); surveys {
 			p.surveyedFor = cause
 		}
-		if topic, text := describe(action); topic == "" || p.shown[topic] {
+		if topic, text := Describe(action); topic == "" || p.shown[topic] {
 			p.print(fmt.Sprintf("%s at %s: %s", wire.Tag(cause), size, p.abridged(text)))
 		}
 	}
@@ -137,7 +129,7 @@ func (p *Pi) Act(_ protocol.Event, action protocol.Action) protocol.Event {
 	case protocol.Summarize:
 		p.beginSummary(action)
 	case protocol.Cancel:
-		if p.request.open = false; p.provider.heedsAborts {
+		if p.request.open = false; p.heedsAborts {
 			p.aborted = append(p.aborted, action.ID)
 		}
 	case protocol.Edit:
@@ -173,7 +165,7 @@ func (p *Pi) Awaited() {
 // Compacted implements [fakepi.World].
 func (p *Pi) Compacted(e *fakepi.Entry, _ *protocol.Compaction) {
 	require.NotEqual(p.tb, protocol.EntryToolResult, e.Target.Kind, "the cut parts a call from its result")
-	p.print(fmt.Sprintf("Pi writes %s: %d → %d", e.ID, e.Before, p.Estimate()*p.provider.percent/100))
+	p.print(fmt.Sprintf("Pi writes %s: %d → %d", e.ID, e.Before, p.Estimate()*p.Provider.Percent/100))
 }
 
 // Broken implements [fakepi.World].

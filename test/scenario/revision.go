@@ -5,6 +5,7 @@ import (
 
 	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/protocol/stored"
+	"pi-compact-ahead/test/fakepi"
 )
 
 // save closes the editor on a summary of this name. Its flags are tokens=N, and cancelled, blank or same.
@@ -19,7 +20,7 @@ func (p *Pi) save(args arguments) {
 	case args.has("same"):
 		edited.Text = edited.Original + "\n"
 	default:
-		edited.Text = summaryText(args.word(0), args.numberOr("tokens", 10))
+		edited.Text = fakepi.Summary(args.word(0), args.numberOr("tokens", 10))
 	}
 	p.editor = nil
 	p.Send(edited)
@@ -36,12 +37,12 @@ func summaryName(text, base string) string {
 	if text == "" {
 		return "the summary of " + base
 	}
-	return nameOf(text)
+	return fakepi.NameOf(text)
 }
 
 func describeRevision(r *stored.Revision) string {
 	if r.Dropped {
 		return "store the end of the " + string(r.By)
 	}
-	return "store the " + string(r.By) + when(r.Summary != "", ": "+nameOf(r.Summary))
+	return "store the " + string(r.By) + when(r.Summary != "", ": "+fakepi.NameOf(r.Summary))
 }

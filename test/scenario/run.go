@@ -67,28 +67,17 @@ func (p *Pi) reply(args arguments) {
 // answer is a request and its reply at once, so that commands since the turn's start count as before the request.
 func (p *Pi) answer(tokens int, stop string, calls int) {
 	require.True(p.tb, p.Running, "no run is under way")
-	request, reply := p.Request(), protocol.Entry{Tokens: tokens, Stop: stop, Calls: calls}
-	if p.provider.reportsUsage && stop != protocol.StopError && stop != protocol.StopAborted {
-		size := p.System + fakepi.Tokens(request.Summary) + tokens
-		for _, e := range request.Messages {
-			size += e.Size()
-		}
-		reply.Reported = size * p.provider.percent / 100
-		request.Tokens = reply.Reported - tokens
-		reply.Billed = p.bill(request.Tokens, tokens)
+	request := p.Request()
+	size := p.System + fakepi.Tokens(request.Summary) + tokens
+	for _, e := range request.Messages {
+		size += e.Size()
 	}
-	p.requested = true
-	p.Reply(request, reply)
-}
-
-// bill is how the provider counts a request that has just been answered.
-func (p *Pi) bill(input, output int) *protocol.Billed {
-	billed := &protocol.Billed{At: p.Now, Input: input, Output: output}
-	if p.provider.caches {
-		billed.CacheWrite = min(input, callTokens)
-		billed.Input, billed.CacheRead = 0, input-billed.CacheWrite
+	request.Tokens, p.requested = size*p.Provider.Percent/100-tokens, true
+	output := tokens
+	if stop == protocol.StopError || stop == protocol.StopAborted {
+		output = 0
 	}
-	return billed
+	p.Reply(request, protocol.Entry{Tokens: tokens, Stop: stop, Calls: calls}, output)
 }
 
 func (p *Pi) endTurn(stop string, args arguments) {

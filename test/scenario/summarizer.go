@@ -2,8 +2,6 @@ package scenario
 
 import (
 	"fmt"
-	"strconv"
-	"strings"
 
 	"github.com/stretchr/testify/require"
 
@@ -41,7 +39,7 @@ func (p *Pi) summary(args arguments) {
 	id := args.numberOr("id", p.request.id)
 	p.request.open = p.request.open && id != p.request.id
 	outcome := protocol.Summarized{
-		ID: id, Text: summaryText(fmt.Sprintf("#%d", id), args.numberOr("tokens", summaryTokens)),
+		ID: id, Text: fakepi.Summary(fmt.Sprintf("#%d", id), args.numberOr("tokens", summaryTokens)),
 		Stop: protocol.StopDone, Usage: &protocol.Usage{Cost: protocol.Cost{Total: fakepi.SummaryCost}},
 	}
 	outcome.Usage.Input, outcome.Sent = float64(args.numberOr("read", 0)), args.numberOr("sent", 0)
@@ -70,20 +68,4 @@ func (p *Pi) summary(args arguments) {
 		outcome = protocol.Summarized{ID: id, Error: "500 Internal Server Error"}
 	}
 	p.Summarized(outcome)
-}
-
-// summaryText has Pi's headings, and a name by which the output tells summaries apart.
-func summaryText(name string, tokens int) string {
-	text := "## Goal\n" + name + "\n## Progress\nok\n## Next Steps\nGo"
-	return text + strings.Repeat(".", max(tokens*4-len(text), 1))
-}
-
-// nameOf is a summary's name, or all of a text that summaryText did not write.
-func nameOf(summary string) string {
-	rest, ours := strings.CutPrefix(summary, "## Goal\n")
-	if !ours {
-		return strconv.Quote(summary)
-	}
-	name, _, _ := strings.Cut(rest, "\n")
-	return name
 }

@@ -30,7 +30,7 @@ func (c *checker) persisted(cause protocol.Event, data []byte) {
 		c.dropPrepared(c.amend())
 	}
 	edited, isEdit := cause.(protocol.Edited)
-	if !isEdit && bytes.Contains(data, []byte(`"checkpoint"`)) {
+	if !isEdit && c.rewrites > 0 && bytes.Contains(data, []byte(`"checkpoint"`)) {
 		c.carriedOver(data)
 	}
 	if !isEdit && !bytes.Contains(data, []byte(`"revision"`)) {
@@ -180,7 +180,7 @@ func (c *checker) requirePromised(sent fakepi.Shape) {
 	if top == nil {
 		c.require(!c.isSummary(sent.Summary), changeHolds, "a summary is sent, and none is in force")
 	} else if sent.Summary != top.text {
-		c.fail(changeHolds, "the summary is %q, and should be %q", brief(sent.Summary), brief(top.text))
+		c.fail(changeHolds, "the summary is %s, and should be %s", fakepi.NameOf(sent.Summary), fakepi.NameOf(top.text))
 	}
 	got, want := sent.Messages, c.promised()
 	if slices.Equal(got, want) {
@@ -194,7 +194,7 @@ func (c *checker) requirePromised(sent fakepi.Shape) {
 
 // isSummary is false for the words that fill Pi's entry once every compaction has been undone.
 func (c *checker) isSummary(text string) bool {
-	return c.summaries[text] != nil || strings.HasPrefix(text, fakepi.ForeignSummary) || strings.HasPrefix(text, usersVersion)
+	return c.summaries[text] != nil || strings.HasPrefix(fakepi.NameOf(text), fakepi.ForeignSummary) || strings.HasPrefix(fakepi.NameOf(text), usersVersion)
 }
 
 // changeSent comes with each request. A change must not overflow one until Pi can see to that itself.
@@ -243,7 +243,7 @@ func (c *checker) measured() (measured bool) {
 		if e.Kind == protocol.EntryAssistant && c.of(e).model.Drift != c.model.Drift {
 			return false
 		}
-		measured = measured || (e.Measured() && c.of(e).sent > 10_000 && c.of(e).record == nil)
+		measured = measured || (e.Measured() && sent(e) > 10_000 && c.of(e).record == nil)
 	}
 	return measured
 }

@@ -69,7 +69,7 @@ func (c *checker) replying(in protocol.Input, actions []protocol.Action) {
 func (c *checker) requireNoEffect(in protocol.Input, r reply) {
 	isNews := func(e protocol.Entry) bool { return e.Kind == protocol.EntryCompaction || e.Kind == protocol.EntryEdit }
 	if r.effect != nil && !slices.ContainsFunc(in.Entries, isNews) {
-		c.fail(changesNothing, "%s leads to %s", describe(in.Event), describe(r.effect))
+		c.fail(changesNothing, "%s leads to %s", describeInput(in), describe(r.effect))
 	}
 }
 

@@ -55,7 +55,7 @@ func (c *checker) standingIn(trim protocol.Trim) {
 func (c *checker) requireSound(text string) *summary {
 	s := c.summaries[text]
 	if s == nil {
-		c.fail(nothingBad, "%q is no summary that the summarizer wrote", brief(text))
+		c.fail(nothingBad, "%s is no summary that the summarizer wrote", fakepi.NameOf(text))
 	}
 	if s.flaw != "" {
 		c.fail(nothingBad, "summary %d is used, and it was flawed: %s", s.number, s.flaw)
@@ -69,7 +69,11 @@ func (c *checker) staleness(s *summary) string {
 		if s.previous == nil && cmp.Or(s.redoes, s.base) != c.standing().top {
 			return "it does not build on the last compaction"
 		}
-		for _, p := range slices.Concat(s.given, s.resent.pieces()) {
+		seen := s.given
+		if s.resent != nil {
+			seen = s.held
+		}
+		for _, p := range seen {
 			if !c.Has(p.message) {
 				return "#" + p.message.ID + " is on another branch"
 			}

@@ -1,5 +1,7 @@
 package sim
 
+import "pi-compact-ahead/policy/protocol"
+
 // The bounds that "When a summary fails" in docs/summaries.md gives. They are held
 // against what the provider and Pi's summarizer did, not against what the machine was told.
 const (
@@ -37,7 +39,7 @@ func (c *checker) tryFailed() {
 // providerAnswered comes with each of the agent's replies. Pi takes one that is cut off for a refusal too.
 func (c *checker) providerAnswered(reply *entry) {
 	c.replies++
-	c.refused = c.refused || c.of(reply).overflow || reply.Stop == stopLength
+	c.refused = c.refused || c.of(reply).overflow || reply.Stop == protocol.StopLength
 }
 
 func (c *checker) piSummarizerFailed() { c.piFailed = true }

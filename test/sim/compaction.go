@@ -38,7 +38,7 @@ func (w *world) compact(begun fakepi.Compaction, hinted bool) (failure string) {
 func (w *world) askExtensions(c *fakepi.Compaction) {
 	for c.Held() {
 		if !w.interrupted(c) && !w.meanwhile() {
-			w.answer(Answer{})
+			Answer{}.play(w)
 		}
 	}
 	if w.Weigh(c); c.Holder == nil {

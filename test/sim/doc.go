@@ -5,9 +5,8 @@
 // be pasted into regression_test.go. When its steps run out the faults stop, and
 // a compaction must follow.
 //
-//	go test ./test/sim                                     # a few seconds, from a fixed seed
-//	go test ./test/sim -run Promises -rapid.seed=0         # from a random seed
-//	go test ./test/sim -run Promises -rapid.checks=1000000 -timeout=0 -v
+//	go test ./test/sim   # a few seconds, from a fixed seed
+//	go test ./test/sim -run Promises -rapid.seed=0 -rapid.checks=100000 -timeout=0 -v   # from fresh seeds
 //
 // Messages have sizes and no text. A summary's text is a name, under which the
 // simulator remembers exactly what the summarizer was given.

@@ -3,9 +3,9 @@ package sim
 import (
 	"slices"
 	"strconv"
-	"strings"
 
 	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/test/fakepi"
 )
 
 const usersVersion = "the user's version "
@@ -22,8 +22,8 @@ type editor struct {
 	closesAt int
 }
 
-func (w *world) rewrite(step Rewrite) {
-	w.rewriting = step
+func (s Rewrite) play(w *world) {
+	w.rewriting = s
 	w.Command("edit")
 }
 
@@ -55,7 +55,7 @@ func (w *world) closeEditor() bool {
 		event.Text = e.original
 	default:
 		w.rewrites++
-		event.Text = usersVersion + strconv.Itoa(w.rewrites) + strings.Repeat(padding, e.Tokens/10)
+		event.Text = fakepi.Summary(usersVersion+strconv.Itoa(w.rewrites), e.Tokens)
 	}
 	w.check.editor = e
 	w.Send(event)

@@ -11,8 +11,7 @@ type entry = fakepi.Entry
 type facts struct {
 	standing *standing
 
-	// These belong to a reply. sent is its request's size, if the provider says, and record the one in it.
-	sent     int
+	// These belong to a reply. record is the one in its request.
 	model    Model
 	overflow bool
 	record   *record
@@ -39,6 +38,9 @@ func (w *world) of(e *entry) *facts {
 	}
 	return w.facts[e.Number]
 }
+
+// sent is the size of the request that a reply reports.
+func sent(reply *entry) int { return reply.Reported - reply.Billed.Output }
 
 // input is how much of a message Pi's summarizer reads.
 func input(e *entry) int {

@@ -5,6 +5,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/test/fakepi"
 )
 
@@ -135,7 +136,7 @@ var steps = []struct {
 		return Reply{Tokens: pick(d, 100, 100, 3000), Calls: calls, Result: d.size()/calls + 1, Slow: d.oneIn(5)}
 	}},
 	{14, func(d dice) Step { return Reply{Tokens: pick(d, 100, 3000)} }},
-	{3, func(d dice) Step { return Reply{Tokens: 20, Stop: pick(d, "error", stopRetry, stopLength)} }},
+	{3, func(d dice) Step { return Reply{Tokens: 20, Stop: pick(d, "error", stopRetry, protocol.StopLength)} }},
 	{21, dice.answer},
 	{2, func(d dice) Step { return Repeat{Back: d.IntN(3)} }},
 	{6, func(d dice) Step { return Wait{Seconds: pick(d, 30, 70, 400, 400, 700), Asleep: d.oneIn(5)} }},

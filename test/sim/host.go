@@ -22,7 +22,6 @@ type link struct {
 
 	record  *record
 	editors []*editor
-	kept    *keptRequest
 	request *request
 	// cancelled holds the requests that have yet to be reported, and outcomes all that have been.
 	cancelled []*request
@@ -51,7 +50,7 @@ func (w *world) Connect() {
 
 func (w *world) Step(in protocol.Input) []protocol.Action {
 	w.springTrap()
-	w.narrate(func() string { return describeInput(in) })
+	w.narrate(func() string { return "    → " + describeInput(in) })
 	w.check.event(in.Event)
 	actions := w.link.machine.Step(in)
 	w.check.replying(in, actions)
@@ -67,7 +66,7 @@ func (w *world) springTrap() {
 		return
 	}
 	w.trap = nil
-	w.narrate(func() string { return "the machine is lost" })
+	w.narrate(func() string { return "    the machine is lost" })
 	if trap.Crash {
 		w.exit()
 	}
@@ -77,7 +76,7 @@ func (w *world) springTrap() {
 
 func (w *world) Act(cause protocol.Event, action protocol.Action) protocol.Event {
 	if _, noise := action.(protocol.SetFooter); !noise {
-		w.narrate(func() string { return "  ← " + describe(action) })
+		w.narrate(func() string { return "      ← " + describe(action) })
 	}
 	w.check.action(cause, action)
 	l, answer := w.link, w.Perform(action)
@@ -122,11 +121,11 @@ func (w *world) report(outcome protocol.Summarized) {
 	w.Summarized(outcome)
 }
 
-func (w *world) repeat(back int) {
+func (s Repeat) play(w *world) {
 	w.Send(protocol.BranchChanged{})
 	if outcomes := w.link.outcomes; len(outcomes) > 0 {
 		w.check.repeating = true
-		w.Send(outcomes[len(outcomes)-1-back%len(outcomes)])
+		w.Send(outcomes[len(outcomes)-1-s.Back%len(outcomes)])
 		w.check.repeating = false
 	}
 }
@@ -155,6 +154,7 @@ func (w *world) buildRecord(action protocol.BuildRecord) protocol.Event {
 func (w *world) install() {
 	c, m, setup := w.config, w.model, &w.Setup
 	w.Window, w.Virtual, w.KeepsWarm = m.Window, m.Virtual, m.Warmed && m.Caches && !m.Silent && w.Bills()
+	w.Provider = fakepi.Provider{Percent: 100 + m.Drift, ReportsUsage: !m.Silent, Caches: m.Caches}
 	setup.Model, setup.Prices, setup.Host.LowersWindow = m.ref(), m.prices(), !m.Virtual
 	setup.Pi = protocol.PiSettings{Enabled: !c.PiOff, ReserveTokens: c.reserve(), KeepRecentTokens: c.keep()}
 	setup.Files, setup.Packages = nil, nil

@@ -38,10 +38,3 @@ func (m Model) ref() protocol.ModelRef {
 	id := strconv.Itoa(m.Window) + " " + strconv.Itoa(m.Drift) + flag(m.Silent) + flag(m.Caches) + flag(m.Virtual) + flag(m.Warmed) + string(m.Tariff)
 	return protocol.ModelRef{Provider: "sim", ID: id}
 }
-
-func (m Model) bill(at int64, size int) *protocol.Billed {
-	if m.Caches {
-		return &protocol.Billed{At: at, CacheRead: size}
-	}
-	return &protocol.Billed{At: at, Input: size}
-}

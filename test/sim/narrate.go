@@ -6,48 +6,35 @@ import (
 	"strings"
 
 	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/test/fakepi"
+	"pi-compact-ahead/test/scenario"
 )
 
-// describe prints a step, an event or an action on one line.
-func describe(value any) string {
-	switch value := value.(type) {
-	case Step:
-		return literal(reflect.ValueOf(value))
-	case protocol.Configured:
-		return "Configured"
-	case protocol.RecordBuilt:
-		return "RecordBuilt"
-	case protocol.Persist:
-		return "Persist " + brief(string(value.Data))
-	case protocol.Commit:
-		return "Commit " + describe(&value.Compaction)
-	case protocol.Release:
-		if value.Cancel {
-			return "Release, cancelling"
-		}
-		return "Release " + describe(value.Compaction)
-	case *protocol.Compaction:
-		if value == nil {
-			return "with nothing"
-		}
-		return fmt.Sprintf("%s, keeping from #%s", brief(value.Summary), value.FirstKept)
-	case protocol.Summarize:
-		return brief(fmt.Sprintf("Summarize %d: #%s to #%s, slice %v, after %q of #%s",
-			value.ID, value.First, value.Last, value.Slice, value.Previous, value.Base))
-	case protocol.Summarized:
-		value.Usage = nil
-		return brief(fmt.Sprintf("Summarized%+v", value))
-	default:
-		return brief(fmt.Sprintf("%s%+v", reflect.TypeOf(value).Name(), value))
+// narrate costs a test for nil unless a failure is being replayed.
+func (w *world) narrate(line func() string) {
+	if w.log != nil {
+		fmt.Fprintln(w.log, line())
 	}
 }
 
-var boilerplate = strings.NewReplacer(headings, "", strings.ReplaceAll(headings, "\n", `\n`), "", padding, "", "\n", " ", "  ", "")
-
-func brief(text string) string { return fmt.Sprintf("%.200s", boilerplate.Replace(text)) }
+// describe puts an action in the words of the scenario files.
+func describe(action protocol.Action) string {
+	_, text := scenario.Describe(action)
+	if persist, ok := action.(protocol.Persist); ok && !strings.Contains(text, "{") {
+		return fmt.Sprintf("%s %.100s", text, persist.Data)
+	}
+	return text
+}
 
 func describeInput(in protocol.Input) string {
-	line := "→ " + describe(in.Event)
+	line := reflect.TypeOf(in.Event).Name()
+	switch event := in.Event.(type) {
+	case protocol.Configured, protocol.RecordBuilt:
+	case protocol.Summarized:
+		line += fmt.Sprintf(" #%d: %s %s%s", event.ID, fakepi.NameOf(event.Text), event.Stop, event.Error)
+	default:
+		line = fmt.Sprintf("%.200s", fmt.Sprintf("%s%+v", line, event))
+	}
 	if in.Tokens != nil {
 		line += fmt.Sprintf(" at %d", *in.Tokens)
 	}
@@ -55,9 +42,7 @@ func describeInput(in protocol.Input) string {
 		return fmt.Sprintf("%s, with the whole branch (%d entries)", line, len(in.Entries))
 	}
 	for _, e := range in.Entries {
-		if e.Kind != protocol.EntryStored && e.Kind != protocol.EntryOther {
-			line += fmt.Sprintf(" [#%s %s %d]", e.ID, e.Kind, e.Tokens)
-		}
+		line += fmt.Sprintf(" [%s %d]", e.ID, e.Tokens)
 	}
 	return line
 }

@@ -15,11 +15,11 @@ var regressions = map[string]struct {
 	shows []string
 }{
 	"a summary stands in although Pi has omitted the first message after it": {
-		shows:    []string{"Reason:overflow", "Release summary", "PiCompactionFailed", "Trim{Summary:summary"},
+		shows:    []string{"Reason:overflow", "hand Pi summary", "PiCompactionFailed", "trim requests to summary"},
 		scenario: Scenario{Model: Model{Window: 64_000}, Neighbour: Neighbour{Answers: "nothing"}, Steps: []Step{Prompt{Tokens: 70_000}}},
 	},
 	"a draft follows a hint that Pi has missed": {
-		shows: []string{"LowerWindow", "TurnStarted", "Commit summary"},
+		shows: []string{"lower the window", "TurnStarted", "draft summary"},
 		scenario: Scenario{Model: Model{Window: 200_000}, Steps: []Step{
 			Reply{Tokens: 100, Calls: 1, Result: 60_000},
 			Reply{Tokens: 100, Calls: 1, Result: 25_000},
@@ -30,7 +30,7 @@ var regressions = map[string]struct {
 		}},
 	},
 	"a swallowed prompt leaves no lowered window for a branch's summary": {
-		shows: []string{"Swallowed", "LowerWindow", "Tree{", "Prompted"},
+		shows: []string{"Swallowed", "lower the window", "Tree{", "Prompted"},
 		scenario: Scenario{Model: Model{Window: 200_000}, Steps: []Step{
 			Reply{Tokens: 100, Calls: 1, Result: 60_000},
 			Reply{Tokens: 100, Calls: 1, Result: 45_000},
@@ -41,7 +41,7 @@ var regressions = map[string]struct {
 		}},
 	},
 	"the record keeps its bytes when Pi compacts just before a virtual model's request": {
-		shows: []string{"TurnStarted", "Reason:threshold", "BuildRecord", `"note"`, "Pi sends"},
+		shows: []string{"TurnStarted", "Reason:threshold", "build a record", `"note"`, "Pi sends"},
 		scenario: Scenario{Model: Model{Window: 64_000, Virtual: true}, Config: Config{Strategy: "settle", Carry: 12_000, Keep: 8000}, Steps: []Step{
 			Prompt{Tokens: 20_000},
 			Reply{Tokens: 100},
@@ -51,7 +51,7 @@ var regressions = map[string]struct {
 		}},
 	},
 	"the record leaves a retry room for a system prompt that Pi does not estimate": {
-		shows: []string{"Reason:overflow", "BudgetTokens:400 ", "Pi sends 31"},
+		shows: []string{"Reason:overflow", "in 400 tokens", "Pi sends 31"},
 		scenario: Scenario{
 			Pi: NoDrafts, Model: Model{Window: 400_000, Silent: true}, Config: Config{Carry: 12_000}, Cancelled: "finishes",
 			Steps: []Step{
@@ -65,7 +65,7 @@ var regressions = map[string]struct {
 		},
 	},
 	"a trap at a turn's start does not lose the record's note": {
-		shows: []string{"BuildRecord", "the machine is lost", `"note"`, "Closing", "BuildRecord", "Pi sends"},
+		shows: []string{"build a record", "the machine is lost", `"note"`, "Closing", "build a record", "Pi sends"},
 		scenario: Scenario{Model: Model{Window: 64_000}, Steps: []Step{
 			Reply{Tokens: 100, Calls: 1, Result: 3920},
 			Foreign{By: "draft"},
@@ -77,7 +77,7 @@ var regressions = map[string]struct {
 		}},
 	},
 	"a replaced extension withdraws /auto-compact now": {
-		shows: []string{"Summarize 1", "Cancel{ID:1}", "is also installed", "Pi sends"},
+		shows: []string{"summarize #1", "cancel #1", "is also installed", "Pi sends"},
 		scenario: Scenario{Model: Model{Window: 128_000}, Steps: []Step{
 			Reply{Tokens: 100, Calls: 1, Result: 30_000},
 			Reply{Tokens: 3000},
@@ -87,7 +87,7 @@ var regressions = map[string]struct {
 		}},
 	},
 	"a move forward past a commit does not announce it again": {
-		shows: []string{"Announce", "DropRecord", "with the whole branch", "BuildRecord"},
+		shows: []string{"announce", "drop the record", "with the whole branch", "build a record"},
 		scenario: Scenario{Model: Model{Window: 64_000}, Steps: []Step{
 			Prompt{Tokens: 70_000},
 			Tree{Back: 6},
@@ -95,7 +95,7 @@ var regressions = map[string]struct {
 		}},
 	},
 	"the record leaves room for a model that has not measured the context": {
-		shows: []string{"Switch", "Reason:overflow", "BudgetTokens:400 ", "Pi sends 31"},
+		shows: []string{"Switch", "Reason:overflow", "in 400 tokens", "Pi sends 31"},
 		scenario: Scenario{
 			Pi:    NoDrafts,
 			Model: Model{Window: 64_000, Drift: -15},
@@ -111,7 +111,7 @@ var regressions = map[string]struct {
 		},
 	},
 	"the record leaves room for a model selected while Pi compacts": {
-		shows: []string{"Reason:overflow", "Switch", "BudgetTokens:400 ", "Pi sends 124"},
+		shows: []string{"Reason:overflow", "Switch", "in 400 tokens", "Pi sends 124"},
 		scenario: Scenario{
 			Model:  Model{Window: 200_000},
 			Config: Config{CompactAt: 22_000, Carry: 5120, Keep: 2000},
@@ -124,7 +124,7 @@ var regressions = map[string]struct {
 		},
 	},
 	"the record's own size is scaled like the rest": {
-		shows: []string{"Reason:overflow", "Release summary 0", "BudgetTokens:7426 ", "Pi sends 27"},
+		shows: []string{"Reason:overflow", "hand Pi summary 0", "in 7425 tokens", "Pi sends 27"},
 		scenario: Scenario{
 			Pi:     NoDrafts,
 			Model:  Model{Window: 64_000, Silent: true},
@@ -139,7 +139,7 @@ var regressions = map[string]struct {
 		},
 	},
 	"a stuck conversation is folded although the tries are spent": {
-		shows: []string{"PiCompactionFailed{Aborted:false", "WaitAborted", "Reason:overflow", "Release summary 3", "By:fold"},
+		shows: []string{"PiCompactionFailed{Aborted:false", "WaitAborted", "Reason:overflow", "hand Pi summary 3", " by fold"},
 		scenario: Scenario{Model: Model{Window: 200_000}, Steps: []Step{
 			Prompt{Tokens: 16_247},
 			Prompt{Tokens: 39_999},
@@ -155,7 +155,7 @@ var regressions = map[string]struct {
 		}},
 	},
 	"a move to where we were off cancels the summary": {
-		shows: []string{"Summarize 1", "with the whole branch", "Cancel{ID:1}"},
+		shows: []string{"summarize #1", "with the whole branch", "cancel #1"},
 		scenario: Scenario{Model: Model{Window: 64_000, Drift: 15}, Steps: []Step{
 			Reply{Tokens: 100, Calls: 1, Result: 15_561, Slow: true},
 			Command{Args: "off"},
@@ -166,7 +166,7 @@ var regressions = map[string]struct {
 		}},
 	},
 	"a hand-over covers all that Pi would when Pi cuts at an omitted result": {
-		shows: []string{"Reason:overflow FirstKept:r1+", "Summarize 1: #system1 to #r1+", "keeping from #a2"},
+		shows: []string{"Reason:overflow FirstKept:r1+", "summarize #1: system1 to r1+", "keeping from a2"},
 		scenario: Scenario{
 			Model:  Model{Window: 32_000, Drift: 33},
 			Config: Config{Strategy: "ladder"},
@@ -183,7 +183,7 @@ var regressions = map[string]struct {
 		},
 	},
 	"a fold stops at a switch to one slot in mid-run": {
-		shows: []string{"slice &{0 ", "Switch", "Summarized", `"reason":"gave way"`},
+		shows: []string{"(part 0 ", "Switch", "Summarized", "discard (gave way)"},
 		scenario: Scenario{
 			Model:  Model{Window: 64_000, Drift: 33},
 			Config: Config{Summarizer: 8000, Keep: 2000},
@@ -197,7 +197,7 @@ var regressions = map[string]struct {
 		},
 	},
 	"a summary that outlives a move still counts the one it builds on": {
-		shows: []string{`after "summary 1"`, "with the whole branch", `"summary":"summary 1"`},
+		shows: []string{"onto summary 1", "with the whole branch", "store summary 1"},
 		scenario: Scenario{
 			Pi:     NoDrafts,
 			Model:  Model{Window: 64_000, Drift: -15},
@@ -239,7 +239,7 @@ var regressions = map[string]struct {
 		}},
 	},
 	"a branch gets its own record back from one that shares its compaction": {
-		shows: []string{`"note"`, "DropRecord", "Tree{Back: 2}", "BuildRecord", "Tree{}", "BuildRecord"},
+		shows: []string{`"note"`, "drop the record", "Tree{Back: 2}", "build a record", "Tree{}", "build a record"},
 		scenario: Scenario{Model: Model{Window: 64_000}, Steps: []Step{
 			Prompt{Tokens: 70_000},
 			Tree{Back: 6}, // before the compaction

@@ -12,8 +12,7 @@ const (
 	systemTokens = 2000
 	shortMessage = 20
 
-	stopLength = "length"
-	stopRetry  = "retry"
+	stopRetry = "retry"
 )
 
 // count is what the provider makes of an estimate. Texts differ by up to a tenth, round sizes by nothing.
@@ -30,9 +29,8 @@ func (w *world) requestSize(summaryTokens int, messages []*entry) int {
 	return total
 }
 
-// run is AgentSession.prompt.
+// run is AgentSession.prompt, after the input event.
 func (w *world) run(prompt int) {
-	w.Prompted(prompt)
 	w.queued = []int{prompt}
 	w.StartRun(func() {
 		if last := w.LastReply(); last != nil {
@@ -105,10 +103,9 @@ func (w *world) request(routed bool) (*entry, Reply) {
 		known.record = w.link.record
 		size += w.model.count(known.record.tokens)
 	}
-	w.narrate(func() string { return fmt.Sprintf("Pi sends %d tokens into a window of %d", size, w.model.Window) })
+	w.narrate(func() string { return fmt.Sprintf("    Pi sends %d tokens into a window of %d", size, w.model.Window) })
 	w.check.agentRequests(known.record, size)
 	request.Tokens = size
-	sender, kept := w.link, w.keep(request)
 
 	reply := protocol.Entry{Stop: protocol.StopAborted}
 	var step Reply
@@ -128,15 +125,11 @@ func (w *world) request(routed bool) (*entry, Reply) {
 		default:
 			reply.Stop = protocol.StopDone
 		}
-		if !known.model.Silent {
-			known.sent, sender.kept = size, kept
-			reply.Reported, reply.Billed = size+known.model.count(step.Tokens), known.model.bill(request.SentAt, size)
-		}
 	}
-	if reply.Stop != protocol.StopError && reply.Stop != stopLength {
+	if reply.Stop != protocol.StopError && reply.Stop != protocol.StopLength {
 		w.recovering = false
 	}
-	e := w.Reply(request, reply)
+	e := w.Reply(request, reply, known.model.count(step.Tokens))
 	known.standing = w.standing()
 	*w.of(e) = known
 	w.check.providerAnswered(e)
@@ -203,13 +196,13 @@ func (w *world) checkCompaction(last *entry) bool {
 		return false
 	}
 	sameModel := w.of(last).model == w.model && last.Visible()
-	if sameModel && (w.of(last).overflow || last.Stop == stopLength) {
+	if sameModel && (w.of(last).overflow || last.Stop == protocol.StopLength) {
 		return w.recoverFrom(last)
 	}
 	isEdit := func(e *entry) bool { return e.Kind == protocol.EntryEdit }
 	switch {
-	case sameModel && last.Stop == protocol.StopDone && w.of(last).sent > w.ShownWindow() && !slices.ContainsFunc(w.Branch[last.Depth:], isEdit):
-		w.check.fail(noOverflow, "Pi takes a request of %d tokens for an overflow of %d", w.of(last).sent, w.ShownWindow())
+	case sameModel && last.Stop == protocol.StopDone && last.Billed != nil && sent(last) > w.ShownWindow() && !slices.ContainsFunc(w.Branch[last.Depth:], isEdit):
+		w.check.fail(noOverflow, "Pi takes a request of %d tokens for an overflow of %d", sent(last), w.ShownWindow())
 	case slices.ContainsFunc(w.Context(), isEdit):
 		w.checkThreshold(w.Estimate())
 	case last.Stop != protocol.StopError && last.Reported > 0:

@@ -85,7 +85,7 @@ const (
 //
 // A step that Pi is not ready for waits, and whatever is in its way ends well:
 // a Reply while Pi is held first lets the summary land.
-type Step interface{ isStep() }
+type Step interface{ play(*world) }
 
 // Prompt starts a run, or steers the one under way.
 type Prompt struct{ Tokens int }
@@ -213,26 +213,6 @@ type Trap struct {
 	After int
 	Crash bool
 }
-
-func (Prompt) isStep()    {}
-func (Swallowed) isStep() {}
-func (TogglePi) isStep()  {}
-func (Reply) isStep()     {}
-func (Escape) isStep()    {}
-func (Compact) isStep()   {}
-func (Tree) isStep()      {}
-func (Bash) isStep()      {}
-func (Answer) isStep()    {}
-func (Repeat) isStep()    {}
-func (Wait) isStep()      {}
-func (Command) isStep()   {}
-func (Rewrite) isStep()   {}
-func (Switch) isStep()    {}
-func (Configure) isStep() {}
-func (Edit) isStep()      {}
-func (Foreign) isStep()   {}
-func (Reopen) isStep()    {}
-func (Trap) isStep()      {}
 
 // GoString prints the scenario as a literal, without its zero fields.
 func (s Scenario) GoString() string { return literal(reflect.ValueOf(s)) }

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -8,12 +9,7 @@ import (
 	"pi-compact-ahead/test/fakepi"
 )
 
-const (
-	summarizerPrompt = 700
-	headings         = "## Goal\nx\n## Progress\n## Next Steps\n"
-	// padding is ten tokens.
-	padding = " and so on, and so forth, and so on more"
-)
+const summarizerPrompt = 700
 
 // summary is what a text of the summarizer's really stands for.
 type summary struct {
@@ -28,8 +24,9 @@ type summary struct {
 	redoes *layer
 	given  []piece
 	flaw   Flaw
-	// resent is the request that it was written from, if it came from the cache.
-	resent *keptRequest
+	// resent is the request that it was written from, if it came from the cache, and held all the messages in that.
+	resent *fakepi.Request
+	held   []piece
 }
 
 // piece is a message as the summarizer saw it: under an edit, and from step from to step to of some.
@@ -93,7 +90,31 @@ func (w *world) summarize(action protocol.Summarize) {
 	w.link.request = r
 }
 
-func (w *world) answer(step Answer) {
+// summarizeFromCache gives the summarizer what the kept request held, whatever the branch says now.
+func (w *world) summarizeFromCache(r *request, action protocol.Summarize) {
+	kept := w.Link.Kept
+	w.check.require(kept != nil && kept.Leaf == action.FromCache, contract, "Summarize names a request that is not kept")
+	w.check.require(w.model.Caches && kept.Model == w.Setup.Model, contract, "the request is not in this model's cache")
+	leaf, edits := w.Get(kept.Leaf), map[*entry]*entry{}
+	r.resent, r.base, r.fits = kept, w.of(leaf).standing.top, kept.Tokens+summarizerPrompt <= w.model.Window
+	for e := leaf; e != nil && e.Depth >= r.base.start(); e = e.Parent {
+		then := entry{Entry: e.Entry, Edit: edits[e]}
+		if e.Kind == protocol.EntryEdit && edits[e.Target] == nil {
+			edits[e.Target] = e
+		} else if then.Size() > 0 {
+			r.held = append(r.held, piece{message: e, edit: then.Edit, to: 1, of: 1})
+		}
+	}
+	r.input = r.base.size()
+	for _, p := range slices.Backward(r.held) {
+		if p.message.Depth <= w.Find(action.Last).Depth {
+			r.given, r.input = append(r.given, p), r.input+p.message.Size()
+		}
+	}
+	w.link.request = r
+}
+
+func (step Answer) play(w *world) {
 	if w.link == nil {
 		return
 	}
@@ -114,10 +135,10 @@ func (w *world) answer(step Answer) {
 	}
 }
 
-func (w *world) wait(step Wait) {
+func (step Wait) play(w *world) {
 	w.Pass(int64(step.Seconds)*1000, step.Asleep)
 	if w.link != nil && w.link.request != nil && w.Now >= w.link.request.deadline {
-		w.answer(Answer{Flaw: TimedOut})
+		Answer{Flaw: TimedOut}.play(w)
 	}
 }
 
@@ -142,7 +163,7 @@ func (w *world) outcome(r *request, step Answer) protocol.Summarized {
 	if step.Flaw == TooLong {
 		tokens = r.input*11/10 + 4000
 	}
-	text := headings + name + strings.Repeat(padding, tokens/10)
+	text := fakepi.Summary(name, tokens)
 	switch step.Flaw {
 	case Failed, Overflow:
 		return protocol.Summarized{ID: r.id, Error: "400 " + string(step.Flaw), Overflow: step.Flaw == Overflow}

@@ -2,8 +2,8 @@ package sim
 
 import (
 	"cmp"
-	"fmt"
 	"io"
+	"reflect"
 	"slices"
 
 	"pi-compact-ahead/policy/memory/recall"
@@ -116,34 +116,62 @@ func (w *world) choose(model Model) {
 }
 
 func (w *world) converse() {
-	for {
-		switch step := w.next().(type) {
-		case nil:
-			return
-		case Prompt:
-			w.take()
-			w.run(step.Tokens)
-		case Reply:
-			steps := len(w.script)
-			if w.run(shortMessage); len(w.script) == steps {
-				w.take() // the provider refused, so its turn never came
-			}
-		case Compact:
-			w.take()
-			w.compact(fakepi.Compaction{Reason: protocol.ReasonManual, Focused: step.Focused}, false)
-		case Tree:
-			w.take()
-			w.navigate(step)
-		case Bash:
-			w.take()
-			w.Add(protocol.EntryMessage, step.Tokens)
-		case Escape:
+	for step := w.next(); step != nil; step = w.next() {
+		if _, replies := step.(Reply); !replies { // a run takes its replies itself
 			w.take()
 		}
+		step.play(w)
 	}
 }
 
-func (w *world) navigate(step Tree) {
+func (s Prompt) play(w *world) {
+	if w.Prompted(s.Tokens); w.Running {
+		w.queued = append(w.queued, s.Tokens)
+	} else {
+		w.run(s.Tokens)
+	}
+}
+
+func (Reply) play(w *world) {
+	steps := len(w.script)
+	if (Prompt{Tokens: shortMessage}).play(w); len(w.script) == steps {
+		w.take() // the provider refused, so its turn never came
+	}
+}
+
+func (s Compact) play(w *world) {
+	w.compact(fakepi.Compaction{Reason: protocol.ReasonManual, Focused: s.Focused}, false)
+}
+
+func (Escape) play(*world)        {}
+func (s Bash) play(w *world)      { w.Add(protocol.EntryMessage, s.Tokens) }
+func (s Swallowed) play(w *world) { w.Prompted(s.Tokens) }
+func (s Command) play(w *world)   { w.Command(s.Args) }
+func (s Edit) play(w *world)      { w.edits = append(w.edits, s) }
+func (s Foreign) play(w *world)   { w.foreign = s.By }
+func (s Trap) play(w *world)      { w.trap = &s }
+
+func (s Switch) play(w *world) {
+	w.choose(s.Model)
+	w.Selected()
+}
+
+func (s Configure) play(w *world) {
+	w.config = s.Config
+	w.install()
+}
+
+func (TogglePi) play(w *world) {
+	w.config.PiOff = !w.config.PiOff
+	w.install()
+}
+
+func (Reopen) play(w *world) {
+	w.Close()
+	w.exit()
+}
+
+func (step Tree) play(w *world) {
 	if len(w.All) == 0 {
 		return
 	}
@@ -178,7 +206,7 @@ func (w *world) peek() Step {
 }
 
 func (w *world) take() {
-	w.narrateStep(w.script[0])
+	w.narrate(func() string { return literal(reflect.ValueOf(w.script[0])) })
 	w.check.stepping(w.script[0])
 	w.script = w.script[1:]
 	w.Now += 1000
@@ -207,41 +235,7 @@ func (w *world) meanwhile() bool {
 		}
 	}
 	w.take()
-	switch step := step.(type) {
-	case Prompt:
-		w.Prompted(step.Tokens)
-		w.queued = append(w.queued, step.Tokens)
-	case Swallowed:
-		w.Prompted(step.Tokens)
-	case TogglePi:
-		w.config.PiOff = !w.config.PiOff
-		w.install()
-	case Answer:
-		w.answer(step)
-	case Repeat:
-		w.repeat(step.Back)
-	case Wait:
-		w.wait(step)
-	case Command:
-		w.Command(step.Args)
-	case Rewrite:
-		w.rewrite(step)
-	case Switch:
-		w.choose(step.Model)
-		w.Selected()
-	case Configure:
-		w.config = step.Config
-		w.install()
-	case Edit:
-		w.edits = append(w.edits, step)
-	case Foreign:
-		w.foreign = step.By
-	case Trap:
-		w.trap = &step
-	case Reopen:
-		w.Close()
-		w.exit()
-	}
+	step.play(w)
 	return true
 }
 
@@ -288,16 +282,3 @@ func (c Config) keep() int    { return cmp.Or(c.Keep, 20_000) }
 func (c Config) reserve() int { return max(cmp.Or(c.Reserve, 16_384), 0) }
 
 func (w *world) reach(situation string) { w.tally[situation]++ }
-
-func (w *world) narrateStep(step Step) {
-	if w.log != nil {
-		fmt.Fprintln(w.log, describe(step))
-	}
-}
-
-// narrate costs a test for nil unless a failure is being replayed.
-func (w *world) narrate(line func() string) {
-	if w.log != nil {
-		fmt.Fprintln(w.log, "    "+line())
-	}
-}
