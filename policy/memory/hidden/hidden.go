@@ -18,7 +18,7 @@ type Message struct {
 // Mark is quoted in place of each span.
 const Mark = "[hidden]"
 
-// Separator parts a message's texts. No span holds one.
+// Separator parts a message's texts.
 const Separator = "\x00"
 
 // Verdict is what is hidden of a text.
@@ -44,19 +44,18 @@ func Unsent(message Message, changed []Message) Verdict {
 		return Verdict{}
 	}
 
-	stored := split(message.Text)
-	best := locate(stored, split(strings.Join(own, Separator)))
+	best := locate(message.Text, strings.Join(own, Separator))
 	// A hook may have moved a passage, or merged the message into another.
-	if others != nil && (own == nil || best.longestGap() >= sureRun) {
-		moved := locate(stored, split(strings.Join(slices.Concat(own, others), Separator)))
-		if (moved.hasRun && moved.found() >= best.found()+sureRun) || (own == nil && moved.foundHalf()) {
-			return Verdict{Spans: moved.spans()}
+	if others != nil && (own == nil || best.lostRun) {
+		moved := locate(message.Text, strings.Join(slices.Concat(own, others), Separator))
+		if (moved.hasRun && moved.found() > best.found()) || (own == nil && moved.foundHalf()) {
+			return moved.verdict()
 		}
 	}
 	if own == nil {
 		return Verdict{LeftOut: true}
 	}
-	return Verdict{Spans: best.spans()}
+	return best.verdict()
 }
 
 // Unheard is for a text that Pi never sends, and that no hook can mask, such as an argument of a script's call.
@@ -66,15 +65,15 @@ func Unheard(text, heard string) Verdict {
 		return Verdict{}
 	}
 	known := map[uint64]bool{}
-	for _, w := range split(heard).words {
+	for _, w := range wordsOf(heard) {
 		known[w.hash] = true
 	}
 	var hidden stretches
-	for _, w := range split(text).words {
+	for _, w := range wordsOf(text) {
 		if known[w.hash] {
 			hidden.end()
 		} else {
-			hidden.add(int(w.start), int(w.end))
+			hidden.add(w.start, w.end)
 		}
 	}
 	return Verdict{Spans: hidden.in(text)}

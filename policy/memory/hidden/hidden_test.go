@@ -64,6 +64,8 @@ func TestWhatAHookDidToAMessage(t *testing.T) {
 		"notes after, and a mask":    {"Bill k9921 monthly.", "Bill [REDACTED] monthly. " + notes, "Bill [hidden] monthly."},
 		"notes around, and a mask":   {"Bill ACCT-9921 monthly.", notes + "Bill ACCT-**** monthly. " + notes, "Bill ACCT-[hidden] monthly."},
 		"a long middle cut":          {"one two three " + notes + "four five six", "one two three [cut] four five six", "one two three [hidden] four five six"},
+		"a very long text before":    {notes + "Bill k9921 monthly.", strings.Repeat("x y ", 7000) + notes + "Bill *** monthly.", notes + "Bill [hidden] monthly."},
+		"too long a text before":     {notes + "Bill k9921 monthly.", strings.Repeat("x y ", 9000) + notes + "Bill *** monthly.", "[hidden] monthly."},
 		"other white space":          {"one  two\nthree", "one two three", "one  two\nthree"},
 		"a translation":              {"Ne touche jamais aux migrations anciennes", "Never touch old ones", "[hidden]"},
 		"Chinese":                    {"密码是芝麻开门，请记住。", "密码是****，请记住。", "密码是[hidden]，请记住。"},
@@ -178,4 +180,13 @@ func BenchmarkUnsent(b *testing.B) {
 			})
 		}
 	}
+}
+
+func FuzzUnsent(f *testing.F) {
+	f.Add("Bill ACCT-9921 é字\x00😀 monthly.", "Bill *** è字 monthly", "a b c d")
+	f.Fuzz(func(t *testing.T, stored, own, other string) {
+		stored = strings.ToValidUTF8(stored, "?")
+		spans := hidden.Unsent(hidden.Message{Text: stored}, []hidden.Message{{Text: own}, {Key: "other", Text: other}}).Spans
+		require.True(t, slices.IsSorted(append(spans, len(utf16.Encode([]rune(stored))))), spans)
+	})
 }

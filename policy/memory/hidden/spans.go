@@ -2,7 +2,6 @@ package hidden
 
 import (
 	"strings"
-	"unicode/utf16"
 	"unicode/utf8"
 )
 
@@ -31,34 +30,19 @@ func (s *stretches) last() int {
 	return s.bounds[len(s.bounds)-1]
 }
 
+// unitsByFirstByte is a character's length in UTF-16, by the high half of its first byte. A table spares wasm its slow jumps.
+var unitsByFirstByte = [16]byte{1, 1, 1, 1, 1, 1, 1, 1, 0, 0, 0, 0, 1, 1, 1, 2}
+
 // in returns the spans of a Verdict on text.
 func (s *stretches) in(text string) []int {
 	read, units := 0, 0
 	for i, bound := range s.bounds {
-		for _, r := range text[read:bound] {
-			units += utf16.RuneLen(r)
+		for _, b := range []byte(text[read:bound]) {
+			units += int(unitsByFirstByte[b>>4])
 		}
 		read, s.bounds[i] = bound, units
 	}
 	return s.bounds
-}
-
-// spans hides the words that have no partner, and the signs around them that were not sent.
-func (a *alignment) spans() []int {
-	var hidden stretches
-	from, sentFrom := int32(0), int32(0)
-	for i, partner := range a.partners {
-		if partner == 0 {
-			continue
-		}
-		w, sent := a.stored.words[i], a.sent.words[partner]
-		if gap, sentGap := a.stored.string[from:w.start], a.sent.string[sentFrom:sent.start]; gap != sentGap {
-			hidden.gap(int(from), gap, sentGap)
-		}
-		from, sentFrom = w.end, sent.end
-	}
-	hidden.gap(int(from), a.stored.string[from:], a.sent.string[sentFrom:])
-	return hidden.in(a.stored.string)
 }
 
 // gap hides what lies at an offset between two words that were sent. In their request, sent lay between them.
@@ -73,6 +57,12 @@ func (s *stretches) gap(offset int, gap, sent string) {
 		}
 	}
 	s.end()
+	// Of a long gap, the signs that happen to be near would say nothing.
+	const longGap = 4096
+	if len(gap) > longGap {
+		s.add(offset, offset+len(gap))
+		return
+	}
 	for i, r := range gap {
 		class, end := classOf(r), i+1
 		if r >= utf8.RuneSelf {

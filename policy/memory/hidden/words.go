@@ -17,10 +17,11 @@ const (
 	alone
 )
 
-var asciiClasses = func() (classes [utf8.RuneSelf]class) {
+// byteClasses are those of ASCII. Any other byte is alone here, which means that it needs a closer look.
+var byteClasses = func() (classes [256]class) {
 	for r := range rune(len(classes)) {
 		switch {
-		case r == 0:
+		case r == 0, r >= utf8.RuneSelf:
 			classes[r] = alone
 		case r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r):
 			classes[r] = letter
@@ -35,7 +36,7 @@ var asciiClasses = func() (classes [utf8.RuneSelf]class) {
 func classOf(r rune) class {
 	switch {
 	case r < utf8.RuneSelf:
-		return asciiClasses[r]
+		return byteClasses[r]
 	case 0x0E00 <= r && r < 0x0F00, 0x3040 <= r && r < 0xA000: // Thai and Lao; kana and Han
 		return alone
 	case 0xC0 <= r && r < 0x600, unicode.IsLetter(r), unicode.IsNumber(r), unicode.IsMark(r):
@@ -48,61 +49,55 @@ func classOf(r rune) class {
 }
 
 type word struct {
-	start, end int32
+	start, end int
 	hash       uint64
-}
-
-// text has its words listed, with an empty one at each end that counts as a Separator.
-type text struct {
-	string
-	words []word
 }
 
 // FNV-1a.
 const hashStart, hashPrime = 14695981039346656037, 1099511628211
 
-// separatorHash is what the loop in split makes of a Separator.
+// separatorHash is what wordAfter makes of a Separator.
 const separatorHash = hashStart * hashPrime % (1 << 64)
 
-func split(s string) *text {
-	const usualWordBytes = 5
-	words := append(make([]word, 0, len(s)/usualWordBytes+2), word{hash: separatorHash})
-	for i := 0; i < len(s); {
+// wordAfter finds the next word from i on. At the text's end it is an empty one, which counts as a Separator.
+func wordAfter(s string, i int) word {
+	// The rest of a longer sign is not valid text, and so is skipped as a sign too.
+	for ; i < len(s); i++ {
 		start, hash := i, uint64(hashStart)
-		for i < len(s) {
-			for ; i < len(s) && s[i] < utf8.RuneSelf && asciiClasses[s[i]] == letter; i++ {
-				hash = (hash ^ uint64(s[i])) * hashPrime
-			}
-			if i == len(s) || (s[i] < utf8.RuneSelf && s[i] != 0) {
-				break
-			}
-			r, size := utf8.DecodeRuneInString(s[i:])
-			class := classOf(r)
-			if class == letter || (class == alone && i == start) {
-				hash, i = (hash^uint64(r))*hashPrime, i+size
-			}
-			if class != letter {
-				break
-			}
+		// Jumps are dear in wasm, so the usual word takes a loop with one test.
+		for ; i < len(s) && byteClasses[s[i]] == letter; i++ {
+			hash = (hash ^ uint64(s[i])) * hashPrime
+		}
+		if i < len(s) && byteClasses[s[i]] == alone {
+			i, hash = readOn(s, start, i, hash)
 		}
 		if i > start {
-			words = append(words, word{int32(start), int32(i), hash})
-		} else {
-			// The rest of a longer character is not valid text, and so is skipped as a sign too.
-			i++
+			return word{start, i, hash}
 		}
 	}
-	return &text{s, append(words, word{int32(len(s)), int32(len(s)), separatorHash})}
+	return word{len(s), len(s), separatorHash}
+}
+
+func wordsOf(s string) (words []word) {
+	for w := wordAfter(s, 0); w.start < len(s); w = wordAfter(s, w.end) {
+		words = append(words, w)
+	}
+	return words
+}
+
+// readOn takes a word that is not plain ASCII from i to its end.
+func readOn(s string, start, i int, hash uint64) (int, uint64) {
+	for class := letter; class == letter && i < len(s); {
+		r, size := utf8.DecodeRuneInString(s[i:])
+		if class = classOf(r); class == letter || (class == alone && i == start) {
+			hash, i = (hash^uint64(r))*hashPrime, i+size
+		}
+	}
+	return i, hash
 }
 
 // holdsWhole says that part is in whole, and is not just the middle of longer words.
 func holdsWhole(whole, part string) bool {
-	before, after, found := strings.Cut(whole, part)
-	return found && part != "" && !inWord(before, part) && !inWord(part, after)
-}
-
-func inWord(left, right string) bool {
-	last, _ := utf8.DecodeLastRuneInString(left)
-	next, _ := utf8.DecodeRuneInString(right)
-	return classOf(last) == letter && classOf(next) == letter
+	at := strings.Index(whole, part)
+	return at >= 0 && part != "" && !splitsWord(whole, at) && !splitsWord(whole, at+len(part))
 }
