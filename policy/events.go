@@ -25,6 +25,7 @@ func (m *Machine) tellOwner(in protocol.Input) (asked plan.Command, reply view.R
 	case protocol.ConsentGiven:
 		m.consent.Give(event, &m.config)
 		m.summary.ForgetTries()
+		reply = view.Consented
 	case protocol.ModelFound:
 		m.screen.Problems(m.config.ModelFound(event))
 	case protocol.Prompted:

@@ -37,6 +37,11 @@ func (v *Screen) askConsent(s *Scene) {
 	}
 }
 
+// Consented says what the user's yes or no has led to.
+func Consented(s *Scene) protocol.Action {
+	return info(fmt.Sprintf("In this project, summaries are written by %s.", s.Setup.SummaryModel()))
+}
+
 // ConsentUnsaved warns of an answer that could not be saved, if there is an error.
 func (v *Screen) ConsentUnsaved(err error) {
 	if err != nil {

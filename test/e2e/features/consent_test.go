@@ -75,6 +75,7 @@ func TestAProjectsSummarizerWaitsForConsent(t *testing.T) {
 		assert.Len(t, w.dialogs(), 1)
 
 		w.choose(0, "acme", yes)
+		w.AwaitNotice("summaries are written by acme/writer")
 		assert.Equal(t, "acme", w.summarizer())
 		w.restart()
 		assert.Equal(t, "acme", w.summarizer())
