@@ -6,7 +6,6 @@
 package config
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -31,12 +30,11 @@ type Config struct {
 
 // Check reads a file by itself, and returns nil unless all of it is refused. A host calls it where a trap costs nothing.
 func Check(file protocol.ConfigFile) *protocol.Refusal {
-	_, err := parse(file)
-	if err == nil {
+	_, refusal := parse(file)
+	if refusal == nil {
 		load([]protocol.ConfigFile{file}, false)
-		return nil
 	}
-	return refusalOf(err)
+	return refusal
 }
 
 // load merges files, given lowest priority first. It also returns a one-line message for each mistake, up to a
@@ -55,10 +53,10 @@ func load(files []protocol.ConfigFile, namesake bool) (Config, []string) {
 		src := &source{ConfigFile: file}
 		sources = append(sources, src)
 
-		tree, err := parse(file)
+		tree, refusal := parse(file)
 		switch root := (field{Node: tree, source: src}); {
-		case err != nil:
-			src.report(refusalOf(err).Line, "%s. The whole file is ignored.", clip(err.Error(), maxText/2))
+		case refusal != nil:
+			src.report(refusal.Line, "%s. The whole file is ignored.", clip(refusal.Cause, maxText/2))
 		case file.Format == protocol.Consents:
 			c.answers = readAnswers(root)
 		case src.shared():
@@ -97,27 +95,25 @@ func load(files []protocol.ConfigFile, namesake bool) (Config, []string) {
 	return c, problems
 }
 
-func parse(file protocol.ConfigFile) (*yaml.Node, error) {
-	if file.Refusal != nil {
-		return nil, file.Refusal
-	}
-	if file.Error != "" {
-		return nil, errors.New("it cannot be read: " + file.Error)
-	}
-	if size := max(file.Size, int64(len(file.Data))); size > MaxFileBytes {
-		return nil, fmt.Errorf("it has %d bytes, over the limit of %d (1 MB)", size, MaxFileBytes)
-	}
-	decoded, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), file.Data)
-	if err != nil {
-		return nil, err
-	}
+func parse(file protocol.ConfigFile) (*yaml.Node, *protocol.Refusal) {
+	decoded, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), file.Data) // What is not text becomes U+FFFD.
 	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(decoded))
-	switch {
+	switch size := max(file.Size, int64(len(file.Data))); {
+	case file.Refusal != nil:
+		return nil, file.Refusal
+	case file.Error != "":
+		return nil, refuse(0, "it cannot be read: %s", file.Error)
+	case size > MaxFileBytes:
+		return nil, refuse(0, "it has %d bytes, over the limit of %d (1 MB)", size, MaxFileBytes)
 	case strings.Contains(text, "\x00"):
-		return nil, errors.New("it holds NUL characters (save it as UTF-8)")
+		return nil, refuse(0, "it holds NUL characters (save it as UTF-8)")
 	case file.Format == protocol.DoomPiConfig:
 		return parseYAML(text)
 	default:
 		return parseJSON(text)
 	}
+}
+
+func refuse(line int, format string, args ...any) *protocol.Refusal {
+	return &protocol.Refusal{Line: line, Cause: fmt.Sprintf(format, args...)}
 }

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"encoding/json"
 	"strings"
 	"unicode"
@@ -13,7 +14,7 @@ import (
 
 // parseJSON reads JSON as people type it. A bare value such as 75,000 or openai/* reaches its setting whole, which
 // accepts or rejects it alone. The libraries for loose JSON refuse those, or cut them short in silence.
-func parseJSON(text string) (*yaml.Node, error) {
+func parseJSON(text string) (*yaml.Node, *protocol.Refusal) {
 	p := jsonParser{rest: text, line: 1}
 	root := null()
 	if p.skip("") != 0 {
@@ -29,7 +30,7 @@ func parseJSON(text string) (*yaml.Node, error) {
 type jsonParser struct {
 	rest         string
 	line, values int
-	err          error
+	err          *protocol.Refusal
 }
 
 // role says what may end a bare word.
@@ -41,13 +42,9 @@ const (
 	inList
 )
 
-func (p *jsonParser) stop(err error) {
-	if p.err == nil {
-		p.rest, p.err = "", err
-	}
+func (p *jsonParser) fail(format string, args ...any) {
+	p.rest, p.err = "", cmp.Or(p.err, refuse(p.line, format, args...))
 }
-
-func (p *jsonParser) fail(cause string) { p.stop(&protocol.Refusal{Line: p.line, Cause: cause}) }
 
 func (p *jsonParser) take(size int) string {
 	taken := p.rest[:size]
@@ -79,7 +76,7 @@ func (p *jsonParser) skip(also string) byte {
 
 func (p *jsonParser) value(depth int, as role) *yaml.Node {
 	if p.values++; p.values > maxValues {
-		p.stop(tooMany(p.line))
+		p.fail(tooMany, maxValues)
 	}
 	n := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Line: p.line}
 	switch first, size := utf8.DecodeRuneInString(p.rest); {
@@ -103,7 +100,7 @@ func (p *jsonParser) value(depth int, as role) *yaml.Node {
 // content reads a list's entries, or an object's keys and values in turn. A space will do for a comma.
 func (p *jsonParser) content(depth int, closer byte) (content []*yaml.Node) {
 	if p.take(1); depth == maxDepth {
-		p.stop(tooDeep(p.line))
+		p.fail(tooDeep, maxDepth)
 	}
 	for {
 		switch next := p.skip(","); {
@@ -111,7 +108,7 @@ func (p *jsonParser) content(depth int, closer byte) (content []*yaml.Node) {
 			p.take(1)
 			return content
 		case next == 0, next == '}', next == ']', next == ':' && closer == ']':
-			p.fail("a closing " + string(closer) + " is missing")
+			p.fail("a closing %c is missing", closer)
 			return nil
 		case next == ':':
 			p.fail("a key or a value is missing before a colon")
@@ -120,7 +117,8 @@ func (p *jsonParser) content(depth int, closer byte) (content []*yaml.Node) {
 		default:
 			key := p.value(depth+1, asKey)
 			if p.skip("") != ':' {
-				p.stop(&protocol.Refusal{Line: key.Line, Cause: "a key must be followed by a colon (put a list in [ ], and text with commas or braces in quotes)"})
+				p.line = key.Line
+				p.fail("a key must be followed by a colon (put a list in [ ], and text with commas or braces in quotes)")
 				return nil
 			}
 			p.take(1)

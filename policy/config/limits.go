@@ -1,11 +1,5 @@
 package config
 
-import (
-	"fmt"
-
-	"pi-compact-ahead/policy/protocol"
-)
-
 // MaxFileBytes is the size of the largest file that is read.
 const MaxFileBytes = 1 << 20
 
@@ -31,10 +25,8 @@ const (
 	maxTypedBytes = 200_000
 )
 
-func tooDeep(line int) error {
-	return &protocol.Refusal{Line: line, Cause: fmt.Sprintf("values are nested deeper than the limit of %d levels", maxDepth)}
-}
-
-func tooMany(line int) error {
-	return &protocol.Refusal{Line: line, Cause: fmt.Sprintf("there are more keys and values than the limit of %d", maxValues)}
-}
+// These take the limit.
+const (
+	tooDeep = "values are nested deeper than the limit of %d levels"
+	tooMany = "there are more keys and values than the limit of %d"
+)

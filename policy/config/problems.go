@@ -1,8 +1,6 @@
 package config
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"strings"
 	"unicode"
@@ -30,11 +28,6 @@ type source struct {
 // shared says that other packages keep their settings in the file. Those may be secrets, and an alias or a stray
 // quote can bring them under our keys, so no message repeats a value from such a file.
 func (s *source) shared() bool { return s.Format == protocol.DoomPiConfig }
-
-func refusalOf(err error) *protocol.Refusal {
-	refusal, _ := errors.AsType[*protocol.Refusal](err)
-	return cmp.Or(refusal, &protocol.Refusal{Cause: err.Error()})
-}
 
 // report notes a mistake on a line, or in the file as a whole if line is 0.
 func (s *source) report(line int, format string, args ...any) {

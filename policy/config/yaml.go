@@ -13,7 +13,7 @@ import (
 )
 
 // parseYAML reads one YAML document. Its aliases and merge keys are within the limits, but not yet expanded.
-func parseYAML(text string) (*yaml.Node, error) {
+func parseYAML(text string) (*yaml.Node, *protocol.Refusal) {
 	if err := checkSize(text); err != nil {
 		return nil, err
 	}
@@ -28,7 +28,7 @@ func parseYAML(text string) (*yaml.Node, error) {
 			return nil, explainYAML(text, err)
 		case isNull(document.Content[0]):
 		case !isNull(root):
-			return nil, &protocol.Refusal{Line: document.Line, Cause: "a second YAML document begins, but only one is allowed"}
+			return nil, refuse(document.Line, "a second YAML document begins, but only one is allowed")
 		default:
 			root = document.Content[0]
 		}
@@ -37,7 +37,7 @@ func parseYAML(text string) (*yaml.Node, error) {
 
 // checkSize comes before the library, which would take seconds over a megabyte of small values. It counts each mark that
 // may announce one, even in a comment. Nesting that is too deep for the host's stack is left to [Check].
-func checkSize(text string) error {
+func checkSize(text string) *protocol.Refusal {
 	values, directiveBytes := 0, 0
 	for i := range len(text) {
 		endsWord := i+1 == len(text) || text[i+1] <= ' ' || text[i+1] > '~'
@@ -51,9 +51,9 @@ func checkSize(text string) error {
 	}
 	switch {
 	case values > maxValues:
-		return tooMany(0)
+		return refuse(0, tooMany, maxValues)
 	case directiveBytes > maxTagDirectiveBytes:
-		return fmt.Errorf("its %%TAG directives are over the limit of %d bytes", maxTagDirectiveBytes)
+		return refuse(0, "its %%TAG directives are over the limit of %d bytes", maxTagDirectiveBytes)
 	}
 	return nil
 }
@@ -78,7 +78,7 @@ func indentWithSpaces(text string) string {
 }
 
 // explainYAML takes the line out of the library's message and, for the usual slips, adds the cure.
-func explainYAML(text string, failure error) error {
+func explainYAML(text string, failure error) *protocol.Refusal {
 	line, cause := 0, strings.TrimPrefix(failure.Error(), "yaml: ")
 	if _, err := fmt.Sscanf(cause, "line %d:", &line); err == nil {
 		_, cause, _ = strings.Cut(cause, ": ")
@@ -102,18 +102,18 @@ func explainYAML(text string, failure error) error {
 type aliasBudget int
 
 // spend walks n as if its aliases were expanded. The outermost of those that led to n, if any, is alias.
-func (b *aliasBudget) spend(n, alias *yaml.Node, depth int) error {
+func (b *aliasBudget) spend(n, alias *yaml.Node, depth int) *protocol.Refusal {
 	const valueBytes = 16 // An empty value must cost something too.
 	if alias != nil {
 		if *b -= aliasBudget(valueBytes + len(n.Value)); *b < 0 {
-			return &protocol.Refusal{Line: alias.Line, Cause: "aliases expand beyond the limit of 1 MB"}
+			return refuse(alias.Line, "aliases expand beyond the limit of 1 MB")
 		}
 	}
 	if n.Kind == yaml.AliasNode {
 		return b.spend(n.Alias, cmp.Or(alias, n), depth)
 	}
 	if n.Kind != yaml.ScalarNode && depth == maxDepth {
-		return tooDeep(cmp.Or(alias, n).Line)
+		return refuse(cmp.Or(alias, n).Line, tooDeep, maxDepth)
 	}
 	for _, child := range n.Content {
 		if err := b.spend(child, alias, depth+1); err != nil {
