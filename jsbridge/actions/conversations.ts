@@ -5,7 +5,7 @@ import { setImmediate as nextTick } from "node:timers/promises";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { keyText } from "@earendil-works/pi-coding-agent";
 import { CancellableLoader } from "@earendil-works/pi-tui";
-import type { ConversationRead, Entry } from "../module/protocol.ts";
+import type { ConversationRead, Entry, ReadingEnded } from "../module/protocol.ts";
 import type { Send } from "../module/send.ts";
 import { ConversationFile } from "../pi/conversation-file.ts";
 import { field, messageOf, text } from "../pi/unchecked.ts";
@@ -26,14 +26,18 @@ export class Reading {
     this.#abort = abort;
   }
 
+  /** The policy hears of the end whatever happens, or it would refuse every later reading. */
   async run(ctx: ExtensionContext): Promise<void> {
-    const folder = ctx.sessionManager.getSessionDir();
-    const reading = this.#readFolder(folder, ctx.cwd).catch((error) =>
-      field(error, "code") === "ENOENT" ? undefined : messageOf(error),
-    );
-    await this.#display(ctx, reading);
-    const body = { folder, error: (await reading) ?? undefined, cancelled: this.#abort.signal.aborted };
-    await this.#send({ type: "readingEnded", body });
+    const body: ReadingEnded = { folder: "" };
+    try {
+      body.folder = ctx.sessionManager.getSessionDir();
+      const reading = this.#readFolder(body.folder, ctx.cwd);
+      await this.#display(ctx, Promise.allSettled([reading]));
+      await reading;
+    } catch (error) {
+      if (field(error, "code") !== "ENOENT") body.error = messageOf(error);
+    }
+    await this.#send({ type: "readingEnded", body: { ...body, cancelled: this.#abort.signal.aborted } });
   }
 
   async #display(ctx: ExtensionContext, reading: Promise<unknown>): Promise<void> {

@@ -54,7 +54,7 @@ func TestACallThatKeepsFailingFailsAlone(t *testing.T) {
 		}},
 		"a preview traps":  {extension: trapping("begin_record", `"budgetTokens"`), cause: "the command failed (begin_record crashed", call: command("preview")},
 		"a command traps":  {extension: trapping("step", `"history"`), cause: "the command failed (step crashed", call: command("history"), restarts: true},
-		"a command throws": {extension: throwing("ctx.sessionManager.getSessionDir"), cause: "the command failed (out of order)", call: command("savings all")},
+		"a command throws": {extension: throwing("ctx.sessionManager.getSessionDir"), cause: "out of order", call: command("savings all")},
 		"a file traps": {extension: trapping("check_config", "compact-ahead.json"), cause: "compact-ahead.json: reading it failed (check_config crashed", call: func(w *world, round int) string {
 			w.Home.WriteAgentFile("compact-ahead.json", fmt.Sprintf(`{"enabled": false} // %d`, round))
 			w.say("Go on.")
@@ -78,6 +78,18 @@ func TestACallThatKeepsFailingFailsAlone(t *testing.T) {
 		assert.NotContains(t, fmt.Sprint(w.Warnings()), "internal error")
 		w.assertWhole()
 	})
+}
+
+func TestADialogThatKeepsFailingIsToldOfEachTime(t *testing.T) {
+	t.Parallel()
+	w := setup{pi: with(pi.Options{}, map[string]string{"saboteur.ts": throwing("ctx.ui.editor")})}.start(t)
+	w.prepare()
+	for range 4 {
+		assert.Contains(t, w.Slash("/auto-compact edit").Text, "the command failed (out of order)")
+	}
+	w.work("b", 4)
+	w.say("Next.")
+	assert.Equal(t, []string{"ahead"}, w.Origins())
 }
 
 func TestAFailureInTheBackgroundIsToldOnce(t *testing.T) {
