@@ -54,7 +54,7 @@ func (t *Turns) Next(r branch.Request, terms *Terms) *Turn {
 		return nil
 	}
 	last, lifetime := &t.last, terms.Setup.CacheLifetimeMs
-	next := &Turn{Request: r, growth: r.Size() - last.Size(), fresh: r.Size() - tokens.Counted(r.CacheRead)}
+	next := &Turn{Request: r, growth: r.Size() - last.Size(), fresh: r.Size() - tokens.Counted(r.CacheRead), exchanges: last.exchanges}
 	next.Added, next.Said, next.Summarized = last.Added+r.Added, last.Said+r.Said, last.Summarized+r.Summarized
 	if last.Size() > 0 && last.At > 0 {
 		next.pauseMs = max(r.At-last.At, 0)
@@ -76,7 +76,7 @@ func (t *Turns) Next(r branch.Request, terms *Terms) *Turn {
 	case !hit || next.pauseMs > lifetime: // It was lost early, or has outlived its term.
 		next.missed, next.pauseMs = !hit, 0
 	}
-	next.exchanges, next.grown = append(last.exchanges, exchange{last.grown, r.OpensRun}), last.grown+max(next.growth, 0)
+	next.exchanges, next.grown = append(next.exchanges, exchange{last.grown, r.OpensRun}), last.grown+max(next.growth, 0)
 	t.last, t.warmed = *next, false
 	return next
 }
