@@ -47,7 +47,7 @@ func main() {
 	var o options
 	pflag.StringSliceVar(&o.tests, "tests", []string{"./policy/...", "./test/scenario", "./test/sim", "./wasm/wire"}, "the `packages` whose tests are run")
 	pflag.StringVar(&o.again, "again", "", "try only the survivors in this `file`, the output of an earlier run")
-	pflag.DurationVar(&o.slowest, "slowest", 0, "leave out the tests that take longer than this, such as 200ms")
+	pflag.DurationVar(&o.slowest, "slowest", time.Second, "leave out the tests that take longer, which can only add survivors; 0 keeps all")
 	pflag.IntVar(&o.jobs, "jobs", runtime.NumCPU(), "how many mutants to try at once")
 	pflag.Usage = func() { fmt.Printf(usage+"%s", allowedPercent, pflag.CommandLine.FlagUsages()) }
 	pflag.Parse()
