@@ -1,15 +1,16 @@
-package protocol_test
+package price_test
 
 import (
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 
+	"pi-compact-ahead/policy/plan/price"
 	"pi-compact-ahead/policy/protocol"
 )
 
 func TestAllOfARequestsInputDecidesItsTier(t *testing.T) {
-	prices := protocol.Prices{
+	prices := price.List{
 		Base:  protocol.Rates{Output: 10},
 		Tiers: []protocol.Tier{{Above: 500_000, Rates: protocol.Rates{Output: 30}}, {Above: 200_000, Rates: protocol.Rates{Output: 20}}},
 	}
@@ -19,6 +20,6 @@ func TestAllOfARequestsInputDecidesItsTier(t *testing.T) {
 		{CacheRead: 600_000}: 30,
 	} {
 		billed.Output = 1_000_000
-		assert.InDelta(t, dollars, prices.Dollars(billed), 1e-9, billed)
+		assert.InDelta(t, dollars, prices.Of(billed), 1e-9, billed)
 	}
 }
