@@ -9,6 +9,7 @@ import (
 
 	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/protocol/stored"
+	"pi-compact-ahead/test/host"
 	"pi-compact-ahead/wasm/wire"
 )
 

@@ -134,7 +134,7 @@ func describeStored(data []byte) (topic, text string) {
 	case entry.Checkpoint != nil:
 		c := entry.Checkpoint
 		return "", fmt.Sprintf("store %s by %s, through %s", fakepi.NameOf(c.Summary), c.By, c.Through) +
-			when(c.Pass > 0, fmt.Sprintf(", pass %d", c.Pass)) + when(c.CommitWhenReady, ", due") + describeUnbilled(c.Unbilled)
+			when(c.Pass > 0, fmt.Sprintf(", pass %d", c.Pass)) + when(c.CommitWhenReady, ", due") + describeUsage(c.Unbilled)
 	case entry.Revision != nil:
 		return "", describeRevision(entry.Revision)
 	case entry.Discarded != nil:
@@ -170,11 +170,4 @@ func when(condition bool, text string) string {
 		return ""
 	}
 	return text
-}
-
-func describeUnbilled(usage *stored.Usage) string {
-	if usage == nil {
-		return ""
-	}
-	return describeUsage(&protocol.Usage{Cost: protocol.Cost(usage.Cost)})
 }
