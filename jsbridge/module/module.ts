@@ -81,8 +81,10 @@ export class Module {
     if (version !== VERSION) throw new Error(`the module speaks protocol ${version}, and the loader ${VERSION}`);
   }
 
-  step({ entries = [], ...input }: P.Input): P.Action[] {
-    return this.send("step", [JSON.stringify(input), ...entries.map(lineOf)].join("\n")) as P.Action[];
+  step({ event, now, window, whole, entries = [], ...others }: P.Input): P.Action[] {
+    const json = JSON.stringify({ ...others, whole: whole || undefined, event: event.body });
+    const head = `${event.type} ${now} ${window}${json === '{"event":{}}' ? "" : ` ${json}`}`;
+    return this.send("step", [head, ...entries.map(lineOf)].join("\n")) as P.Action[];
   }
 
   call<K extends keyof Calls>(name: K, request: Calls[K][0]): Calls[K][1] {

@@ -21,10 +21,16 @@ type tagged[Body any] struct {
 func EncodeInput(in protocol.Input) ([]byte, error) {
 	entries := in.Entries
 	in.Entries = nil
-	data, err := json.Marshal(struct {
+	others, err := json.Marshal(struct {
 		protocol.Input
-		Event tagged[any] `json:"event"`
-	}{in, tagged[any]{Type: wire.Tag(in.Event), Body: in.Event}})
+		// These hide the two that the line begins with.
+		Now    int `json:"now,omitempty"`
+		Window int `json:"window,omitempty"`
+	}{Input: in})
+	data := fmt.Appendf(nil, "%s %d %d", wire.Tag(in.Event), in.Now, in.Window)
+	if string(others) != `{"event":{}}` {
+		data = fmt.Appendf(data, " %s", others)
+	}
 	for i := 0; i < len(entries) && err == nil; i++ {
 		data, err = appendEntry(append(data, '\n'), entries[i])
 	}

@@ -90,7 +90,7 @@ func TestBesideNativeNoticesADifference(t *testing.T) {
 	configured := host.Native(t)
 	scenario.NewPi(t, only(configured)).Do("prompt 100")
 
-	_, err := host.BesideNative(only(configured))(t).Call(wire.Step, []byte(`{"event":{"type":"commanded","body":{}}}`))
+	_, err := host.BesideNative(only(configured))(t).Call(wire.Step, []byte(`commanded 0 0`))
 	require.ErrorContains(t, err, "differs from native Go")
 }
 

@@ -10,16 +10,10 @@ import (
 	"pi-compact-ahead/policy/protocol"
 )
 
-// tagged is an event or an action on the wire.
-type tagged[Body any] struct {
-	Type string `json:"type"`
-	Body Body   `json:"body"`
-}
-
-// input is a protocol.Input whose event is tagged.
-type input struct {
-	protocol.Input
-	Event tagged[json.RawMessage] `json:"event"`
+// tagged is an action on the wire.
+type tagged struct {
+	Type string          `json:"type"`
+	Body protocol.Action `json:"body"`
 }
 
 // Tag is the wire's name for an event or an action: its Go name, with a small first letter.
@@ -38,42 +32,41 @@ var eventTypes = func() map[string]reflect.Type {
 }()
 
 // DecodeInput reads a step's request. It refuses an unknown event or field by name.
+//
+// The first line is the event's tag, the time and the window, parted by spaces. The input's other fields follow
+// as JSON, unless all are empty as at most turns, since JSON is slow in wasm. The entries have the further lines.
 func DecodeInput(data []byte) (protocol.Input, error) {
-	var in input
-	data, lines, hasEntries := bytes.Cut(data, []byte{'\n'})
-	err := decodeStrictly(data, &in)
-	if err == nil && hasEntries {
-		in.Entries, err = decodeEntries(string(lines))
+	head, lines, hasEntries := bytes.Cut(data, []byte{'\n'})
+	f := fields{rest: string(head)}
+	tag := f.word()
+	kind, known := eventTypes[tag]
+	if !known {
+		return protocol.Input{}, fmt.Errorf("unknown type %.40q", tag)
 	}
-	if err != nil {
-		return protocol.Input{}, err
+	event := reflect.New(kind)
+	in := struct {
+		protocol.Input
+		Event any `json:"event"`
+	}{protocol.Input{Now: f.number(), Window: int(f.number())}, event.Interface()}
+	if f.err == nil && f.rest != "" {
+		f.err = decodeStrictly([]byte(f.rest), &in)
 	}
-	in.Input.Event, err = untag(in.Event)
-	return in.Input, err
+	if f.err == nil && hasEntries {
+		in.Entries, f.err = decodeEntries(string(lines))
+	}
+	if f.err != nil {
+		return protocol.Input{}, fmt.Errorf("%s: %w", tag, f.err)
+	}
+	in.Input.Event, _ = reflect.TypeAssert[protocol.Event](event.Elem()) // the map holds only such types
+	return in.Input, nil
 }
 
-func tagAll(actions []protocol.Action) []tagged[any] {
-	all := make([]tagged[any], len(actions))
+func tagAll(actions []protocol.Action) []tagged {
+	all := make([]tagged, len(actions))
 	for i, action := range actions {
-		all[i] = tagged[any]{Type: Tag(action), Body: action}
+		all[i] = tagged{Type: Tag(action), Body: action}
 	}
 	return all
-}
-
-func untag(value tagged[json.RawMessage]) (protocol.Event, error) {
-	kind, known := eventTypes[value.Type]
-	if !known {
-		return nil, fmt.Errorf("unknown type %q", value.Type)
-	}
-	body := reflect.New(kind)
-	// Each turn's start has an empty body, which is not worth a decoder.
-	if string(value.Body) != "{}" {
-		if err := decodeStrictly(value.Body, body.Interface()); err != nil {
-			return nil, fmt.Errorf("%s: %w", value.Type, err)
-		}
-	}
-	decoded, _ := reflect.TypeAssert[protocol.Event](body.Elem()) // the map holds only such types
-	return decoded, nil
 }
 
 func decodeStrictly(data []byte, into any) error {

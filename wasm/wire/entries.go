@@ -8,7 +8,7 @@ import (
 	"pi-compact-ahead/policy/protocol"
 )
 
-// A step's entries follow its JSON, one to a line, because a long conversation
+// A step's entries follow its first line, one to a line, because a long conversation
 // has tens of thousands and JSON is slow to decode in wasm. A plain message is
 // its id, kind and size. A reply adds its stop reason, calls, reported size and
 // cost, and then the five numbers of its Billed, if it has one. The fields are

@@ -84,8 +84,8 @@ func TestEveryEventIsListed(t *testing.T) {
 // The loader leaves tokens out when it has not asked Pi, and that is not the same as none.
 func TestAnInputIsReadAsTheLoaderWritesIt(t *testing.T) {
 	for field, tokens := range map[string]*int{``: nil, `"tokens":0,`: new(0)} {
-		received, err := wire.DecodeInput([]byte(`{"now":1,"whole":true,"entries":[{"id":"a","kind":"user","tokens":2}],"window":3,` +
-			field + `"event":{"type":"settled","body":{"idle":true,"aborted":false}}}`))
+		received, err := wire.DecodeInput([]byte(`settled 1 3 {"whole":true,"entries":[{"id":"a","kind":"user","tokens":2}],` +
+			field + `"event":{"idle":true,"aborted":false}}`))
 		require.NoError(t, err)
 		assert.Equal(t, protocol.Input{
 			Now: 1, Whole: true, Entries: []protocol.Entry{{ID: "a", Kind: protocol.EntryUser, Tokens: 2}},
@@ -99,9 +99,9 @@ func TestABadRequestIsRefusedByName(t *testing.T) {
 		export        wire.Export
 		request, want string
 	}{
-		{wire.Step, `{"event":{"type":"exploded","body":{}}}`, `step: unknown type "exploded"`},
-		{wire.Step, `{"event":{"type":"settled","body":{"idel":true}}}`, `step: settled: json: unknown field "idel"`},
-		{wire.Step, `{"widow":1}`, `step: json: unknown field "widow"`},
+		{wire.Step, `exploded 0 0`, `step: unknown type "exploded"`},
+		{wire.Step, `settled 0 0 {"event":{"idel":true}}`, `step: settled: json: unknown field "idel"`},
+		{wire.Step, `settled 0 0 {"widow":1}`, `step: settled: json: unknown field "widow"`},
 		{wire.ThresholdTokens, `{"pass":0}`, "threshold_tokens: the pass is 0, but must be 1, 2 or 3"},
 		{wire.WritePart, "text", "write_part: no record or recall has begun"},
 		{"explode", "", "explode: no such export"},

@@ -71,17 +71,18 @@ func writeRow(text *strings.Builder, name string, results []replay.Result, cell 
 
 // Timings has a line for each measure, with ratios to the first contender.
 func Timings(contenders []timing.Contender, rows []timing.Row) string {
-	text := fmt.Sprintf("%-29s%11s", "Median", contenders[0].Name)
+	var text strings.Builder
+	fmt.Fprintf(&text, "%-29s%11s", "Median", contenders[0].Name)
 	for _, c := range contenders[1:] {
-		text += fmt.Sprintf("%20s", c.Name)
+		fmt.Fprintf(&text, "%20s", c.Name)
 	}
 	for _, r := range rows {
-		text += fmt.Sprintf("\n%-29s%8.1f %s", r.Name, r.Values[0], r.Unit)
+		fmt.Fprintf(&text, "\n%-29s%8.1f %s", r.Name, r.Values[0], r.Unit)
 		for _, value := range r.Values[1:] {
-			text += fmt.Sprintf("%10.1f %s%7s", value, r.Unit, ratio(value, r.Values[0]))
+			fmt.Fprintf(&text, "%10.1f %s%7s", value, r.Unit, ratio(value, r.Values[0]))
 		}
 	}
-	return text + "\n"
+	return text.String() + "\n"
 }
 
 // Count writes a number of things, as 1 run or 2 runs.
