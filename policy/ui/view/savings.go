@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strings"
@@ -52,11 +53,11 @@ func ProjectSavings(end protocol.ReadingEnded, totals *savings.Totals) Reply {
 		return nil
 	case end.Cancelled:
 		return Answer("Stopped reading the conversations.")
-	case end.Folder == "":
+	case end.Folder == "" && end.Error == "":
 		return Answer("Pi was started without saving conversations, so there are none to read.")
 	case end.Error != "":
 		return func(*Scene) protocol.Action {
-			return warning("Could not read the conversations in " + end.Folder + " (" + end.Error + "). Check that you may read that folder.")
+			return warning("Could not read the conversations in " + cmp.Or(end.Folder, "Pi's folder") + " (" + end.Error + "). Check that you may read that folder.")
 		}
 	}
 	text := "No conversation in " + end.Folder + " has reported its usage."
