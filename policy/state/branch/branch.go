@@ -232,7 +232,8 @@ func (s *State) addReply(entry protocol.Entry) {
 		size = estimate.AsCount()
 	} else {
 		s.last = reading{reported: size, estimate: estimate}
-		if s.DoomMessage == "" { // a trimmed request is smaller than the outline
+		// A request that a summary may have stood in for is smaller than the outline.
+		if s.DoomMessage == "" && (s.Neighbour != stored.DropsSummary || s.Checkpoint == nil) {
 			s.calibrate()
 			s.calibrateWithRecord()
 		}
