@@ -120,7 +120,7 @@ func (m *Machine) obey(args string) (asked plan.Command, reply view.Reply) {
 		}
 		return asked, view.Switched
 	case command.Show:
-		return asked, view.Show
+		return asked, view.Show(c.Raw)
 	case command.Undo:
 		return plan.Command{Verb: plan.Undo}, view.Undone
 	case command.Redo:
@@ -140,13 +140,13 @@ func (m *Machine) obey(args string) (asked plan.Command, reply view.Reply) {
 	case command.Pins:
 		return asked, view.Pins
 	case command.Preview:
-		return asked, view.Preview
+		return asked, view.Preview(c.Raw)
 	case command.Savings:
 		return asked, m.obeySavings(c)
 	case command.History:
 		return asked, view.History
 	case command.Help:
-		return asked, view.Answer(command.Usage())
+		return asked, view.Answer(c.Usage())
 	default:
 		return asked, view.Status
 	}

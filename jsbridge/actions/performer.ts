@@ -16,6 +16,7 @@ import { forgetText } from "./forget.ts";
 import { SettingsMenu } from "./menu.ts";
 import { RequestShape } from "./request.ts";
 import { edit } from "./revision.ts";
+import { keepTranscript } from "./screen.ts";
 import { Summarizer } from "./summary/summarizer.ts";
 import { ThinkingGuard } from "./thinking.ts";
 import { watchTurns } from "./turns.ts";
@@ -166,11 +167,11 @@ export class Performer {
         return void notify(ctx, body.level, body.text);
       case "setFooter":
         return void ctx.ui.setStatus(FOOTER_KEY, body.text || undefined);
+      case "keepTranscript":
+        return void keepTranscript(ctx, body);
       case "preview": {
-        const record = body.record
-          ? this.#buildRecord(ctx, body.record).text
-          : body.recordInForce && this.request.record;
-        outcome.wait = page(ctx, body.title, quoter().summary(body.text, body.base) + (record || ""));
+        const record = body.record ? this.#buildRecord(ctx, body.record).text : "";
+        outcome.wait = page(ctx, body, quoter().summary(body.text, body.base), record);
         return;
       }
       case "suggest":

@@ -1,8 +1,9 @@
 // Notices, a question, and a pager for long texts.
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { getMarkdownTheme } from "@earendil-works/pi-coding-agent";
 import type { KeyId } from "@earendil-works/pi-tui";
-import { matchesKey, Text, truncateToWidth } from "@earendil-works/pi-tui";
-import type { AskConsent, Level } from "../module/protocol.ts";
+import { Container, Markdown, matchesKey, Text, truncateToWidth } from "@earendil-works/pi-tui";
+import type { AskConsent, Level, Preview } from "../module/protocol.ts";
 import type { Send } from "../module/send.ts";
 import { plain } from "../pi/unchecked.ts";
 
@@ -24,11 +25,13 @@ export async function askConsent(ctx: ExtensionContext, ask: AskConsent, closer:
     await send({ type: "consentGiven", body: { provider: ask.provider, yes: choice === ask.yes } });
 }
 
-export async function page(ctx: ExtensionContext, title: string, text: string): Promise<void> {
-  if (ctx.mode !== "tui") return notify(ctx, "info", `${title}\n\n${plain(text)}`);
+export async function page(ctx: ExtensionContext, { title, raw }: Preview, summary: string, record: string) {
+  if (ctx.mode !== "tui") return notify(ctx, "info", `${title}\n\n${plain(summary + record)}`);
 
   await ctx.ui.custom<void>((tui, theme, _keys, done) => {
-    const body = new Text(plain(text), 1, 0);
+    const body = new Container();
+    if (!raw) body.addChild(new Markdown(plain(summary), 1, 0, getMarkdownTheme()));
+    body.addChild(new Text(plain(raw ? summary + record : record), 1, 0));
     const height = () => Math.max(3, tui.terminal.rows - CHROME_ROWS);
     let top = 0;
     return {

@@ -32,7 +32,7 @@ export type Usage = { input: number; output: number; cacheRead: number; cacheWri
 export type Summarized = { id: number; text?: string; stop?: string; error?: string; timedOut?: boolean; sent?: number; unprepared?: boolean; overflow?: boolean; usage?: Usage };
 export type RecordStats = { messages: number; verbatim: number; clipped: number; pins: number; answers?: number; answersVerbatim?: number; skills?: number; skillsWhole?: number; tokens: number };
 export type RecordBuilt = { id: number; stats: RecordStats; coordination: CoordinationSnapshot };
-export type Host = { drafts: boolean; lowersWindow: boolean; bills: boolean; ui: boolean };
+export type Host = { drafts: boolean; lowersWindow: boolean; bills: boolean; ui: boolean; mode: string };
 export type PiSettings = { enabled: boolean; reserveTokens: number; keepRecentTokens: number };
 export type Refusal = { line?: number; cause: string };
 export type ConfigFile = { path: string; format: ConfigFormat; project: boolean; size: number; data?: string; error?: string; refusal?: Refusal };
@@ -92,7 +92,7 @@ export type Survey = { id: number; model: ModelRef };
 export type Slice = { from: number; to: number; of: number };
 export type Summarize = { id: number; first: string; last: string; fromCache?: string; slice?: Slice; previous?: string; base?: string; instructions?: string; model?: ModelRef; thinking?: string; timeoutMs: number; retry?: boolean };
 export type Cancel = { id: number };
-export type RecordOptions = { budgetTokens: number; pins?: string[]; recall: boolean; coordination: CoordinationSnapshot; answerTools?: string[]; stateTools?: string[]; task?: string };
+export type RecordOptions = { budgetTokens: number; pins?: string[]; recall: boolean; coordination: CoordinationSnapshot; answerTools?: string[]; stateTools?: string[]; task?: string; readable?: boolean };
 export type RecordSpec = { asOf?: string; firstKept?: string; options: RecordOptions; survey?: boolean };
 export type BuildRecord = { id: number; spec: RecordSpec };
 export type Tell = { text: string };
@@ -118,7 +118,8 @@ export type Announce = { entryId: string; firstKeptEntryId: string; by: string; 
 export type Suggest = { items: Suggestion[] };
 export type Notify = { level: Level; text: string };
 export type SetFooter = { text: string };
-export type Preview = { title: string; text: string; record?: RecordSpec; base?: string; recordInForce?: boolean };
+export type KeepTranscript = { rows: number; fullscreenRows: number; note: string };
+export type Preview = { title: string; text: string; record?: RecordSpec; base?: string; raw?: boolean };
 export type Persist = { data: unknown };
 export type SetTimer = { afterMs: number };
 export type Warm = { on: boolean };
@@ -151,6 +152,7 @@ export type Action =
   | { type: "suggest"; body: Suggest }
   | { type: "notify"; body: Notify }
   | { type: "setFooter"; body: SetFooter }
+  | { type: "keepTranscript"; body: KeepTranscript }
   | { type: "preview"; body: Preview }
   | { type: "persist"; body: Persist }
   | { type: "setTimer"; body: SetTimer }

@@ -30,7 +30,13 @@ export function readSetup(pi: ExtensionAPI, ctx: ExtensionContext): Configured {
     [join(ctx.cwd, CONFIG_DIR_NAME, OWN_FILE), "own", true],
   ];
   return {
-    host: { drafts: hasDrafts, lowersWindow: ctx.model?.api !== "pi-virtual", bills: canBill(pi), ui: ctx.hasUI },
+    host: {
+      drafts: hasDrafts,
+      lowersWindow: ctx.model?.api !== "pi-virtual",
+      bills: canBill(pi),
+      ui: ctx.hasUI,
+      mode: ctx.mode,
+    },
     model: { provider: ctx.model?.provider ?? "", id: ctx.model?.id ?? "" },
     pi: { enabled: Boolean(enabled), reserveTokens: whole(reserveTokens), keepRecentTokens: whole(keepRecentTokens) },
     wire: {

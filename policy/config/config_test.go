@@ -13,7 +13,7 @@ import (
 func TestDefaults(t *testing.T) {
 	assert.Equal(t, config.Settings{
 		Enabled: true, Strategy: config.Ahead, Background: config.Overlap, FallbackBackground: config.Overlap,
-		MinTokens: 80_000, TimeoutSeconds: 300, ReuseCache: true, Recall: true, Footer: true,
+		MinTokens: 80_000, TimeoutSeconds: 300, ReuseCache: true, Recall: true, Footer: true, KeepTranscript: true,
 		AnswerTools: []string{"question", "questionnaire", "ask*"}, StateTools: []string{"todo*", "update_plan"},
 	}, opus(clean(t)))
 }

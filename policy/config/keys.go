@@ -73,6 +73,8 @@ var keys = []key{
 		about("Whether the model can search what was compacted.", ""),
 	row("footer", inFile, boolean, func(d *draft) *bool { return &d.Footer }).
 		about("Whether Pi's footer shows when the next compaction is due.", ""),
+	row("keepTranscript", inFile, boolean, func(d *draft) *bool { return &d.KeepTranscript }).
+		about("Whether earlier messages stay on the screen after a compaction.", ""),
 
 	{Key: Key{Name: "overrides"}, in: inFile, entries: inOverride},
 	{Key: Key{Name: "overrides"}, in: inBlock, entries: inBlockOverride},

@@ -96,8 +96,8 @@ type Settings struct {
 	Instructions string
 
 	// CarryTokens is nil for the default budget.
-	CarryTokens    *int
-	Recall, Footer bool
+	CarryTokens                    *int
+	Recall, Footer, KeepTranscript bool
 	// AnswerTools and StateTools are valid globs of tool names, as the user wrote them. Callers must not change them.
 	AnswerTools, StateTools []string
 }
@@ -114,7 +114,7 @@ type origin struct{ file, override string }
 
 func defaults() draft {
 	return draft{from: map[string]origin{}, Settings: Settings{
-		Enabled: true, Strategy: Ahead, MinTokens: 80_000, TimeoutSeconds: 300, ReuseCache: true, Recall: true, Footer: true,
+		Enabled: true, Strategy: Ahead, MinTokens: 80_000, TimeoutSeconds: 300, ReuseCache: true, Recall: true, Footer: true, KeepTranscript: true,
 		AnswerTools: []string{"question", "questionnaire", "ask*"},
 		StateTools:  []string{"todo*", "update_plan"},
 	}}

@@ -40,7 +40,7 @@ type CommitPlan struct {
 	// Window and By belong to LowerWindow.
 	Window tokens.Count
 	By     stored.Origin
-	// OfferAt is the size from which a compaction that was vetoed is tried again.
+	// OfferAt is the size from which compacting resumes after a veto or an undo.
 	OfferAt tokens.Count
 	// Rearm says that the context is under the threshold again, so that the next crossing counts anew.
 	Rearm bool
@@ -62,7 +62,7 @@ func planCommit(s *Situation, r *rules, next prospect, work SummaryPlan, answer 
 	case next.byPi && work.Job == nil:
 		p.Method, p.PiSummarizes = AskPi, true
 	case next.wait == AfterRevision:
-		p.Wait = AfterRevision
+		p.Wait, p.OfferAt = AfterRevision, next.until
 	case next.vetoed:
 		p.Wait, p.OfferAt = Vetoed, s.Pi.VetoedAt+r.Keep
 	case p.Ready && s.Run.Over(r.Trigger):

@@ -14,14 +14,20 @@ type pause struct {
 	revised bool
 	// vetoed lasts until a retained window has been added since another extension cancelled a compaction.
 	vetoed bool
+	// until is about the size at which the pause after an undo ends.
+	until tokens.Count
 }
 
 func pauseAfter(s *Situation, r *rules, now NowAnswer, revision RevisionPlan) pause {
 	b := s.Branch
-	justUndone := b.Revisions.Undone && b.Scaled(b.Outline.Total()-b.Revisions.UndoneAt) < r.Keep &&
-		!s.Run.Over(r.Trigger-min(r.Keep, r.Trigger/8))
+	nearTrigger, added := r.Trigger-min(r.Keep, r.Trigger/8), b.Scaled(b.Outline.Total()-b.Revisions.UndoneAt)
+	var until tokens.Count
+	if b.Revisions.Undone && added < r.Keep && !s.Run.Over(nearTrigger) {
+		until = max(min(b.ScaledWhole(b.Revisions.UndoneAt)+r.Keep, nearTrigger), 1)
+	}
 	return pause{
-		revised: b.Revisions.Pending != nil || revision.Store != nil || justUndone,
+		until:   until,
+		revised: b.Revisions.Pending != nil || revision.Store != nil || until > 0,
 		vetoed:  now != NowAccepted && s.Pi.VetoedAt > 0 && !s.Run.Reached(s.Pi.VetoedAt+r.Keep),
 	}
 }

@@ -67,6 +67,7 @@ var Actions = []Action{
 	Suggest{},
 	Notify{},
 	SetFooter{},
+	KeepTranscript{},
 	Preview{},
 	Persist{},
 	SetTimer{},

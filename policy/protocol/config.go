@@ -63,8 +63,20 @@ type Host struct {
 	// Bills says that the host adds each summary's usage to Pi's totals itself.
 	Bills bool `json:"bills"`
 	// UI says that someone sees notices and the footer.
-	UI bool `json:"ui"`
+	UI   bool `json:"ui"`
+	Mode Mode `json:"mode"`
 }
+
+// Mode is how Pi was started.
+type Mode string
+
+// Pi's modes.
+const (
+	TUI   Mode = "tui"
+	RPC   Mode = "rpc"
+	Print Mode = "print"
+	JSON  Mode = "json"
+)
 
 // PiSettings are Pi's own compaction settings for the active model.
 type PiSettings struct {

@@ -15,6 +15,8 @@ type RecordOptions struct {
 	StateTools  []string `json:"stateTools,omitempty"`
 	// Task is the entry that started the run which was under way at the compaction, if one was.
 	Task string `json:"task,omitempty"`
+	// Readable asks for the same contents as plain sections, for a person.
+	Readable bool `json:"readable,omitempty"`
 }
 
 // RecordStats count what a record holds.

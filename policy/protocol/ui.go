@@ -55,14 +55,25 @@ type SetFooter struct {
 
 func (SetFooter) isAction() {}
 
+// KeepTranscript leaves the terminal's transcript as it was at each compaction. The zero value leaves it to Pi.
+type KeepTranscript struct {
+	// Rows and FullscreenRows are how many stay beyond those that Pi would show. Note takes the place of older ones.
+	Rows           int    `json:"rows"`
+	FullscreenRows int    `json:"fullscreenRows"`
+	Note           string `json:"note"`
+}
+
+func (KeepTranscript) isAction() {}
+
 // Preview shows Text, followed by a record if one is specified.
 type Preview struct {
 	Title  string      `json:"title"`
 	Text   string      `json:"text"`
 	Record *RecordSpec `json:"record,omitempty"`
-	// Base, without a Text, names the compaction whose summary to show. RecordInForce adds the record that requests carry.
-	Base          string `json:"base,omitempty"`
-	RecordInForce bool   `json:"recordInForce,omitempty"`
+	// Base, without a Text, names the compaction whose summary to show.
+	Base string `json:"base,omitempty"`
+	// Raw shows Text as it is. Otherwise it is Markdown.
+	Raw bool `json:"raw,omitempty"`
 }
 
 func (Preview) isAction() {}

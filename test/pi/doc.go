@@ -16,7 +16,7 @@
 //	agent = agent.Restart()
 //
 // For the other modes, make a home with [NewHome] and use [Home.Print],
-// [Home.JSON], [Home.Run] or, for the TUI under tmux, [Home.ShellCommand].
+// [Home.JSON], [Home.Run] or, for the TUI under tmux, [Home.Terminal].
 //
 // Events, responses and entries are Pi's JSON, read with gjson paths such as
 // entry.Get("message.role").Str. Pi documents them in docs/rpc-commands.md,

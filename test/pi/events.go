@@ -55,6 +55,14 @@ func (p *Pi) AwaitFooter(position int, text string) string {
 	return p.AwaitMatch(position, "the footer "+text, uiRequestWith("setStatus", "statusText", text)).Get("statusText").Str
 }
 
+// AwaitPrepared waits, from a position on, until the extension has stored a summary for the next compaction.
+func (p *Pi) AwaitPrepared(position int) {
+	p.t.Helper()
+	p.AwaitMatch(position, "a prepared summary", func(r Record) bool {
+		return r.Type == "entry_appended" && r.Get("entry.data.checkpoint").Exists()
+	})
+}
+
 func uiRequestWith(method, field, text string) func(Record) bool {
 	return func(r Record) bool {
 		return r.Type == "extension_ui_request" && r.Get("method").Str == method && strings.Contains(r.Get(field).Str, text)

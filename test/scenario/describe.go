@@ -56,7 +56,7 @@ func Describe(action protocol.Action) (topic, text string) {
 	case protocol.Notify:
 		return when(strings.HasPrefix(a.Text, "Kept verbatim"), "receipt"), string(a.Level) + "\n" + a.Text
 	case protocol.Preview:
-		text = fmt.Sprintf("preview %q: %s", a.Title, summaryName(a.Text, a.Base)) + when(a.RecordInForce, ", and the record in force")
+		text = fmt.Sprintf("preview %q: %s", a.Title, summaryName(a.Text, a.Base)) + when(a.Raw, ", raw")
 		if a.Record != nil {
 			text += ", and a " + describeRecord(*a.Record)
 		}

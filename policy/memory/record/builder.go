@@ -121,7 +121,11 @@ func (b *Builder) Finish() Record {
 		messageCount: b.messages.count, answerCount: b.messages.answers, skills: b.skills, state: b.state,
 		modified: modified, read: read, coordination: b.options.Coordination.ForRecord(),
 	}
-	return c.record()
+	record := c.record()
+	if b.options.Readable {
+		record.Text = readable(record.Text)
+	}
+	return record
 }
 
 func (b *Builder) closeMessage() {

@@ -17,13 +17,17 @@ func Complete(prefix string, pins, models []string) []protocol.Suggestion {
 	if name == "unpin" && rest != "" {
 		return completePin(strings.TrimSpace(rest), pins)
 	}
-	if name == "savings" && rest != "" {
-		return completeSavings(strings.TrimSpace(rest))
-	}
 	items := []protocol.Suggestion{}
+	if rest != "" {
+		sub, _ := find(name)
+		if word, typed := sub.word(), strings.TrimSpace(rest); typed != "" && typed != word && strings.HasPrefix(word, typed) {
+			items = append(items, protocol.Suggestion{Value: name + " " + word, Label: word})
+		}
+		return items
+	}
 	for _, sub := range subcommands {
 		// A word that is complete needs no menu, which would swallow the Enter meant to send it.
-		if rest != "" || !strings.HasPrefix(sub.name, name) || (sub.name == name && sub.name != "pin" && sub.name != "set") {
+		if !strings.HasPrefix(sub.name, name) || (sub.name == name && sub.name != "pin" && sub.name != "set") {
 			continue
 		}
 		item := protocol.Suggestion{Value: sub.name, Label: sub.name, Description: sub.help}

@@ -2,11 +2,11 @@ package command
 
 // The commands that deal with the compaction in force.
 type (
-	// Show shows its summary and record.
-	Show struct{}
+	// Show shows its summary and record, Raw as the model gets them.
+	Show struct{ Raw bool }
 	// Undo takes it back.
 	Undo struct{}
-	// Redo writes its summary again.
+	// Redo takes back an undo, or writes its summary again.
 	Redo struct{ Focus string }
 	// Edit opens its summary in an editor.
 	Edit struct{}

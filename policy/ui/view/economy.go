@@ -2,8 +2,6 @@ package view
 
 import (
 	"fmt"
-	"math"
-	"strconv"
 
 	"pi-compact-ahead/policy/base/display"
 	"pi-compact-ahead/policy/plan"
@@ -55,23 +53,4 @@ func (s *Scene) priceReason(money *plan.Economy) string {
 	default:
 		return "compacting pays, and waits for the context to pass " + display.Tokens(money.Floor)
 	}
-}
-
-// priceFooter shows how near the waste is to the price.
-func (s *Scene) priceFooter(money *plan.Economy) string {
-	spent := "old context cost " + cents(money.Waste)
-	switch {
-	case !money.Reached():
-		return spent + ", compact at " + cents(money.Price())
-	case s.Run.Over(money.Floor):
-		return spent + ", compact next"
-	default:
-		return spent + ", compact at " + display.Round(money.Floor)
-	}
-}
-
-// cents does without formatting a fraction, which is slow for something that each step prints.
-func cents(dollars float64) string {
-	whole := int64(math.Round(min(dollars, math.MaxInt32) * 100))
-	return "$" + strconv.FormatInt(whole/100, 10) + "." + strconv.FormatInt(100+whole%100, 10)[1:]
 }

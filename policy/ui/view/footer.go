@@ -1,48 +1,68 @@
 package view
 
 import (
+	"strings"
+
 	"pi-compact-ahead/policy/base/display"
+	"pi-compact-ahead/policy/base/tokens"
 	"pi-compact-ahead/policy/plan"
-	"pi-compact-ahead/policy/protocol/stored"
+	"pi-compact-ahead/policy/protocol"
 )
 
-// freshReplies is how long the footer reports a compaction.
-const freshReplies = 3
+// receiptReplies is how long the receipt stays in the footer, where it goes there.
+const receiptReplies = 3
 
-func (s *Scene) footer() string {
+// footer says when the next compaction can come, and that a summary is being paid for.
+func (s *Scene) footer() (parts []string) {
 	if !s.Setup.Host.UI || !s.Setup.Settings.Footer || s.Run.Window == 0 {
-		return ""
+		return nil
 	}
-	p, progress, next := s.Plan, "", false
-	switch last := s.Branch.Ledger.Last(); {
-	case p.Summary.Job != nil && p.Summary.Job.By == stored.ByRedo:
-		progress = " · rewriting the summary"
-	case p.Summary.Job != nil:
-		progress, next = " · summarizing", p.Summary.Job.CommitWhenReady
-	case p.Summary.Asked != nil:
-		progress, next = " · summary queued", true
-	case p.Commit.Wait == plan.Vetoed:
-		return "compaction cancelled by an extension"
-	case p.Commit.Ready:
-		progress, next = " · summary ready", p.Commit.Unconditional
-	case p.Commit.Wait == plan.AfterRevision && s.Branch.Revisions.Undone:
-		return "compaction undone"
-	case p.Off == plan.On && s.Witnessed && !last.By.Revises() && s.Branch.Replies-last.Reply < freshReplies:
-		return "compacted " + display.Round(last.Before) + " → ~" + display.Round(last.After)
+	switch {
+	case s.compactsNext():
+		parts = append(parts, "compact next")
+	case s.Plan.Off == plan.On:
+		parts = append(parts, "compact from "+display.Round(max(s.earliest(), s.Plan.Commit.OfferAt)))
 	}
+	if s.Plan.Summary.Job != nil {
+		parts = append(parts, "summarizing")
+	}
+	return parts
+}
 
-	switch l := &p.Limits; {
-	case next:
-		return "compact next" + progress
-	case p.Off == plan.WindowTooSmall:
-		return ""
-	case p.Off != plan.On:
-		return "auto-compact off"
-	case s.money() != nil && !s.Run.Reached(s.money().Latest-l.Keep):
-		return s.priceFooter(s.money()) + progress
-	case l.Passes != nil:
-		return passLabel(l.NextPass) + " at " + display.Percent(l.Shown, s.Run.Window, 0) + progress
+// compactsNext says that a summary is used as soon as it can be, whatever the size.
+func (s *Scene) compactsNext() bool {
+	switch summary, commit := &s.Plan.Summary, &s.Plan.Commit; {
+	case summary.Job != nil:
+		return summary.Job.CommitWhenReady
+	case summary.Asked != nil:
+		return summary.Asked.CommitWhenReady
 	default:
-		return "compact at " + display.Percent(l.Shown, s.Run.Window, 0) + progress
+		return commit.Ready && commit.Unconditional && commit.Wait != plan.Vetoed
+	}
+}
+
+// earliest is the least size at which the strategy may compact.
+func (s *Scene) earliest() tokens.Count {
+	switch l := &s.Plan.Limits; {
+	case s.money() != nil:
+		return s.money().Floor
+	case l.Passes != nil:
+		return min(max(l.Passes[1], l.Shown), l.Commit) // The first pass only prepares.
+	default:
+		return l.Commit
+	}
+}
+
+func (v *Screen) updateFooter(s *Scene) {
+	parts := s.footer()
+	if last := s.Branch.Ledger.Last(); last == nil || !s.Witnessed || s.Branch.Replies-last.Reply >= receiptReplies {
+		v.receipt = ""
+	}
+	if v.receipt != "" {
+		parts = append([]string{v.receipt}, parts...)
+	}
+	if footer := strings.Join(parts, " · "); footer != v.footer {
+		v.footer = footer
+		v.out.Add(protocol.SetFooter{Text: footer})
 	}
 }

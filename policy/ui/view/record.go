@@ -105,12 +105,22 @@ func (s *Scene) pinList() string {
 }
 
 // Preview answers /auto-compact preview.
-func Preview(s *Scene) protocol.Action {
+func Preview(raw bool) Reply { return func(s *Scene) protocol.Action { return s.preview(raw) } }
+
+// inForm is a summary and its record as the model gets them, or else as they read best.
+func inForm(shown protocol.Preview, raw bool) protocol.Action {
+	if shown.Raw, shown.Text = raw, display.Plain(shown.Text); shown.Record != nil {
+		shown.Record.Options.Readable = !raw
+	}
+	return shown
+}
+
+func (s *Scene) preview(raw bool) protocol.Action {
 	b := s.Branch
 	preview, cut := protocol.Preview{Title: "What the next compaction will keep verbatim"}, b.Cut()
 	switch job := s.Plan.Summary.Job; {
 	case b.Checkpoint != nil:
-		preview.Title, preview.Text = "The prepared summary, and what will be kept verbatim", display.Plain(b.Checkpoint.Summary)
+		preview.Title, preview.Text = "The prepared summary, and what will be kept verbatim", b.Checkpoint.Summary
 	case job != nil:
 		cut, preview.Text = b.Outline.CutOf(job.Coverage), "A summary is being prepared."
 	default:
@@ -128,5 +138,5 @@ func Preview(s *Scene) protocol.Action {
 			},
 		}
 	}
-	return preview
+	return inForm(preview, raw)
 }

@@ -11,14 +11,17 @@ import (
 )
 
 // Show answers /auto-compact show.
-func Show(s *Scene) protocol.Action {
-	level, inForce := s.Branch.Revisions.InForce()
-	if !inForce {
-		return info("Nothing is compacted: the model sees the whole conversation.")
-	}
-	return protocol.Preview{
-		Title: "What the model sees of the earlier conversation",
-		Text:  display.Plain(level.Summary.Text), Base: level.Summary.Entry, RecordInForce: true,
+func Show(raw bool) Reply {
+	return func(s *Scene) protocol.Action {
+		level, inForce := s.Branch.Revisions.InForce()
+		if !inForce {
+			return info("Nothing is compacted: the model sees the whole conversation.")
+		}
+		shown := protocol.Preview{Title: "What the model sees of the earlier conversation", Text: level.Summary.Text, Base: level.Summary.Entry}
+		if s.Record.Budget > 0 {
+			shown.Record = new(s.Record.Spec(s.Branch))
+		}
+		return inForm(shown, raw)
 	}
 }
 

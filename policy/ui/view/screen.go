@@ -14,8 +14,11 @@ import (
 
 // Screen owns what the user has been shown, so that nothing is said twice.
 type Screen struct {
-	out      *outbox.Box
-	footer   string
+	out    *outbox.Box
+	footer string
+	// receipt says what the last compaction has kept, while that is part of the footer.
+	receipt  string
+	kept     protocol.KeepTranscript
 	question protocol.AskConsent
 	said     map[any]bool
 	// drafted is the change that Pi was last asked to store, until the user has heard of it.
@@ -85,14 +88,18 @@ func (v *Screen) Update(s *Scene, receipt bool) {
 	v.askConsent(s)
 	v.warnOfSurroundings(s)
 	v.warnOfUnusedSettings(s)
-	// A receipt is not worth a line on stderr.
-	if s.Setup.Host.UI && receipt {
+	switch host := s.Setup.Host; {
+	case !receipt || !host.UI: // It is not worth a line on stderr.
+	case host.Mode == protocol.RPC: // Editors paste notices into the model's reply.
+		v.receipt = s.receipt()
+	default:
 		v.out.Add(info(s.receipt()))
 	}
-	if footer := s.footer(); footer != v.footer {
-		v.footer = footer
-		v.out.Add(protocol.SetFooter{Text: footer})
+	if kept := s.keptTranscript(); kept != v.kept {
+		v.kept = kept
+		v.out.Add(kept)
 	}
+	v.updateFooter(s)
 }
 
 func (v *Screen) warnOnce(key any, text string) {

@@ -49,7 +49,7 @@ func TestACompactionCarriesSkillsAnswersAndState(t *testing.T) {
 	assertHolds(t, record, "release/SKILL.md:\n", "Tag before you push.", "Drop the old table?", "the user's answer\nno, keep it until March",
 		"Migrate the users", "Update the docs", "a heap or a tree. Which do you want?",
 		"not the user, the task in hand at this compaction\n"+provider.Task("plan", 14, readTokens))
-	assert.Contains(t, w.AwaitNotice("Kept verbatim").Text, "4 of 4 of your messages, 1 of 1 answer, 1 of 1 skill")
+	assert.Contains(t, w.AwaitFooter(0, "Kept verbatim"), "4 of 4 of your messages, 1 of 1 answer, 1 of 1 skill")
 
 	w.configure(`{"answerTools": [], "stateTools": []}`)
 	w.restart()

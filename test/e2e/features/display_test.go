@@ -1,6 +1,7 @@
 package features_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 	"unicode"
@@ -44,7 +45,7 @@ func assertFits(t *testing.T, columns int, lines ...string) {
 func TestWhatTheUserSeesThroughACycle(t *testing.T) {
 	t.Parallel()
 	w := setup{}.start(t)
-	w.AwaitFooter(0, "compact at 50%")
+	w.AwaitFooter(0, "compact from 32K")
 	w.say(rule)
 	w.command("pin Answer in French.")
 	assert.Regexp(t, `^Auto-compact: \d\.\dK of 64\.0K \(\d\.\d%\) \| threshold 32\.0K \(50\.0%, standard tier\) \| below threshold, armed
@@ -64,14 +65,16 @@ Carried   2 of 2 messages, 1 pin \(\d+ of 2\.6K tokens\)
 Last      \d turns ago, 3\d\.\dK → \d\.\dK, no wait$`, status)
 	assertFits(t, 80, strings.Split(status, "\n")[1:]...)
 
-	assert.Regexp(t, `^compact at 50%
-compact at 50% · summarizing
-compact at 50% · summary ready
-compacted 3\dK → ~\d+K
-(compacted .*
-)*compact at 50%$`, strings.Join(w.Footers(), "\n"))
-	assertFits(t, 30, w.Footers()...)
-	assert.Equal(t, []string{"Kept verbatim: 2 of 2 of your messages, 1 pin. No wait."}, w.receipts())
+	assert.Equal(t, []string{
+		"compact from 32K",
+		"compact from 32K · summarizing",
+		"compact from 32K",
+		"Kept verbatim: 2 of 2 of your messages, 1 pin. No wait. · compact from 32K",
+		"compact from 32K",
+	}, w.Footers())
+	for _, notice := range w.Notices() {
+		assert.NotContains(t, notice.Text, "Kept verbatim", "an editor would paste it into the reply")
+	}
 
 	w.configure(`{"footer": false}`)
 	w.say("Go on.")
@@ -80,12 +83,12 @@ compacted 3\dK → ~\d+K
 }
 
 func (w *world) receipts() (texts []string) {
-	for _, notice := range w.Notices() {
-		if strings.HasPrefix(notice.Text, "Kept verbatim:") {
-			texts = append(texts, notice.Text)
+	for _, footer := range w.Footers() {
+		if receipt, _, _ := strings.Cut(footer, " · "); strings.HasPrefix(receipt, "Kept verbatim:") {
+			texts = append(texts, receipt)
 		}
 	}
-	return texts
+	return slices.Compact(texts)
 }
 
 func TestPreviewShowsWhatWillBeSent(t *testing.T) {
@@ -98,7 +101,8 @@ func TestPreviewShowsWhatWillBeSent(t *testing.T) {
 	assertHolds(t, w.show("/auto-compact preview"), "No summary is prepared.", "The log says FAILED.")
 
 	w.growTo(pastStart)
-	preview := w.show("/auto-compact preview")
+	assertLacks(t, w.show("/auto-compact preview"), "carried-record", "Unmarked")
+	preview := w.show("/auto-compact preview raw")
 	assertHolds(t, preview, "## Goal", "The end.")
 	w.work(keep)
 	sent := strings.ReplaceAll(w.nextRecord(), red, "")
@@ -143,7 +147,8 @@ func TestHistoryListsEachCompactionAndDiscardedSummary(t *testing.T) {
 func TestEachCommandInTheHelpAnswersWithOneNotice(t *testing.T) {
 	e2e.In(t, versions, func(t *testing.T, version pi.Version) {
 		w := setup{version: version}.start(t)
-		help := w.show("/auto-compact help")
+		assert.LessOrEqual(t, strings.Count(w.show("/auto-compact help"), "\n"), 15)
+		help := w.show("/auto-compact help all")
 		assertFits(t, 80, strings.Split(help, "\n")...)
 		var names []string
 		for line := range strings.Lines(help) {
@@ -154,7 +159,7 @@ func TestEachCommandInTheHelpAnswersWithOneNotice(t *testing.T) {
 			assert.Len(t, w.EventsSince(position).Notices(), 1, name)
 		}
 		assert.ElementsMatch(t, strings.Fields("status now show undo redo edit pin unpin pins preview history set settings unset savings on off help"), names)
-		assert.Equal(t, pi.Notice{Level: "warning", Text: "There is no /auto-compact stop.\n" + help}, w.Slash("/auto-compact stop"))
+		assert.Equal(t, pi.Notice{Level: "warning", Text: "There is no /auto-compact udno. Did you mean /auto-compact undo?"}, w.Slash("/auto-compact udno"))
 		assert.Empty(t, w.Server.Log())
 	})
 }

@@ -97,7 +97,7 @@ func TestRedoAndEditReplaceTheSummary(t *testing.T) {
 	assert.Contains(t, w.command("redo the parser"), "Writing the summary again")
 	w.AwaitNotice("has been written again")
 	assertHolds(t, w.Server.Log().Summaries().Last().Text(), "the parser")
-	assertHolds(t, w.command("show"), provider.Mark(first+"-1"), "<carried-record")
+	assertHolds(t, w.command("show raw"), provider.Mark(first+"-1"), "<carried-record")
 
 	entries := len(w.Entries())
 	assert.Equal(t, "The summary is unchanged.", w.edit(func(string) *string { return nil }))

@@ -26,7 +26,7 @@ func TestOffHoldsForOneConversationAndLeavesPiAlone(t *testing.T) {
 	w.Resume(conversation)
 	w.growTo(pastThreshold)
 	assert.Contains(t, w.headline(), "| off for this conversation")
-	assert.Equal(t, "auto-compact off", w.footer())
+	assert.Empty(t, w.footer())
 	assert.Len(t, w.Server.Log().Summaries(), 1)
 
 	w.growTo(pastTrigger)
@@ -81,7 +81,7 @@ func TestExcludeIsLookedAtWhenTheModelChanges(t *testing.T) {
 	assert.Empty(t, w.Server.Log().Summaries())
 
 	w.SetModel("model")
-	assert.Equal(t, "compact at 50%", w.footer())
+	assert.Equal(t, "compact from 32K", w.footer())
 	w.say("Summarize.")
 	w.say("Commit it.")
 	assert.Equal(t, []string{"ahead"}, w.Origins())

@@ -39,7 +39,7 @@ func TestEachRouteInstallsAPackageThatCompacts(t *testing.T) {
 func requireCompacts(t *testing.T, agent *pi.Pi, server *provider.Server) {
 	t.Helper()
 	require.Equal(t, provider.Answer("a"), agent.Prompt(provider.Task("a", 10, 5000)).Text)
-	agent.AwaitFooter(0, "summary ready")
+	agent.AwaitPrepared(0)
 	require.Equal(t, provider.Answer("b"), agent.Prompt(provider.Task("b", 4, 5000)).Text)
 	require.Equal(t, []string{"ahead"}, agent.Entries().Of("compaction").Strings("details.autoCompact.committed.by"))
 	require.Empty(t, server.Log().Lost())

@@ -79,7 +79,7 @@ func (w *world) say(text string) {
 func (w *world) prepare() {
 	w.T.Helper()
 	w.work("a", toSummary)
-	w.AwaitFooter(0, "summary ready")
+	w.AwaitPrepared(0)
 }
 
 // prepareDue leaves Pi idle over the threshold, with a summary that came after the run.
@@ -89,7 +89,7 @@ func (w *world) prepareDue() {
 	w.Server.SetSummarizer(provider.Held(gate, provider.Faithful))
 	w.work("a", toSummary+onToThreshold)
 	gate.Open()
-	w.AwaitFooter(0, "summary ready")
+	w.AwaitPrepared(0)
 }
 
 // heard lists what extensions have reported under a label.

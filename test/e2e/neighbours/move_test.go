@@ -191,7 +191,7 @@ func TestAConversationResumedOverItsThresholdStartsItsSummary(t *testing.T) {
 		w.Home.WriteAgentFile("auto-compact.json", "{}")
 		w.Pi = w.Restart()
 
-		w.AwaitFooter(0, "summary ready")
+		w.AwaitPrepared(0)
 		assert.Len(t, w.Server.Log().Agent(), toSummary+onToThreshold+1)
 		w.say("Go on.")
 		assert.Equal(t, []string{"ahead"}, w.Origins())

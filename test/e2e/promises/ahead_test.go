@@ -115,7 +115,7 @@ func TestWorkDoneDuringASummaryStaysVerbatim(t *testing.T) {
 		w.work("b", 4)
 		assert.Contains(t, w.headline(), "| compaction in flight")
 		gate.Open()
-		w.AwaitFooter(0, "summary ready")
+		w.AwaitPrepared(0)
 		assert.Empty(t, w.Origins(), "a summary that lands while Pi is idle waits for a turn")
 
 		w.say("One.")
@@ -133,7 +133,7 @@ func TestAnOutgrownCheckpointIsExtendedFirst(t *testing.T) {
 		w.hold()
 		w.work("b", 10)
 		gate.Open()
-		w.AwaitFooter(0, "summary ready")
+		w.AwaitPrepared(0)
 
 		second := provider.NewGate()
 		w.Server.SetSummarizer(provider.Held(second, provider.Faithful))
@@ -145,7 +145,7 @@ func TestAnOutgrownCheckpointIsExtendedFirst(t *testing.T) {
 
 		position := w.Position()
 		second.Open()
-		w.AwaitFooter(position, "summary ready")
+		w.AwaitPrepared(position)
 		w.say("Two.")
 		w.say("Three.")
 		assert.Equal(t, []string{"ahead"}, w.Origins())
@@ -159,7 +159,7 @@ func TestAThresholdUnderTheRetainedWindowIsNotChased(t *testing.T) {
 		options.ProjectFiles = map[string]string{"AGENTS.md": strings.Repeat("Be careful. ", 3000)}
 		w := setup{pi: options, config: `{"compactAt": {"tokens": 22000}}`}.start(t)
 		w.work("a", 6)
-		w.AwaitFooter(0, "summary ready")
+		w.AwaitPrepared(0)
 		for range 10 {
 			w.say("Go on.")
 		}
@@ -200,7 +200,7 @@ func TestAOneSlotServerNeverSeesTwoRequests(t *testing.T) {
 
 		w.say("Me first.")
 		w.assertAborted(summary)
-		w.AwaitFooter(0, "summary ready")
+		w.AwaitPrepared(0)
 		w.say("Again.")
 		assert.Equal(t, []string{"ahead"}, w.Origins())
 		assert.Empty(t, w.Server.Log().Where(func(r provider.Request) bool { return r.Overlapped }))
@@ -241,7 +241,7 @@ func TestPiStillWarmsItsCacheWhileASummaryIsReady(t *testing.T) {
 	w.work("b", 4)
 	position := w.Position()
 	w.work("c", 5)
-	w.AwaitFooter(position, "summary ready")
+	w.AwaitPrepared(position)
 
 	position = w.Position()
 	w.say("And now a pause.")

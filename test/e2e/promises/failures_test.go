@@ -75,7 +75,7 @@ func TestUnreadableEntriesAreIgnoredWithOneNotice(t *testing.T) {
 		w.Pi = w.Home.Start("--session", file)
 		w.say("Still whole?")
 		assert.Contains(t, w.Server.Log().Agent().Last().Verbatim(), "MARK-a-1")
-		w.AwaitFooter(0, "summary ready")
+		w.AwaitPrepared(0)
 		w.work("b", 4)
 		assert.Equal(t, []string{"ahead"}, w.Origins())
 		w.assertOneWarning(d.cause)
@@ -144,7 +144,7 @@ func TestATrapIsRecoveredFrom(t *testing.T) {
 		w.work("a", toSummary)
 		w.Server.AwaitEnd(w.Server.AwaitSummary(1))
 		w.say("Go on.")
-		w.AwaitFooter(0, "summary ready")
+		w.AwaitPrepared(0)
 		w.work("b", 4)
 		w.say("Next.")
 

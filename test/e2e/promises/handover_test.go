@@ -92,7 +92,7 @@ func TestAHugePasteIsRecoveredFromAsWithoutUs(t *testing.T) {
 			w := setup{plain: plain}.start(t)
 			require.Equal(t, provider.Answer("a"), w.Prompt(provider.Task("a", c.reads, 2450)).Text)
 			if !plain {
-				w.AwaitFooter(0, "summary ready")
+				w.AwaitPrepared(0)
 			}
 			w.say(provider.Mark("paste") + " " + w.Server.Filler(c.tokens))
 			assert.Len(t, w.Server.Log().Agent().With(provider.Overflow), 1, "plain: %v", plain)
@@ -111,7 +111,7 @@ func TestCompactCommandGoesToPiWithItsFocus(t *testing.T) {
 		w := s.start(t)
 		ours := w.hold()
 		if s.provider.Summarizer == nil {
-			w.AwaitFooter(0, "summary ready")
+			w.AwaitPrepared(0)
 		}
 		require.True(t, w.Compact("focus on X").Success)
 		if s.provider.Summarizer != nil {
@@ -166,7 +166,7 @@ func TestASmallSummarizerIsGivenPiecesThatFit(t *testing.T) {
 	}.start(t)
 	w.talk("a", 38_000)
 	w.talk("b", 6000)
-	w.AwaitFooter(0, "summary ready")
+	w.AwaitPrepared(0)
 	w.work("c", 5)
 
 	assert.Equal(t, []string{"ahead"}, w.Origins())
@@ -205,7 +205,7 @@ func TestCompactCommandDuringAToolCallWinsOverACheckpointThatIsDue(t *testing.T)
 	w.Begin("Run something long.")
 	w.AwaitEvent(position, "tool_execution_start")
 	gate.Open()
-	w.AwaitFooter(position, "summary ready")
+	w.AwaitPrepared(position)
 
 	require.True(t, w.Compact("focus on X").Success)
 	assert.Equal(t, []string{"pi"}, w.Origins())

@@ -82,7 +82,7 @@ func (w *world) say(text string) {
 func (w *world) prepare() {
 	w.T.Helper()
 	w.work("a", toSummary)
-	w.AwaitFooter(0, "summary ready")
+	w.AwaitPrepared(0)
 }
 
 // hold works until a summary is in flight, under the threshold. The summarizer must hold it.

@@ -89,7 +89,7 @@ func TestAnotherBranchsSummaryIsDropped(t *testing.T) {
 		w.assertAborted(summary)
 
 		w.work("b", 8)
-		w.AwaitFooter(0, "summary ready")
+		w.AwaitPrepared(0)
 		w.work("c", 4)
 		w.say("Next.")
 		last := w.Server.Log().Last()
@@ -106,7 +106,7 @@ func TestACheckpointFollowsAMoveThatKeepsItsCut(t *testing.T) {
 	w.hold()
 	w.say("A wrong turn.")
 	gate.Open()
-	w.AwaitFooter(0, "summary ready")
+	w.AwaitPrepared(0)
 	w.Tree(w.EntryWith("A wrong turn."))
 
 	w.work("b", 4)
@@ -136,7 +136,7 @@ func TestAnEditOfACoveredMessageVoidsTheCheckpoint(t *testing.T) {
 	w.prepare()
 	position := w.Position()
 	w.say("Redact it.")
-	w.AwaitFooter(position, "summary ready")
+	w.AwaitPrepared(position)
 	w.work("b", 5)
 
 	assert.Equal(t, []string{"ahead"}, w.Origins())
