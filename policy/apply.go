@@ -86,6 +86,6 @@ func (m *Machine) applyRevision(p *plan.RevisionPlan) {
 		m.out.Store(stored.Entry{Checkpoint: p.Checkpoint})
 	case p.Draft:
 		m.compaction.DraftRevision()
-		m.screen.Drafted(m.branch.Revisions.Pending.By)
+		m.screen.Drafted(m.branch.Revisions.Pending)
 	}
 }

@@ -86,7 +86,7 @@ func (m *Machine) respond(in protocol.Input) {
 	receipt := m.apply(&situation, &decided)
 
 	scene := view.Scene{
-		Plan: &decided, Setup: &situation.Setup, Branch: m.branch.State, Run: situation.Run, NotCached: situation.Summary.LastReason,
+		Plan: &decided, Prices: situation.Context(), Setup: &situation.Setup, Branch: m.branch.State, Run: situation.Run, NotCached: situation.Summary.LastReason,
 		Pi: m.compaction.Status(), Record: m.host.Record(), Witnessed: m.record.Witnessed(), Recall: m.host.HasRecall(),
 	}
 	if reply != nil {

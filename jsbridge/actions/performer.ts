@@ -35,6 +35,7 @@ export class Performer {
   readonly #send: Send;
   readonly #host: AutocompactHost | undefined;
   #release: ((answer: Release) => void) | undefined;
+  #endWait: (() => void) | undefined;
   #timer: NodeJS.Timeout | undefined;
   #reading: Reading | undefined;
   #stopReading = new AbortController();
@@ -120,6 +121,10 @@ export class Performer {
         if (body.afterMs > 0)
           this.#timer = setTimeout(this.#send, body.afterMs, { type: "timerFired", body: {} }).unref();
         return;
+      case "wait":
+        this.#endWait?.();
+        if (body.on) outcome.wait = new Promise<void>((resolve) => (this.#endWait = resolve));
+        return;
       case "warm":
         outcome.warm = body.on;
         return;
@@ -195,6 +200,7 @@ export class Performer {
     this.#stopReading.abort();
     this.#closeDialog.abort();
     this.#release?.({});
+    this.#endWait?.();
     this.#unwatch?.();
     if (ctx?.hasUI) ctx.ui.setStatus(FOOTER_KEY, undefined);
   }

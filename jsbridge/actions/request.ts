@@ -41,7 +41,7 @@ export class RequestShape {
     const text = this.trim.summary && quoter.behindHooks(quoter.summary(this.trim.summary));
     const summary = text
       ? { role: "compactionSummary" as const, summary: text, tokensBefore: 0, timestamp: 0 }
-      : messages[marker];
+      : messages.find((m, i) => (this.trim.marker ? i === marker : m.role === "compactionSummary"));
     if (!summary || cut < 0) return messages;
     return [
       ...messages.slice(0, cut).filter((m) => m.role === "system"),

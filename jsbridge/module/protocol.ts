@@ -119,6 +119,7 @@ export type Suggest = { items: Suggestion[] };
 export type Notify = { level: Level; text: string };
 export type SetFooter = { text: string };
 export type KeepTranscript = { rows: number; fullscreenRows: number; note: string };
+export type Wait = { on: boolean };
 export type Preview = { title: string; text: string; record?: RecordSpec; base?: string; raw?: boolean };
 export type Persist = { data: unknown };
 export type SetTimer = { afterMs: number };
@@ -153,6 +154,7 @@ export type Action =
   | { type: "notify"; body: Notify }
   | { type: "setFooter"; body: SetFooter }
   | { type: "keepTranscript"; body: KeepTranscript }
+  | { type: "wait"; body: Wait }
   | { type: "preview"; body: Preview }
   | { type: "persist"; body: Persist }
   | { type: "setTimer"; body: SetTimer }

@@ -8,7 +8,7 @@ import (
 	"pi-compact-ahead/policy/work/host"
 )
 
-func hostState(s *Situation, r *rules, next prospect, wakeAt int64) host.State {
+func hostState(s *Situation, r *rules, next prospect, work SummaryPlan, wakeAt int64) host.State {
 	settings := &s.Setup.Settings
 	state := host.State{
 		Stopped: r.off == NotRunning, WakeAt: wakeAt, WatchTurns: watchesTurns(s, r, next), NoRecall: !settings.Recall,
@@ -17,6 +17,8 @@ func hostState(s *Situation, r *rules, next prospect, wakeAt int64) host.State {
 			AnswerTools: settings.AnswerTools, StateTools: settings.StateTools,
 		})},
 	}
+	// Without a UI, Pi exits as soon as the command has returned.
+	state.Waits = !s.Setup.Host.UI && work.Job != nil && work.Job.By.Asked() && (s.Command.Verb != NoCommand || s.Host.Waits)
 	if s.Host.BindsThinking {
 		state.Request.Thinking = protocol.GuardThinking{On: true, DropBefore: s.Branch.Shape.VoidedAt}
 	}
@@ -43,17 +45,18 @@ func trim(s *Situation, next prospect) protocol.Trim {
 	case s.Setup.Rival == config.DoomPiRival:
 		return protocol.Trim{}
 	case b.DoomMessage != "":
-		return protocol.Trim{Marker: b.DoomMessage, FirstKept: firstSent(b)}
+		return protocol.Trim{Marker: b.DoomMessage, FirstKept: firstSent(b, b.Cut())}
 	case next.standsIn:
-		return protocol.Trim{Summary: next.checkpoint.Summary, FirstKept: firstSent(b)}
+		return protocol.Trim{Summary: next.checkpoint.Summary, FirstKept: firstSent(b, b.Cut())}
+	case b.Revisions.CutsMore():
+		return protocol.Trim{FirstKept: firstSent(b, 0)}
 	default:
 		return protocol.Trim{Omit: b.RedundantDoomMessage()}
 	}
 }
 
-// firstSent is the first message after the checkpoint that requests hold. Pi omits an attempt that overflowed.
-func firstSent(b *branch.State) string {
-	cut := b.Cut()
+// firstSent is the first message after a cut that requests hold. Pi omits an attempt that overflowed.
+func firstSent(b *branch.State, cut int) string {
 	for cut < b.Outline.Len()-1 && b.Outline.Tokens(cut, cut+1) == 0 {
 		cut++
 	}

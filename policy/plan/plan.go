@@ -107,7 +107,7 @@ func Decide(s *Situation) Plan {
 	wakeAt, warm := planExpiry(s, rules, work, commit)
 	return Plan{
 		Off: rules.off, Limits: rules.Limits, Now: now, Revision: revision, Summary: work, Commit: commit,
-		Warm: warm, Host: hostState(s, rules, next, wakeAt),
+		Warm: warm, Host: hostState(s, rules, next, work, wakeAt),
 	}
 }
 

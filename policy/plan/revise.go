@@ -56,7 +56,9 @@ func planRevision(s *Situation, r *rules) RevisionPlan {
 		return editor(s)
 	case verb != Undo && verb != Redo:
 		return planPending(s, r)
-	case s.Branch.Revisions.TooFarBack():
+	case putsBack(s) && why == NoRevision:
+		return revise(s, r, stored.Revision{By: stored.ByRedo, PutsBack: true}, s.Branch.Redone().Total())
+	case !putsBack(s) && s.Branch.Revisions.TooFarBack():
 		return RevisionPlan{Answer: TooFarBack}
 	case why != NoRevision:
 		return RevisionPlan{Answer: why}
@@ -71,11 +73,15 @@ func planRevision(s *Situation, r *rules) RevisionPlan {
 	}
 }
 
+func putsBack(s *Situation) bool {
+	return s.Command == Command{Verb: Redo} && s.Branch.Redone() != nil
+}
+
 func whyNotRevise(s *Situation) RevisionAnswer {
 	switch _, inForce := s.Branch.Revisions.InForce(); {
 	case s.Setup.Rival != "" || s.Branch.DoomMessage != "" || s.Run.Closed:
 		return RevisionOff
-	case !inForce:
+	case !inForce && !putsBack(s):
 		return NothingToRevise
 	case !s.Setup.Host.Drafts:
 		return RevisionNeedsPi
@@ -95,7 +101,8 @@ func revise(s *Situation, r *rules, change stored.Revision, total tokens.Estimat
 		return RevisionPlan{Answer: WouldNotFit, Size: size}
 	}
 	change.InRun = s.Run.Running || (!s.Run.Watched && s.Branch.Outline.AwaitsReply())
-	return RevisionPlan{Answer: Revised, Size: size, Store: &change}
+	compacted := change.By != stored.ByUndo || s.Branch.Revisions.Compactions() > 1
+	return RevisionPlan{Answer: Revised, Size: s.Branch.Expected(total, compacted), Store: &change}
 }
 
 // projected is the next request's size for a context that Pi estimates at total. No reply has measured it, so it errs high.
@@ -149,7 +156,7 @@ func planPending(s *Situation, r *rules) RevisionPlan {
 	turn, ended := s.Event.(protocol.TurnEnded)
 	requestFollows := at[protocol.Prompted](s) || at[protocol.TurnStarted](s) || ended
 	// A redo or an edit may have followed the undo.
-	undo := pending.By == stored.ByUndo || b.FirstKept != b.Revisions.PiFirstKept
+	undo := (pending.By == stored.ByUndo || b.FirstKept != b.Revisions.PiFirstKept) && !b.Revisions.CutsMore()
 	// A Pi that waits is about to compact the context that it knows.
 	if s.Pi.Phase == compaction.Held || !s.Setup.Host.Drafts || (requestFollows && undo && projected(s, r, b.Outline.Total()) > r.Trigger) {
 		return RevisionPlan{Store: &stored.Revision{By: pending.By, Dropped: true}}

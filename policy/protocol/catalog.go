@@ -68,6 +68,7 @@ var Actions = []Action{
 	Notify{},
 	SetFooter{},
 	KeepTranscript{},
+	Wait{},
 	Preview{},
 	Persist{},
 	SetTimer{},

@@ -100,7 +100,7 @@ func (PiCompactionFailed) isEvent() {}
 // Trim starts every request with a summary and goes on at FirstKept, as if
 // Pi had compacted. The zero Trim ends that.
 type Trim struct {
-	// The summary is either Summary, or the doompi-autocompact message Marker.
+	// The summary is Summary, or the doompi-autocompact message Marker, or else the request's own.
 	Summary   string `json:"summary,omitempty"`
 	Marker    string `json:"marker,omitempty"`
 	FirstKept string `json:"firstKept,omitempty"`

@@ -7,6 +7,13 @@ type Commanded struct {
 
 func (Commanded) isEvent() {}
 
+// Wait keeps the host from returning to Pi from the present event, until a Wait that is not On.
+type Wait struct {
+	On bool `json:"on"`
+}
+
+func (Wait) isAction() {}
+
 // Completing asks how the arguments of /auto-compact might go on.
 type Completing struct {
 	Prefix string `json:"prefix"`

@@ -47,7 +47,8 @@ type Shape struct {
 	Messages []*Entry
 }
 
-// Overlaid is Pi's context under the loader's overlay, which needs a summary to take the place of.
+// Overlaid is Pi's context under the loader's overlay, which needs a summary to take the place of,
+// and under a trim that leaves that summary alone.
 func (p *Pi) Overlaid() Shape {
 	s, overlay := Shape{Messages: p.Context()}, p.Link.overlay
 	if p.Base == nil {
@@ -59,6 +60,11 @@ func (p *Pi) Overlaid() Shape {
 	s.Summary = p.SummaryText(overlay.Summary, overlay.Base)
 	if from, until := p.Find(overlay.From), p.Find(overlay.Until); from != nil && until != nil && from.Depth < until.Depth {
 		s.Messages = slices.Concat(p.Branch[from.Depth:until.Depth], s.Messages)
+	}
+	if trim := p.Link.Trim; trim.Summary+trim.Marker == "" {
+		if kept := p.Find(trim.FirstKept); kept != nil && kept.Visible() {
+			s.Messages = p.Branch[kept.Depth:]
+		}
 	}
 	return s
 }

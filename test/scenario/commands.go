@@ -101,7 +101,7 @@ func (p *Pi) register(args arguments) {
 func (p *Pi) set(args arguments) {
 	switches := map[string]*bool{
 		"compaction": &p.Setup.Pi.Enabled,
-		"drafts":     &p.Setup.Host.Drafts, "bills": &p.Setup.Host.Bills, "lowers-window": &p.Setup.Host.LowersWindow, "misses-hints": &p.missesHints, "ui": &p.Setup.Host.UI,
+		"drafts":     &p.Setup.Host.Drafts, "bills": &p.Setup.Host.Bills, "lowers-window": &p.Setup.Host.LowersWindow, "misses-hints": &p.missesHints,
 		"caches": &p.Provider.Caches, "reports-usage": &p.Provider.ReportsUsage, "heeds-aborts": &p.heedsAborts,
 	}
 	numbers := map[string]*int{
@@ -112,6 +112,8 @@ func (p *Pi) set(args arguments) {
 	for _, setting := range args.words() {
 		var err error
 		switch name, value, _ := strings.Cut(setting, "="); {
+		case name == "mode":
+			p.Setup.Host.Mode, p.Setup.Host.UI = protocol.Mode(value), value == "tui" || value == "rpc"
 		case switches[name] != nil:
 			*switches[name], err = strconv.ParseBool(value)
 		case numbers[name] != nil:

@@ -47,6 +47,9 @@ func Describe(action protocol.Action) (topic, text string) {
 		if a.Summary != "" {
 			return "", fmt.Sprintf("trim requests to %s, then %s on", fakepi.NameOf(a.Summary), a.FirstKept)
 		}
+		if a.Marker == "" && a.FirstKept != "" {
+			return "", "trim requests to their summary, then " + a.FirstKept + " on"
+		}
 		if a.Marker == "" {
 			return "", "stop trimming requests"
 		}
@@ -77,6 +80,10 @@ func Describe(action protocol.Action) (topic, text string) {
 		return "watch", fmt.Sprintf("watch turns: %t", a.On)
 	case protocol.SetFooter:
 		return "footer", fmt.Sprintf("footer %q", a.Text)
+	case protocol.KeepTranscript:
+		return "transcript", fmt.Sprintf("keep %d rows of the transcript, %d in fullscreen, under %q", a.Rows, a.FullscreenRows, a.Note)
+	case protocol.Wait:
+		return "", fmt.Sprintf("keep Pi waiting: %t", a.On)
 	case protocol.Announce:
 		return "announce", fmt.Sprintf("announce %s by %s, keeping from %s: %d → %d", a.EntryID, a.By, a.FirstKeptEntryID, a.TokensBefore, a.TokensAfter)
 	case protocol.SetTimer:

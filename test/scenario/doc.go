@@ -27,7 +27,7 @@
 //	config JSON                 write auto-compact.json; also project-config and doom-config
 //	system TOKENS               add a system prompt
 //	past N TOKENS               add N turns that came before the module started
-//	show TOPIC…                 also print: footer, watch, record, receipt, announce, registry, timer, status (past line 1)
+//	show TOPIC…                 also print: footer, transcript, watch, record, receipt, announce, registry, timer, status (past line 1)
 //
 // # Running
 //

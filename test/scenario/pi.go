@@ -58,7 +58,7 @@ func NewPi(tb testing.TB, engine host.Engine) *Pi {
 	p.Pi = fakepi.Pi{
 		World: p, Now: time.Date(2026, time.January, 5, 10, 0, 0, 0, time.UTC).UnixMilli(),
 		Setup: protocol.Configured{
-			Host:    protocol.Host{Drafts: true, LowersWindow: true, Bills: true, UI: true},
+			Host:    protocol.Host{Drafts: true, LowersWindow: true, Bills: true, UI: true, Mode: protocol.TUI},
 			Model:   protocol.ModelRef{Provider: "acme", ID: "large"},
 			Pi:      protocol.PiSettings{Enabled: true, ReserveTokens: 16_384, KeepRecentTokens: 20_000},
 			Wire:    protocol.Wire{Thinking: "medium"},

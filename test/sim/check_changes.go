@@ -44,6 +44,13 @@ func (c *checker) persisted(cause protocol.Event, data []byte) {
 	case entry.Revision == nil:
 	case entry.Revision.Dropped:
 		c.givenUp()
+	case cause == protocol.Commanded{Args: "redo"}:
+		undone := c.standing().undone
+		c.require(len(undone) > 0, changeHolds, "a redo puts back a compaction, and none was undone")
+		c.changed("redo", undone[len(undone)-1])
+		s := c.amend()
+		s.undone, s.undo = undone[:len(undone)-1], nil
+		c.reach("a redo takes back an undo")
 	case top == nil:
 		c.fail(changeHolds, "a change is accepted, and no summary is in force")
 	case cause == protocol.Commanded{Args: "undo"}:
@@ -89,7 +96,9 @@ func (c *checker) changed(command string, top *layer) {
 	c.require(c.Drafts(), changeHolds, "a change is accepted that this Pi can never store")
 	s := c.amend()
 	made := &change{command: command, without: s.top, witness: c.link}
-	if command == "undo" {
+	undone := append(slices.Clone(s.undone), s.top)
+	if s.undone = nil; command == "undo" {
+		s.undone = undone
 		if s.undo != nil {
 			c.reach("an undo follows another")
 			if !s.undo.sent {
@@ -126,7 +135,7 @@ func (c *checker) givenUp() {
 		c.reach("a change is dropped for Pi's compaction")
 	}
 	c.drop(s, s.pending)
-	s.top, s.since, s.pending, s.undo = s.inPi, c.Leaf(), nil, nil
+	s.top, s.undone, s.since, s.pending, s.undo = s.inPi, s.undoneInPi, c.Leaf(), nil, nil
 	c.startsAfresh()
 }
 
@@ -158,6 +167,7 @@ func (c *checker) replacedContext(e *entry) {
 	}
 	s.inPi = &layer{text: e.Text, first: e.Target, under: s.inPi}
 	s.top, s.since, s.pending, s.undo = s.inPi, e, nil, nil
+	s.undone, s.undoneInPi = nil, nil
 	c.of(e).commits = used
 }
 
@@ -171,7 +181,7 @@ func (c *checker) storedChange(ours *protocol.Compaction) {
 	s := c.amend()
 	c.requirePromised(fakepi.Shape{Summary: c.Base.Text, Messages: c.Context()})
 	c.reach("Pi stores a change: " + s.pending.command)
-	s.inPi, s.pending = s.top, nil
+	s.inPi, s.undoneInPi, s.pending = s.top, s.undone, nil
 }
 
 // requirePromised holds that a request has the summary that the user expects, and each message after it once.

@@ -28,7 +28,7 @@ func replyOf(actions []protocol.Action) (r reply) {
 			r.preview = &action
 		case protocol.Edit:
 			r.editor = &action
-		case protocol.SetFooter, protocol.WatchTurns, protocol.SetTimer, protocol.BuildRecord: // These follow the context's size.
+		case protocol.SetFooter, protocol.KeepTranscript, protocol.WatchTurns, protocol.SetTimer, protocol.BuildRecord: // These follow the context's size.
 		case protocol.Persist:
 			r.stores, r.effect = true, action
 		default:
@@ -51,6 +51,8 @@ func (c *checker) replying(in protocol.Input, actions []protocol.Action) {
 			c.requireOpened(r.editor)
 		case "undo":
 			c.requireUndone(r)
+		case "redo":
+			c.require(r.stores || r.warns || len(c.standing().undone) == 0, changeHolds, "a redo does not take back an undo")
 		}
 	case protocol.Edited:
 		r := replyOf(actions)

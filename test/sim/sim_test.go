@@ -107,7 +107,7 @@ func situations() []string {
 		"the timer starts a summary", "Pi's warming starts a summary", "a timer fires late",
 		"we keep the cache warm", "economy acts before ahead would",
 		"once calm, our compaction follows", "once calm, Pi's compaction follows",
-		"an undo follows another", "an undo is refused for lack of room", "old Pi refuses an undo",
+		"an undo follows another", "a redo takes back an undo", "an undo is refused for lack of room", "old Pi refuses an undo",
 		"a change holds after a restart", "a change is dropped for lack of room", "a change is dropped for Pi's compaction",
 		"a change is dropped for a compaction that we did not hear of", "the user is told of a dropped change",
 		"an edit of a prepared summary is used", "an edit of a prepared summary is dropped",

@@ -37,6 +37,8 @@ func (l *layer) named(text string) *layer {
 type standing struct {
 	// top is what the model must see, and inPi what it would without us.
 	top, inPi *layer
+	// undone is what redo would put back, the last first, and undoneInPi the same without the pending change.
+	undone, undoneInPi []*layer
 	// since is the entry that put top in force.
 	since *entry
 	// pending is the newest change until Pi has stored it, and prepared the user's edit of a summary that is not in force yet.

@@ -70,7 +70,10 @@ func Run(scenario Scenario, tally Tally, log io.Writer) (err error) {
 		summaries: map[string]*summary{}, tally: tally, log: log,
 	}
 	w.Pi = fakepi.Pi{World: w, Neighbour: scenario.Neighbour, SystemPrompt: systemTokens, Registry: map[protocol.ModelRef]protocol.ModelFound{}}
-	w.Setup.Host = protocol.Host{Drafts: scenario.Pi != NoDrafts, Bills: scenario.Pi == "", UI: !scenario.NoUI}
+	w.Setup.Host = protocol.Host{Drafts: scenario.Pi != NoDrafts, Bills: scenario.Pi == "", UI: true, Mode: protocol.TUI}
+	if scenario.NoUI {
+		w.Setup.Host.UI, w.Setup.Host.Mode = false, protocol.Print
+	}
 	w.check.world = w
 	w.restart()
 	w.choose(scenario.Model)

@@ -70,6 +70,10 @@ func (k *Keeper) Update(record Status) (receipt bool) {
 	if k.noteDue {
 		k.writeNote(record)
 	}
+	// Pi refuses /compact after any compaction, even one that only stores an undo or an edit.
+	if b := k.branch; b.Revisions.Ends && b.Note != nil {
+		k.out.Store(stored.Entry{Note: b.Note})
+	}
 	receipt = k.receiptDue && k.receiptOwed
 	k.receiptOwed, k.noteDue, k.receiptDue = k.receiptOwed && !receipt, false, false
 	return receipt && k.witnessed && record.Budget > 0

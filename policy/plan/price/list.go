@@ -2,6 +2,7 @@
 //
 //	summary.go     who writes a summary, why not the cache, and for how much
 //	compaction.go  what a compaction will cost, and when that pays
+//	change.go      what an undo, a redo or an edit costs, and what a compaction has cost
 package price
 
 import (

@@ -11,10 +11,12 @@ type Revision struct {
 	// Summary replaces the one in force. An undo has none: it brings back the one before.
 	Summary string  `json:"summary,omitempty"`
 	Cost    float64 `json:"cost,omitempty"`
+	// PutsBack makes a redo the reverse of the last undo. It has no Summary either.
+	PutsBack bool `json:"putsBack,omitempty"`
 	// InRun says that the next reply may answer a request from before the change.
 	InRun bool `json:"inRun,omitempty"`
 }
 
 func (r *Revision) complete() bool {
-	return r.By.Revises() && (r.Dropped || r.By == ByUndo || strings.TrimSpace(r.Summary) != "")
+	return r.By.Revises() && (r.Dropped || r.By == ByUndo || r.PutsBack || strings.TrimSpace(r.Summary) != "")
 }

@@ -43,6 +43,8 @@ type State struct {
 	spentDoomMessage string
 
 	task task
+	// recordBudget is that of the newest note.
+	recordBudget tokens.Estimate
 
 	// FirstKept, RecordPins, RecordTask and Note belong to the last compaction.
 	// RecordEdit is the newest entry since then that changes what its record quotes.
@@ -91,6 +93,7 @@ func (s Writer) Add(entry protocol.Entry) {
 	s.Outline.add(entry)
 	s.Cache.add(entry)
 	s.task.add(entry)
+	s.Revisions.Ends = false
 	takenBack := false
 	switch entry.Kind {
 	case protocol.EntryUser:
@@ -151,7 +154,7 @@ func (s *State) apply(data stored.Entry) {
 		}
 	case data.Note != nil:
 		if last := s.Ledger.Last(); last != nil && data.Note.Compaction == s.Outline.Base {
-			s.Note = data.Note
+			s.Note, s.recordBudget, s.Revisions.Ends = data.Note, tokens.Estimated(data.Note.BudgetTokens), false
 			last.By, last.WaitedMs = data.Note.By, data.Note.WaitedMs
 		}
 	case data.Discarded != nil && data.Discarded.Reason == stored.TakenBack:
@@ -261,12 +264,12 @@ func (s *State) addCompaction(entry protocol.Entry) {
 		data, _ = s.decode(entry)
 	}
 	if s.storesRevision(data) {
-		s.Revisions.Pending = nil
+		s.Revisions.Pending, s.Revisions.Ends = nil, s.LastStop == protocol.StopDone
 		return
 	}
 	s.stack(entry)
 	row := Row{
-		At: entry.At, By: stored.ByOther, Cost: entry.Cost, Reply: s.Replies,
+		At: entry.At, By: stored.ByOther, Cost: entry.Cost, Reply: s.Replies, Request: len(s.Bill.Requests),
 		Before: tokens.Counted(entry.Before), After: s.Scaled(s.Outline.Total()),
 	}
 	if data.Committed != nil {

@@ -43,6 +43,8 @@ type Row struct {
 	Measured      bool
 	// Reply and Sample count the replies, and the measured ones, that came before.
 	Reply, Sample int
+	// Request is the place in the bill of the request that follows.
+	Request int
 }
 
 // Last is the newest compaction, or nil.

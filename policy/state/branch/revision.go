@@ -41,9 +41,13 @@ type Revisions struct {
 	UndoneAt tokens.Estimate
 	// Dropped is the last change that was given up before Pi stored it.
 	Dropped Drop
+	// Ends says that a run has ended with the compaction that stores a change, and that no entry follows it.
+	Ends bool
 
 	// levels are oldest first, and piLevels are what Pi knows of them.
 	levels, piLevels []Level
+	// undone are the levels that a redo would put back, the last one first. piUndone are those without the pending change.
+	undone, piUndone []Level
 	// forgotten says that there are compactions below the oldest level.
 	forgotten bool
 	// ignoreReply says that the next reply's usage may be that of the context before a change.
@@ -90,6 +94,33 @@ func (r *Revisions) InForce() (Level, bool) {
 // TooFarBack says that what came before the compaction in force is no longer known.
 func (r *Revisions) TooFarBack() bool { return r.forgotten && len(r.levels) == 1 }
 
+// CutsMore says that the pending change leaves out messages that Pi's own context holds.
+func (r *Revisions) CutsMore() bool {
+	level, inForce := r.InForce()
+	return r.Pending != nil && inForce && (len(r.piLevels) == 0 || level.start > r.piLevels[len(r.piLevels)-1].start)
+}
+
+// Compactions counts those that are in force, as far as they can be undone.
+func (r *Revisions) Compactions() int { return len(r.levels) }
+
+// Redone is the context with the compaction that the user has last undone, or nil if it cannot be put back.
+func (s *State) Redone() *Outline {
+	undone, outline := s.Revisions.undone, s.Outline
+	if len(undone) == 0 {
+		return nil
+	}
+	outline.rebase(s.Outline.Base, undone[len(undone)-1])
+	return &outline
+}
+
+// Expected is the size that the user is told for a context that they have changed, until a reply has measured it.
+func (s *State) Expected(total tokens.Estimate, compacted bool) tokens.Count {
+	if compacted {
+		total += min(s.Said, s.recordBudget)
+	}
+	return s.ScaledWhole(total)
+}
+
 // BeforeLast is the context as it would be without the compaction in force, and the cut that this compaction made in it.
 func (s *State) BeforeLast() (outline *Outline, cut int) {
 	levels, before := s.Revisions.levels, s.Outline
@@ -134,7 +165,7 @@ func (s *State) stack(entry protocol.Entry) {
 		Summary: Summary{Entry: entry.ID}, FirstKept: entry.Ref,
 		size: tokens.Estimated(entry.Tokens), start: min(s.Outline.place(entry.Ref), len(s.Outline.all)-1),
 	}
-	r.levels, r.Undone = append(r.levels, level), false
+	r.levels, r.undone, r.Undone = append(r.levels, level), nil, false
 	s.Outline.System = tokens.Estimated(entry.System)
 	if len(r.levels) > UndoDepth+1 {
 		s.forgetOldestLevel()
@@ -156,12 +187,38 @@ func (s *State) dropPending(entry protocol.Entry) {
 	r := &s.Revisions
 	s.Ledger.discard(entry.At, stored.Discarded{Reason: stored.Reason(r.Pending.By) + " dropped"})
 	r.Dropped = Drop{By: r.Pending.By, Entry: entry.ID, Replies: s.Replies}
-	r.levels, r.Pending, r.Undone = r.piLevels, nil, false
+	r.levels, r.undone, r.Pending, r.Undone = r.piLevels, r.piUndone, nil, false
+}
+
+func (r *Revisions) allows(change *stored.Revision) bool {
+	if change.PutsBack {
+		return len(r.undone) > 0
+	}
+	return len(r.levels) > 0 && (change.By != stored.ByUndo || !r.TooFarBack())
+}
+
+// take makes a change the pending one. It writes to no slice that Pi's levels may share.
+func (r *Revisions) take(change *stored.Revision) {
+	switch r.Pending = change; {
+	case change.PutsBack:
+		r.undone, r.levels = moveLast(r.undone, r.levels)
+	case change.By == stored.ByUndo:
+		r.levels, r.undone = moveLast(r.levels, r.undone)
+	default:
+		// What was undone was written on top of the old text.
+		r.levels, r.undone = slices.Clone(r.levels), nil
+		last := &r.levels[len(r.levels)-1]
+		last.Summary, last.size = Summary{Text: change.Summary}, tokens.Of(change.Summary)
+	}
+}
+
+func moveLast(from, to []Level) (shorter, longer []Level) {
+	last := len(from) - 1
+	return slices.Clone(from[:last]), append(slices.Clone(to), from[last])
 }
 
 func (s *State) revise(entry protocol.Entry, change *stored.Revision) {
 	r := &s.Revisions
-	last, inForce := r.InForce()
 	before := s.Scaled(s.Outline.Total())
 	if reported, known := s.Reported(); known {
 		before = reported
@@ -169,17 +226,13 @@ func (s *State) revise(entry protocol.Entry, change *stored.Revision) {
 	switch {
 	case change.Dropped && r.Pending != nil:
 		s.dropPending(entry)
-	case change.Dropped || !inForce || (change.By == stored.ByUndo && r.TooFarBack()):
+	case change.Dropped || !r.allows(change):
 		return
 	default:
 		if r.Pending == nil {
-			r.piLevels, r.PiFirstKept = r.levels, s.FirstKept
+			r.piLevels, r.piUndone, r.PiFirstKept = r.levels, r.undone, s.FirstKept
 		}
-		r.Pending, r.levels = change, slices.Clone(r.levels[:len(r.levels)-1])
-		if change.By != stored.ByUndo {
-			last.Summary, last.size = Summary{Text: change.Summary}, tokens.Of(change.Summary)
-			r.levels = append(r.levels, last)
-		}
+		r.take(change)
 	}
 	level := s.top(r.levels)
 	s.Outline.rebase(entry.ID, level)
@@ -187,10 +240,10 @@ func (s *State) revise(entry protocol.Entry, change *stored.Revision) {
 	if !change.Dropped {
 		s.Ledger.compact(Row{
 			At: entry.At, By: change.By, Cost: change.Cost, Reply: s.Replies,
-			Before: before, After: s.Scaled(s.Outline.Total()), WaitedMs: new(int64),
+			Before: before, After: s.Expected(s.Outline.Total(), len(r.levels) > 0), Request: len(s.Bill.Requests), WaitedMs: new(int64),
 		})
-		if change.By == stored.ByUndo {
-			r.Undone, r.UndoneAt = true, s.Outline.Total()
+		if change.By == stored.ByUndo || change.PutsBack {
+			r.Undone, r.UndoneAt = len(r.undone) > 0, s.Outline.Total()
 		}
 	}
 	// While tools run, no request is in flight.

@@ -55,7 +55,7 @@ func (s *Scene) earliest() tokens.Count {
 
 func (v *Screen) updateFooter(s *Scene) {
 	parts := s.footer()
-	if last := s.Branch.Ledger.Last(); last == nil || !s.Witnessed || s.Branch.Replies-last.Reply >= receiptReplies {
+	if last := s.Branch.Ledger.Last(); last == nil || last.By.Revises() || !s.Witnessed || s.Branch.Replies-last.Reply >= receiptReplies {
 		v.receipt = ""
 	}
 	if v.receipt != "" {

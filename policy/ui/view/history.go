@@ -36,11 +36,11 @@ var (
 )
 
 // historyOf is the chart of a branch's sizes, over the table of its compactions.
-func historyOf(ledger *branch.Ledger) string {
+func historyOf(ledger *branch.Ledger, paid func(*branch.Row) float64) string {
 	if ledger.Sizes.Count == 0 && len(ledger.Rows) == 0 {
 		return "No history yet: this conversation has no replies."
 	}
-	return strings.Join(append(chart(ledger), table(ledger)...), "\n")
+	return strings.Join(append(chart(ledger), table(ledger, paid)...), "\n")
 }
 
 func chart(ledger *branch.Ledger) []string {
@@ -83,7 +83,7 @@ func chart(ledger *branch.Ledger) []string {
 	return append(lines, fmt.Sprintf("%*d └%s", len(label), 0, string(axis)))
 }
 
-func table(ledger *branch.Ledger) []string {
+func table(ledger *branch.Ledger, paid func(*branch.Row) float64) []string {
 	if len(ledger.Rows) == 0 {
 		return []string{"No compactions yet."}
 	}
@@ -107,7 +107,7 @@ func table(ledger *branch.Ledger) []string {
 			continue
 		}
 		lines = append(lines, fmt.Sprintf(rowFormat, digits, strconv.Itoa(row.Number), clock(row.At),
-			display.Line(cmp.Or(originLabels[row.By], string(row.By)), 9), display.Tokens(row.Before), sizeAfter(row), waited(row.WaitedMs), display.Dollars(row.Cost)))
+			display.Line(cmp.Or(originLabels[row.By], string(row.By)), 9), display.Tokens(row.Before), sizeAfter(row), waited(row.WaitedMs), display.Dollars(paid(row))))
 	}
 	return lines
 }

@@ -36,7 +36,7 @@ func TestTheChartHasAStepForEachTwentyFourthOfThePeak(t *testing.T) {
 		"  0 └──────1──",
 		"#  when   by        before   after  waited   cost",
 		"1  00:00  other      24.0K    4.0K       ?  $0.05",
-	}, "\n"), historyOf(&state.Ledger))
+	}, "\n"), historyOf(&state.Ledger, summaryCost))
 }
 
 func TestALongHistoryFitsTheScreenAndKeepsItsPeakAndItsCost(t *testing.T) {
@@ -49,7 +49,7 @@ func TestALongHistoryFitsTheScreenAndKeepsItsPeakAndItsCost(t *testing.T) {
 		compact(state, 1_000_000)
 	}
 
-	history := historyOf(&state.Ledger)
+	history := historyOf(&state.Ledger, summaryCost)
 	for line := range strings.SplitSeq(history, "\n") {
 		assert.LessOrEqual(t, utf8.RuneCountInString(line), 78, line)
 	}
@@ -60,7 +60,7 @@ func TestALongHistoryFitsTheScreenAndKeepsItsPeakAndItsCost(t *testing.T) {
 func TestAHistoryWithoutCompactions(t *testing.T) {
 	state := branch.New()
 	reply(state, 500)
-	assert.Equal(t, "500 ┤█\n    │█\n    │█\n  0 └──\nNo compactions yet.", historyOf(&state.Ledger))
+	assert.Equal(t, "500 ┤█\n    │█\n    │█\n  0 └──\nNo compactions yet.", historyOf(&state.Ledger, summaryCost))
 }
 
 func TestTheHistoryPutsStoredValuesInAUsersWords(t *testing.T) {
@@ -73,5 +73,7 @@ func TestTheHistoryPutsStoredValuesInAUsersWords(t *testing.T) {
 	assert.Regexp(t, `\n1  00:00  in pieces .*
 2  00:00  Pi .*
 -  00:00  discarded \(a prompt came first\) .*
--  00:00  discarded \(from a newer version\) `, historyOf(ledger))
+-  00:00  discarded \(from a newer version\) `, historyOf(ledger, summaryCost))
 }
+
+func summaryCost(row *branch.Row) float64 { return row.Cost }

@@ -15,7 +15,7 @@ func Refusal(cause error) Reply {
 }
 
 // History answers /auto-compact history.
-func History(s *Scene) protocol.Action { return info(historyOf(&s.Branch.Ledger)) }
+func History(s *Scene) protocol.Action { return info(historyOf(&s.Branch.Ledger, s.Prices.Paid)) }
 
 // Switched answers /auto-compact on and off.
 func Switched(s *Scene) protocol.Action {
@@ -42,6 +42,8 @@ func Now(s *Scene) protocol.Action {
 		return info("Another extension writes the summaries in this conversation. Use /compact.")
 	case p.Now == plan.NowNothingOld:
 		return info("Nothing to compact yet: Pi keeps the last " + display.Tokens(p.Limits.Keep) + " tokens as they are.")
+	case p.Host.Waits:
+		return info("Summarizing. The next prompt compacts with that summary.")
 	case p.Summary.Job != nil:
 		return info("Summarizing in the background. Carry on: the summary is used as soon as it is ready.")
 	case p.Summary.Asked != nil:

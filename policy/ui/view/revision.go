@@ -29,7 +29,7 @@ func Show(raw bool) Reply {
 func Undone(s *Scene) protocol.Action {
 	switch p, l := &s.Plan.Revision, &s.Plan.Limits; p.Answer {
 	case plan.Revised:
-		return info(fmt.Sprintf("Undone. From the next request the model sees those messages again (about %s tokens in all).", display.Round(p.Size)))
+		return info("Undone. The model sees those messages again." + s.changed() + " To take that back: /auto-compact redo")
 	case plan.WouldNotFit:
 		return warning(fmt.Sprintf("Not undone: the context would have about %s tokens, and Pi compacts above %s. Try /auto-compact redo, or a model with a larger window.",
 			display.Round(p.Size), display.Round(l.Trigger)))
@@ -43,15 +43,38 @@ func Undone(s *Scene) protocol.Action {
 // Redone answers /auto-compact redo.
 func Redone(s *Scene) protocol.Action {
 	switch answer := s.Plan.Revision.Answer; {
+	case answer == plan.Revised:
+		return info("The compaction is back." + s.changed())
+	case answer == plan.NothingToRevise && s.Branch.Redone() != nil:
+		return info("There is no summary to write again. To put back the one that you undid: /auto-compact redo")
 	case answer == plan.NothingToRevise:
 		return info("There is no summary to write again.")
 	case answer != plan.RedoAccepted:
 		return warning(s.whyNotRevised())
-	case s.Plan.Summary.Job == nil:
-		return info("The summary is written again when Pi is idle.")
-	default:
-		return info("Writing the summary again in the background. Carry on: the new one is used as soon as it is ready.")
 	}
+	cost := about(", for about %s", s.Prices.Redo())
+	switch {
+	case s.Plan.Summary.Job == nil:
+		return info("The summary is written again when Pi is idle" + cost + ".")
+	case s.Plan.Host.Waits:
+		return info("Writing the summary again" + cost + ".")
+	default:
+		return info("Writing the summary again in the background" + cost + ". Carry on: the new one is used as soon as it is ready.")
+	}
+}
+
+// changed goes on from the news that a change holds, with its size and its price.
+func (s *Scene) changed() string {
+	size := s.Plan.Revision.Size
+	return " The context has about " + display.Round(size) + " tokens" + about(", and caching it again costs about %s", s.Prices.Rewrite(size)) + "."
+}
+
+// about leaves out a price that is not worth reading.
+func about(format string, dollars float64) string {
+	if dollars < 0.01 {
+		return ""
+	}
+	return fmt.Sprintf(format, display.Dollars(dollars))
 }
 
 // Editor answers /auto-compact edit.
@@ -76,7 +99,7 @@ func EditTaken(text string) Reply {
 	return func(s *Scene) protocol.Action {
 		switch s.Plan.Revision.Answer {
 		case plan.Revised:
-			return info("Saved. The model sees your version from the next request.")
+			return info("Saved. The model sees your version from the next request." + s.changed())
 		case plan.CheckpointEdited:
 			return info("Saved. Your version is used at the next compaction.")
 		case plan.Unchanged:
@@ -122,7 +145,11 @@ func (v *Screen) Moved(b *branch.State) {
 }
 
 // Drafted notes that Pi has been asked to store a change.
-func (v *Screen) Drafted(change stored.Origin) { v.drafted = change }
+func (v *Screen) Drafted(change *stored.Revision) {
+	if !change.PutsBack { // That one does remove messages, as Pi says.
+		v.drafted = change.By
+	}
+}
 
 // Redrawn notes that a notice would now stay on Pi's screen.
 func (v *Screen) Redrawn() { v.redrawn = true }

@@ -9,6 +9,7 @@ import (
 	"pi-compact-ahead/policy/config"
 	"pi-compact-ahead/policy/memory/record"
 	"pi-compact-ahead/policy/plan"
+	"pi-compact-ahead/policy/plan/price"
 	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/state/branch"
 	"pi-compact-ahead/policy/state/run"
@@ -22,6 +23,7 @@ const lineWidth = 78
 // Scene is a plan that has been applied, with the facts that give it figures.
 type Scene struct {
 	Plan   *plan.Plan
+	Prices *price.Context
 	Setup  *config.Setup
 	Branch *branch.State
 	Run    run.Status

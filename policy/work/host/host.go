@@ -33,6 +33,8 @@ type State struct {
 	WatchTurns bool
 	// NoRecall takes the recall tool away, while the user's setting is off.
 	NoRecall bool
+	// Waits keeps it from returning from the event in which this begins.
+	Waits bool
 	// Stopped says that no request will follow, so that only what would outlive the conversation is put right.
 	Stopped bool
 }
@@ -55,6 +57,8 @@ type Status struct {
 	AllowsRecall bool
 	// BindsThinking says that the model refuses thinking once anything before it has changed.
 	BindsThinking bool
+	// Waits is that of the State that it is in.
+	Waits bool
 }
 
 // Link owns what the host has been told.
@@ -80,6 +84,9 @@ func (l *Link) Send(want State, now int64) {
 	}
 	if update(&told.WakeAt, want.WakeAt) {
 		l.out.Add(protocol.SetTimer{AfterMs: max(want.WakeAt-now, 0)})
+	}
+	if update(&told.Waits, want.Waits) {
+		l.out.Add(protocol.Wait{On: want.Waits})
 	}
 	if want.Stopped {
 		return
@@ -118,7 +125,11 @@ func (l *Link) replaceRecord(want record.Terms) {
 }
 
 // Status returns a copy of what is known of the host.
-func (l *Link) Status() Status { return l.status }
+func (l *Link) Status() Status {
+	status := l.status
+	status.Waits = l.told.Waits
+	return status
+}
 
 // Record describes the record that the host has, or is building.
 func (l *Link) Record() record.Status { return l.record }

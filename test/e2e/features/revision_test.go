@@ -1,6 +1,8 @@
 package features_test
 
 import (
+	"regexp"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -157,4 +159,73 @@ func TestAChangeThatPiCompactsOverIsReported(t *testing.T) {
 	w.say("Go on.")
 	w.assertOneWarning(position, "your undo no longer holds")
 	assert.Equal(t, []string{"pi", "pi"}, w.Origins())
+}
+
+func TestRedoTakesBackAnUndoAndBuysNothing(t *testing.T) {
+	e2e.In(t, map[string]int{"at once": 0, "once Pi has stored the undo": 2}, func(t *testing.T, prompts int) {
+		w := setup{summarizer: provider.Faithful}.start(t)
+		first := w.work(6000)
+		w.compact()
+		w.say("Later.")
+		compacted, summaries := w.request(), len(w.Server.Log().Summaries())
+
+		w.command("undo")
+		for range prompts {
+			w.say("Undone.")
+		}
+		assert.Contains(t, w.command("redo"), "The compaction is back.")
+		assert.Equal(t, "compact from 32K", w.footer())
+		for _, next := range []func(){func() { w.restart() }, func() {}} { // Before Pi has stored it, and after.
+			next()
+			w.say("Redone.")
+			assert.True(t, w.request().Extends(compacted))
+			assertLacks(t, strings.Join(w.request().Verbatim(), " "), provider.Mark(first+"-1"))
+		}
+		assert.Len(t, w.Server.Log().Summaries(), summaries)
+
+		assert.Contains(t, w.command("undo"), "Undone.")
+		assert.Empty(t, w.Warnings())
+	})
+}
+
+func TestCompactWorksAfterAChangeAndOneReply(t *testing.T) {
+	e2e.In(t, map[string]func(*world){
+		"undo": func(w *world) { w.command("undo") },
+		"edit": func(w *world) { w.edit(func(string) *string { return new("The port is 8443.") }) },
+	}, func(t *testing.T, change func(*world)) {
+		w := setup{}.start(t)
+		w.compact()
+		w.work(3 * keep)
+		change(w)
+		w.say("One reply.")
+		require.Len(t, w.Origins(), 2)
+		response := w.Compact("")
+		assert.True(t, response.Success, response.Error)
+	})
+}
+
+func TestAnUndoHasOneSizeAndItsWholePrice(t *testing.T) {
+	t.Parallel()
+	w := setup{models: []provider.Model{provider.Claude.WithWindow(400_000)}}.start(t)
+	w.run(provider.Task("a", 10, 10_000), 11, provider.Answer("a"))
+	w.compact()
+	w.say("Later.")
+
+	answer := w.command("undo")
+	size, quoted := find(t, `about (\d+K) tokens`, answer), find(t, `costs about (\$[\d.]+)\.`, answer)
+	assert.Contains(t, w.status("Last"), "→ ~"+size)
+	assert.Regexp(t, `undo .* ~`+size+` +- +`+regexp.QuoteMeta(quoted)+`$`, w.command("history"))
+
+	// The second request reads the same context from the cache, so the difference is what the undo has cost.
+	w.say("Undone.")
+	w.say("Undone.")
+	var costs []float64
+	for _, entry := range w.Branch().Of("message").Where("message.role", "assistant") {
+		costs = append(costs, entry.Get("message.usage.cost.total").Float())
+	}
+	for _, shown := range []string{quoted, find(t, `undo .* (\$[\d.]+)$`, w.command("history"))} {
+		dollars, err := strconv.ParseFloat(shown[1:], 64)
+		require.NoError(t, err)
+		assert.InEpsilon(t, costs[len(costs)-2]-costs[len(costs)-1], dollars, 0.05, "%v %v %s", costs, answer, w.command("history"))
+	}
 }

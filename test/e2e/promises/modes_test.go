@@ -62,3 +62,23 @@ func TestShortPrintRunsDoNotPayForAnAbortedSummaryForEver(t *testing.T) {
 	assert.Len(t, w.Entries().Of("custom").Where("data.discarded.reason", "closed"), 3)
 	assert.Contains(t, w.status(), "interrupted 3 times")
 }
+
+func TestWithoutAUIACommandWaitsForItsSummary(t *testing.T) {
+	e2e.In(t, map[string][]string{"print": {"-p"}, "JSON": {"--mode", "json"}}, func(t *testing.T, mode []string) {
+		home, server := setup{}.home(t)
+		run := func(prompt string) provider.Request {
+			result := home.Run(append(mode, "--continue", prompt)...)
+			assert.Zero(t, result.ExitCode, result.Stderr)
+			return server.Log().Agent().Last()
+		}
+		run(provider.Task("a", 4, 8000))
+		for _, command := range []string{"now", "redo"} {
+			server.SetSummarizer(provider.Prefixed("Written for "+command, provider.Faithful))
+			run("/auto-compact " + command)
+			assert.Contains(t, run("Go on.").Compaction(), "Written for "+command)
+		}
+
+		server.SetSummarizer(provider.Blank)
+		assert.Contains(t, home.Run(append(mode, "--continue", "/auto-compact redo")...).Stderr, "could not prepare a summary")
+	})
+}
