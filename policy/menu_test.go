@@ -2,6 +2,7 @@ package policy_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -44,7 +45,7 @@ func TestTheMenuSavesRefusesAndUnsets(t *testing.T) {
 	h := menuHost{machine: policy.New(), setup: protocol.Configured{Host: protocol.Host{UI: true}, Pi: protocol.PiSettings{Enabled: true}}}
 	h.send(h.setup)
 	h.send(protocol.Commanded{Args: "settings"})
-	require.Contains(t, h.item("strategy").Choices, protocol.Suggestion{Value: "settle", Label: "settle"})
+	require.Contains(t, h.item("strategy").Choices, protocol.Suggestion{Value: "settle", Label: "settle", Description: "Pi compacts between prompts, while you wait."})
 
 	h.send(protocol.SettingChosen{Key: "strategy", Value: "settle"})
 	assert.Equal(t, "settle", h.item("strategy").Value)
@@ -59,4 +60,34 @@ func TestTheMenuSavesRefusesAndUnsets(t *testing.T) {
 	h.send(protocol.SettingChosen{Key: "strategy"})
 	assert.Equal(t, "ahead", h.item("strategy").Value)
 	assert.JSONEq(t, `{}`, string(h.setup.Files[0].Data))
+}
+
+func TestTheMenuBeginsWithWhatAppliesToTheStrategy(t *testing.T) {
+	h := menuHost{machine: policy.New(), setup: protocol.Configured{Host: protocol.Host{UI: true}, Pi: protocol.PiSettings{Enabled: true}}}
+	h.send(h.setup)
+	h.send(protocol.Commanded{Args: "settings"})
+	assert.Equal(t, "Changes are saved in compact-ahead.json", h.menu.Note)
+	firstPages := map[string]string{
+		"ahead":   "strategy enabled compactAt summarizer instructions",
+		"economy": "strategy enabled compactAt compactAt.minTokens summarizer instructions",
+		"ladder":  "strategy enabled thresholds.pass1 thresholds.pass2 thresholds.pass3 summarizer instructions",
+		"settle":  "strategy enabled compactAt",
+	}
+	for _, choice := range h.item("strategy").Choices {
+		if assert.NotEmpty(t, choice.Description, choice.Label); choice.Value == "" {
+			continue
+		}
+		h.send(protocol.SettingChosen{Key: "strategy", Value: choice.Value})
+		var keys []string
+		for _, item := range h.menu.Items {
+			if !item.More {
+				keys = append(keys, item.Key)
+			}
+		}
+		assert.Equal(t, firstPages[choice.Value], strings.Join(keys, " "))
+		assert.Equal(t, choice.Description+" Set by compact-ahead.json.", h.item("strategy").Description)
+	}
+	assert.Equal(t, "Whether the model can search what was compacted.", h.item("recall").Description)
+	assert.Equal(t, "recall: Whether the model can search what was compacted.", h.item("recall").Prompt)
+	assert.Contains(t, h.item("timeoutSeconds").Prompt, "Leave it empty to unset it.")
 }

@@ -19,4 +19,5 @@ jobs:
         with:
           node-version: 22
           cache: npm
+      - run: command -v tmux || { sudo apt-get update -q && sudo apt-get install -qy tmux; }
       - run: scripts/test

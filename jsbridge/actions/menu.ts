@@ -19,25 +19,29 @@ export class SettingsMenu {
 
     const closed = ctx.ui.custom<void>((tui, theme, _keys, done) => {
       const note = new Text("", 1, 0);
-      const items = first.items.map(({ key }): ListItem => ({ id: key, label: key, currentValue: "" }));
+      // Each list holds on to its array, so these are refilled.
+      const usual: ListItem[] = [];
+      const more: ListItem[] = [];
+      const listOf = (items: ListItem[], close: () => void) =>
+        new SettingsList(items, VISIBLE_ROWS, getSettingsListTheme(), () => {}, close);
       this.#update = (menu) => {
-        for (const item of items) {
-          const setting = menu.items.find(({ key }) => key === item.id);
-          if (!setting) continue;
-          item.currentValue = setting.value;
-          item.description = setting.description;
-          if (!setting.prompt) continue;
-          item.submenu = (_current, close) =>
+        usual.length = more.length = 0;
+        for (const setting of menu.items) {
+          const { key, value: currentValue, description } = setting;
+          const submenu = (_current: string, close: () => void) =>
             ask(setting, (value) => {
               close();
-              if (value !== undefined) choose({ key: setting.key, value, project: menu.project });
+              if (value !== undefined) choose({ key, value, project: menu.project });
             });
+          const item = { id: key, label: key, currentValue, description, ...(setting.prompt && { submenu }) };
+          (setting.more ? more : usual).push(item);
         }
+        usual.push({ id: "", label: "more", currentValue: "…", submenu: (_current, close) => listOf(more, close) });
         note.setText(theme.fg(menu.warn ? "warning" : "muted", menu.note));
         tui.requestRender();
       };
       this.#update(first);
-      const list = new SettingsList(items, VISIBLE_ROWS, getSettingsListTheme(), () => {}, done);
+      const list = listOf(usual, done);
       const border = () => new DynamicBorder((line) => theme.fg("border", line));
       const title = new Text(theme.fg("accent", theme.bold(first.title)), 1, 0);
       return stack(list, border(), title, list, note, border());
@@ -50,7 +54,9 @@ export class SettingsMenu {
 
 /** Answers with nothing if the user backs out. */
 function ask({ prompt = "", choices, typed }: SettingItem, answer: (value?: string) => void): Component {
-  const field = choices ? new SelectList(choices, choices.length, getSelectListTheme()) : new Input();
+  const field = choices
+    ? new SelectList(choices, choices.length, getSelectListTheme(), { maxPrimaryColumnWidth: 12 })
+    : new Input();
   if (field instanceof SelectList) {
     field.setSelectedIndex(choices?.findIndex(({ value }) => value === typed) ?? 0);
     field.onSelect = ({ value }) => answer(value);

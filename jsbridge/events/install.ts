@@ -76,5 +76,6 @@ export function install(pi: ExtensionAPI, host?: AutocompactHost): void {
     description: "Show context usage and when it will be compacted",
     handler: async (_args, ctx) => (await bridge()).command("status", ctx),
   });
+  pi.registerFlag("compact-ahead", { type: "string", description: "The compaction strategy for this run, or off" });
   registerRecall(pi, bridge);
 }

@@ -11,7 +11,7 @@ import { agentDirOf } from "./agent-dir.ts";
 import { cacheLifetimeMs, pricesOf } from "./prices.ts";
 import { neverResends } from "./resend.ts";
 import { saveFile } from "./save.ts";
-import { field, messageOf, whole } from "./unchecked.ts";
+import { field, messageOf, text, whole } from "./unchecked.ts";
 import { canBill, hasDrafts, settingsOf, warmingOf } from "./versions.ts";
 
 const [OWN_FILE, CONSENT_FILE] = ["compact-ahead.json", "compact-ahead-consent.json"];
@@ -51,6 +51,7 @@ export function readSetup(pi: ExtensionAPI, ctx: ExtensionContext): Configured {
     files: places
       .filter(([, , project]) => !project || ctx.isProjectTrusted())
       .flatMap((place) => readConfig(...place)),
+    flag: text(pi.getFlag("compact-ahead")),
     project: ctx.cwd,
     tools: pi.getActiveTools(),
     commands: pi.getCommands().map((command) => command.name),

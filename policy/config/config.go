@@ -26,6 +26,7 @@ type Config struct {
 	doomPiLadder string
 	clashes      []clash
 	answers      map[question]bool
+	flag         flag
 }
 
 // Check reads a file by itself, and returns nil unless all of it is refused. A host calls it where a trap costs nothing.

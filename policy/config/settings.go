@@ -130,6 +130,7 @@ func (c Config) resolve(provider, id string) draft {
 	}
 	d := c.base()
 	override.applyTo(&d)
+	c.flag.applyTo(&d)
 	if d.Strategy == Ladder && !override.choosesSummarizer() {
 		c.planning.applyTo(&d)
 	}
@@ -137,7 +138,7 @@ func (c Config) resolve(provider, id string) draft {
 	d.StrategyChosen = d.from["strategy"].file != ""
 	d.TimeoutSet = c.top.has("timeoutSeconds")
 	if !d.Enabled {
-		d.DisabledIn = c.top["enabled"].file
+		d.DisabledIn = d.from["enabled"].file
 	}
 	if i := slices.IndexFunc(d.exclude, func(pattern string) bool { return matches(pattern, provider, id) }); i >= 0 {
 		d.ExcludedBy = d.exclude[i]

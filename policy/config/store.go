@@ -103,6 +103,9 @@ func (s *Store) Configure(event protocol.Configured) Changes {
 			s.users, _ = load(own, namesake)
 		}
 	}
+	chosen, problems := readFlag(event.Flag)
+	s.config.flag, s.users.flag, changes.Problems = chosen, chosen, append(changes.Problems, problems...)
+
 	before := s.setup
 	if !before.Loaded {
 		s.found, s.unsaved = map[protocol.ModelRef]protocol.ModelFound{}, map[question]bool{}

@@ -38,6 +38,8 @@ type Configured struct {
 	Model ModelRef     `json:"model"`
 	Pi    PiSettings   `json:"pi"`
 	Files []ConfigFile `json:"files"`
+	// Flag is the value of Pi's option --compact-ahead, if it was given.
+	Flag string `json:"flag,omitempty"`
 	// Project is the working directory, under which the user's answers are kept.
 	Project string `json:"project"`
 	// Tools, Commands and Packages name Pi's active tools, its slash commands and the packages it loads.
@@ -176,6 +178,8 @@ type SettingItem struct {
 	Prompt  string       `json:"prompt,omitempty"`
 	Choices []Suggestion `json:"choices,omitempty"`
 	Typed   string       `json:"typed"`
+	// More puts it in the second list, which few people need.
+	More bool `json:"more,omitempty"`
 }
 
 // SettingChosen is a value that the user picked or typed in the menu. An empty one unsets the key.

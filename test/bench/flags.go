@@ -36,11 +36,11 @@ var allStrategies = []string{"settle", "ladder", "ahead", "economy"}
 
 // plan is what the command line asks for.
 type plan struct {
-	files, beside []string
-	strategies    []replay.Strategy
-	setup         replay.Setup
-	out           string
-	replay, time  bool
+	files, beside        []string
+	strategies           []replay.Strategy
+	setup                replay.Setup
+	out                  string
+	replay, time, screen bool
 }
 
 func parseFlags(ctx context.Context, args []string) (plan, error) {
@@ -63,7 +63,7 @@ func parseFlags(ctx context.Context, args []string) (plan, error) {
 	flags.IntVar(&p.setup.SummaryGrowth, "summary-growth", 0, "the `tokens` that each update adds to a summary, such as 900, up to the length that the request states (a word is six characters)")
 	flags.BoolVar(&p.setup.LadderReady, "ladder-ready", false, "the model agrees to compact at the ladder's pass 2")
 	flags.BoolVar(&p.setup.Questions, "questions", false, "afterwards, count the facts that are in the context or one call of recall away")
-	only := flags.String("only", "", "run one `part`: replay or timing (default both)")
+	only := flags.String("only", "", "run one `part`: replay, timing or screen (default the first two)")
 	beside := flags.StringSlice("beside", nil, "other `checkouts` to time too, such as the last release")
 	out := flags.String("out", "", "the `folder` for charts (default out/ in the checkout)")
 	// scripts/bench runs in the checkout, wherever it was called.
@@ -179,8 +179,8 @@ func (p *plan) setStrategies(names []string) error {
 
 func (p *plan) setParts(only string) error {
 	p.replay, p.time = only == "" || only == "replay", only == "" || only == "timing"
-	if !p.replay && !p.time {
-		return fmt.Errorf("--only %s: use replay or timing", only)
+	if p.screen = only == "screen"; !p.replay && !p.time && !p.screen {
+		return fmt.Errorf("--only %s: use replay, timing or screen", only)
 	}
 	return nil
 }

@@ -54,6 +54,9 @@ func run(args []string) error {
 			}
 		}
 	}
+	if p.screen {
+		return scope.Run(ctx, measureScreen)
+	}
 	if p.time {
 		return scope.Run(ctx, func(t scope.T) { measureTime(t, p.beside) })
 	}
@@ -152,6 +155,18 @@ func measureTime(t scope.T, beside []string) {
 		}
 	}
 	fmt.Printf("\n%s", report.Timings(all, append(rows, timing.FileSize(t, all))))
+}
+
+func measureScreen(t scope.T) {
+	fmt.Print("The terminal interface beside plain Pi's, after 10 and 100 compactions\n\n")
+	both := []timing.Contender{{Name: "plain Pi"}, {Name: "pi-compact-ahead", Checkout: pi.Root(t)}}
+	var rows []timing.Row
+	for _, mode := range []string{"fullscreen", "regular"} {
+		withBar(mode, 100, func(progress func(int)) {
+			rows = append(rows, timing.Screens(t, both, mode, []int{10, 100}, progress)...)
+		})
+	}
+	fmt.Printf("\n%s", report.Timings(both, rows))
 }
 
 func withBar(label string, rounds int, measure func(progress func(round int))) {

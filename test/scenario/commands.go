@@ -112,6 +112,8 @@ func (p *Pi) set(args arguments) {
 	for _, setting := range args.words() {
 		var err error
 		switch name, value, _ := strings.Cut(setting, "="); {
+		case name == "flag":
+			p.Setup.Flag = value
 		case name == "mode":
 			p.Setup.Host.Mode, p.Setup.Host.UI = protocol.Mode(value), value == "tui" || value == "rpc"
 		case switches[name] != nil:

@@ -23,7 +23,7 @@
 //	route PROVIDER/ID WINDOW    make the model a virtual one, whose summaries go there
 //	prices INPUT CACHE-READ     in cents for a million tokens
 //	price-step TOKENS TIMES     all prices are this many times higher above a size
-//	set NAME=VALUE…             see (*Pi).set
+//	set NAME=VALUE…             see (*Pi).set; mode is Pi's, and flag its option --compact-ahead
 //	config JSON                 write auto-compact.json; also project-config and doom-config
 //	system TOKENS               add a system prompt
 //	past N TOKENS               add N turns that came before the module started

@@ -121,7 +121,7 @@ func Parse(args string) (Command, error) {
 
 // suggestion names the command that was most likely meant.
 func suggestion(typed string) string {
-	if key, isKey := config.FindKey(typed); isKey {
+	if key, err := config.FindKey(typed); err == nil {
 		return "Did you mean /auto-compact set " + key.Name + " VALUE?"
 	}
 	word := display.Line(strings.TrimLeft(typed, "-/"), 30)

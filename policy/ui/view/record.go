@@ -11,10 +11,10 @@ import (
 
 const noPins = "There are no pins. Add one with /auto-compact pin TEXT."
 
-// recordLine is the status's line about the record.
+// recordLine is the status's line about the record, or empty while there is nothing to tell.
 func (s *Scene) recordLine() string {
 	switch r := s.Record; {
-	case r.Budget > 0:
+	case r.Budget > 0 && r.Stats.Messages+r.Stats.Answers+r.Stats.Skills+r.Stats.Pins > 0:
 		return fmt.Sprintf("%d of %s%s (%s of %s tokens)", r.Stats.Verbatim, display.Count(r.Stats.Messages, "message"),
 			extras(r.Stats), display.Tokens(r.Stats.Tokens), display.Tokens(r.Budget))
 	case s.Plan.Limits.RecordBudget == 0:
@@ -22,7 +22,7 @@ func (s *Scene) recordLine() string {
 	case len(s.Branch.Pins) > 0:
 		return display.Count(len(s.Branch.Pins), "pin")
 	default:
-		return "nothing yet"
+		return ""
 	}
 }
 

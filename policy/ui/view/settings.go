@@ -94,36 +94,6 @@ func origin(row config.Row) string {
 	return row.File
 }
 
-func (s *Scene) settingsMenu(o *edit.Outcome, note string, warn bool) protocol.Action {
-	menu := protocol.ShowSettings{
-		Title: "Auto-compact settings", Project: o.Project, Warn: warn,
-		Note: display.Plain(cmp.Or(note, "Changes are saved in "+o.SaveTo)), Listing: display.Plain(s.settingsListing(o)),
-	}
-	for _, row := range o.Rows {
-		item := protocol.SettingItem{Key: row.Name, Value: display.Line(row.Value, maxValueChars), Typed: row.Typed}
-		item.Description = row.Help + " This is the default."
-		if row.File != "" {
-			item.Description = row.Help + " Set by " + origin(row) + "."
-		}
-		if why := s.noEffect(row.Name); why != "" {
-			item.Description += " It " + why + "."
-		}
-		item.Description = display.Plain(item.Description)
-		for _, choice := range row.Choices {
-			item.Choices = append(item.Choices, protocol.Suggestion{Value: choice, Label: choice})
-		}
-		switch {
-		case item.Choices != nil:
-			item.Prompt = row.Name + ": " + row.Help
-			item.Choices = append(item.Choices, protocol.Suggestion{Label: "unset"})
-		case row.Allowed != "":
-			item.Prompt = fmt.Sprintf("%s: %s\nType %s. Leave it empty to unset it.", row.Name, row.Help, row.Allowed)
-		}
-		menu.Items = append(menu.Items, item)
-	}
-	return menu
-}
-
 // settingsListing groups the settings by where they come from, so that each long path is there once.
 func (s *Scene) settingsListing(o *edit.Outcome) string {
 	var origins []string

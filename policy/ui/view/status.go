@@ -9,6 +9,7 @@ import (
 	"pi-compact-ahead/policy/base/tokens"
 	"pi-compact-ahead/policy/plan"
 	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/policy/state/branch"
 )
 
 const idleOnly = "\nsummaries are written only while Pi is idle"
@@ -24,10 +25,12 @@ func Status(s *Scene) protocol.Action {
 	if s.NotCached != "" {
 		lines = append(lines, field("Cache", "not used for the last summary: "+string(s.NotCached)))
 	}
-	lines = append(lines,
-		field("Carried", s.recordLine()),
-		field("Last", s.lastCompaction()),
-	)
+	if kept := s.recordLine(); kept != "" {
+		lines = append(lines, field("Verbatim", kept))
+	}
+	if last := s.Branch.Ledger.Last(); last != nil {
+		lines = append(lines, field("Last", s.lastCompaction(last)))
+	}
 	if cause := s.Branch.LastFailure; cause != "" {
 		lines = append(lines, field("Failed", "the last summary: "+display.Line(cause, 200)))
 	}
@@ -147,11 +150,7 @@ func (s *Scene) checkpointState() string {
 	return fmt.Sprintf("%s, %s → %s tokens", state, display.Tokens(covered), display.Tokens(tokens.Of(b.Checkpoint.Summary)))
 }
 
-func (s *Scene) lastCompaction() string {
-	last := s.Branch.Ledger.Last()
-	if last == nil {
-		return "no compaction yet"
-	}
+func (s *Scene) lastCompaction(last *branch.Row) string {
 	when := "just now"
 	if turns := s.Branch.Replies - last.Reply; turns > 0 {
 		when = display.Count(turns, "turn") + " ago"

@@ -1,8 +1,8 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 
-const KEYSTROKES = 200;
+const KEYSTROKES = 100;
 
-/** Answers /measure LABEL with the processor time of a keystroke and its redraw, and the memory in use. */
+/** Answers /measure LABEL with the processor time of some keystrokes and their redraws, and the heap in MB. */
 export default function keystroke(pi: ExtensionAPI): void {
   pi.registerCommand("measure", {
     handler: async (label, ctx) =>
@@ -14,9 +14,9 @@ export default function keystroke(pi: ExtensionAPI): void {
             tui.renderNow();
           }
           const { user, system } = process.threadCpuUsage(start);
-          const nanoseconds = Math.round((1000 * (user + system)) / KEYSTROKES);
+          const nanoseconds = 1000 * (user + system);
           globalThis.gc?.();
-          ctx.ui.notify(`measured ${label} ${nanoseconds} ${process.memoryUsage().heapUsed} .`);
+          ctx.ui.notify(`measured ${label} ${nanoseconds} ${process.memoryUsage().heapUsed / 1e6} .`);
         });
         return { render: () => [], invalidate() {} };
       }),

@@ -1,7 +1,6 @@
 package timing
 
 import (
-	"cmp"
 	_ "embed"
 	"fmt"
 	"slices"
@@ -16,50 +15,33 @@ import (
 //go:embed keystroke.ts
 var keystrokeExtension string
 
-// Screen is what Pi's terminal interface costs at one moment.
-type Screen struct {
-	// Keystroke is the processor time from a key to the end of its redraw.
-	Keystroke time.Duration
-	// Heap is the bytes that JavaScript's objects take.
-	Heap int
-}
-
-// ScreenRow compares the screens just after a compaction, when plain Pi's is at its shortest.
-type ScreenRow struct {
-	Compactions int
-	Plain, Ours Screen
-}
-
-// Screens runs one conversation in plain Pi and in ours, in a TUI mode, and measures after each number of compactions.
-func Screens(t scope.T, version pi.Version, mode string, compactions []int, progress func(compactions int)) (rows []ScreenRow) {
-	terminals := [2]*pi.Terminal{plain.terminal(t, version, mode), ours.terminal(t, version, mode)}
+// Screens plays one conversation in each contender's terminal interface, in a mode of Pi's, with the same compactions.
+// It measures just after each of those numbers of them, when plain Pi's transcript is at its shortest.
+func Screens(t scope.T, contenders []Contender, mode string, compactions []int, progress func(done int)) (rows []Row) {
+	var terminals []*pi.Terminal
+	for _, c := range contenders {
+		terminals = append(terminals, c.terminal(t, mode))
+	}
 	for done := 1; done <= slices.Max(compactions); done++ {
 		for _, term := range terminals {
 			workAndCompact(term, done)
 		}
 		if slices.Contains(compactions, done) {
-			screens := measureInTurn(t, terminals, done)
-			rows = append(rows, ScreenRow{Compactions: done, Plain: screens[0], Ours: screens[1]})
+			rows = append(rows, measureScreens(terminals, fmt.Sprint(mode, ", ", done))...)
 		}
 		progress(done)
 	}
 	return rows
 }
 
-func (c contender) terminal(t scope.T, version pi.Version, mode string) *pi.Terminal {
-	options := pi.Options{
-		Provider: provider.Start(t, provider.Config{
-			Models: []provider.Model{{Window: 1_000_000}}, Agent: busyAgent(), Summarizer: provider.KeepNothing,
-		}),
-		Version:    version,
-		Extensions: map[string]string{"keystroke.ts": keystrokeExtension},
-		Settings:   map[string]any{"tuiMode": mode},
-		Env:        []string{"NODE_OPTIONS=--expose-gc"},
-	}
-	if c == ours {
-		options.Extension = pi.Root(t)
-	}
-	return pi.NewHome(t, options).Terminal(120, 40)
+func (c Contender) terminal(t scope.T, mode string) *pi.Terminal {
+	server := provider.Start(t, provider.Config{
+		Models: []provider.Model{{Window: 1_000_000}}, Agent: busyAgent(), Summarizer: provider.KeepNothing,
+	})
+	return pi.NewHome(t, pi.Options{
+		Provider: server, Extension: c.Checkout, Extensions: map[string]string{"keystroke.ts": keystrokeExtension},
+		Settings: map[string]any{"tuiMode": mode}, Env: []string{"NODE_OPTIONS=--expose-gc"},
+	}).Terminal(120, 40)
 }
 
 // busyAgent answers each prompt with rounds of prose, reads and writes, and then repeats the prompt.
@@ -96,26 +78,20 @@ func workAndCompact(term *pi.Terminal, number int) {
 	})
 }
 
-// measureInTurn returns each terminal's fastest round, since the first ones wait for Node's optimizer.
-func measureInTurn(t scope.T, terminals [2]*pi.Terminal, compactions int) (best [2]Screen) {
-	const rounds = 20
-	var screens [2][]Screen
-	for round := range rounds {
-		for i, term := range terminals {
-			label := fmt.Sprint(compactions, "-", round)
-			term.Submit("/measure " + label)
-			var screen Screen
-			term.Await("the measures", term.Screen, func(text string) bool {
-				_, figures, _ := strings.Cut(text, "measured "+label+" ")
-				_, err := fmt.Sscanf(figures, "%d %d .", &screen.Keystroke, &screen.Heap)
-				return err == nil
-			})
-			screens[i] = append(screens[i], screen)
-		}
-	}
-	for i := range screens {
-		fmt.Println(screens[i])
-		best[i] = slices.MinFunc(screens[i], func(a, b Screen) int { return cmp.Compare(a.Keystroke, b.Keystroke) })
-	}
-	return best
+func measureScreens(terminals []*pi.Terminal, name string) []Row {
+	const rounds = 31
+	heap, asked := Row{Name: "Heap, " + name, Unit: "MB", Values: make([]float64, len(terminals))}, 0
+	times := takeTurns(len(terminals), rounds, func(int) {}, func(c int) []time.Duration {
+		asked++
+		label, term := fmt.Sprint(name, " #", asked), terminals[c]
+		term.Submit("/measure " + label)
+		var keystrokes time.Duration
+		term.Await("the measures", term.Screen, func(screen string) bool {
+			_, figures, _ := strings.Cut(screen, "measured "+label+" ")
+			_, err := fmt.Sscanf(figures, "%d %f .", &keystrokes, &heap.Values[c])
+			return err == nil
+		})
+		return []time.Duration{keystrokes}
+	})
+	return []Row{medians("100 keys, "+name, times), heap}
 }

@@ -19,6 +19,9 @@
 //   - A masked prompt: from sending it to the arrival of its request, with a context hook
 //     that masks a word in each line. The hook runs in plain Pi too.
 //   - File: the conversation's size after 30 prompts, with a hook that adds 5K tokens to each.
+//   - 100 keys: the main thread's processor time for as many keystrokes, each with its redraw, under tmux at 120×40.
+//     Each compaction follows 48 reads, 48 writes and their prose, about 900 rows.
+//   - Heap: what JavaScript's objects take then, after a garbage collection.
 package timing
 
 import (

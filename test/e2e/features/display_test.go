@@ -51,8 +51,7 @@ func TestWhatTheUserSeesThroughACycle(t *testing.T) {
 	assert.Regexp(t, `^Auto-compact: \d\.\dK of 64\.0K \(\d\.\d%\) \| threshold 32\.0K \(50\.0%, standard tier\) \| below threshold, armed
 Strategy  ahead: summarizes at 28\.0K, compacts above 32\.0K
 Summary   none yet \(scripted/model\)
-Carried   1 pin
-Last      no compaction yet$`, w.show("/auto-compact-status"))
+Verbatim  1 pin$`, w.show("/auto-compact-status"))
 
 	w.growTo(pastStart)
 	assert.Regexp(t, `^ready, 2\d\.\dK → \d+ tokens \(scripted/model\)$`, w.status("Summary"))
@@ -61,7 +60,7 @@ Last      no compaction yet$`, w.show("/auto-compact-status"))
 	assert.Equal(t, status, w.show("/auto-compact-status"))
 	assert.Equal(t, status, w.show("/auto-compact status"))
 	assert.Regexp(t, `
-Carried   2 of 2 messages, 1 pin \(\d+ of 2\.6K tokens\)
+Verbatim  2 of 2 messages, 1 pin \(\d+ of 2\.6K tokens\)
 Last      \d turns ago, 3\d\.\dK → \d\.\dK, no wait$`, status)
 	assertFits(t, 80, strings.Split(status, "\n")[1:]...)
 

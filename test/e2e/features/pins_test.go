@@ -21,12 +21,12 @@ func TestPinsAreCarriedWholeAndOutsideTheBudget(t *testing.T) {
 		assert.Contains(t, w.command("pin "+long), "Pinned as 2.")
 		refusal := w.Slash("/auto-compact pin x" + long)
 		assert.Equal(t, pi.Notice{Level: "warning", Text: "Not pinned: it has 2001 characters, and the limit is 2000. Shorten it."}, refusal)
-		assert.Equal(t, "2 pins", w.status("Carried"))
+		assert.Equal(t, "2 pins", w.status("Verbatim"))
 
 		w.compact()
 		assertHolds(t, w.nextRecord(), rule, long, "MARK-task1:")
 		assertOnce(t, w.request(), rule)
-		assert.Regexp(t, `^1 of 1 message, 2 pins \(\d+ of 400 tokens\)$`, w.status("Carried"))
+		assert.Regexp(t, `^1 of 1 message, 2 pins \(\d+ of 400 tokens\)$`, w.status("Verbatim"))
 
 		w.command("unpin 1")
 		assert.Contains(t, w.nextRecord(), rule, "until the next compaction")

@@ -131,7 +131,7 @@ func TestTheRecordIsTheSameBytesUntilTheNextCompaction(t *testing.T) {
 
 		w.compact()
 		assert.Empty(t, w.nextRecord())
-		assert.Equal(t, "off (carryTokens is 0)", w.status("Carried"))
+		assert.Equal(t, "off (carryTokens is 0)", w.status("Verbatim"))
 	})
 }
 
@@ -156,7 +156,7 @@ func TestTheRecordKeepsItsBudgetAndAnEarlyRule(t *testing.T) {
 	assertHolds(t, record, "\n"+rule+"\n", "\nsrc/generated/file2999.go\n", "of 3000:", "characters cut", "recall_history finds what is left out")
 	assertLacks(t, record, "/file0.go", "\uFFFD")
 	assert.Equal(t, strings.Count(record, "👩"), strings.Count(record, "👩‍💻"), "no emoji is cut in two")
-	assert.Regexp(t, `^\d+ of \d+ messages, 15 more shortened \(1[0-2]\.\dK of 12\.0K tokens\)$`, w.status("Carried"))
+	assert.Regexp(t, `^\d+ of \d+ messages, 15 more shortened \(1[0-2]\.\dK of 12\.0K tokens\)$`, w.status("Verbatim"))
 	w.assertUneventful()
 }
 

@@ -93,3 +93,18 @@ func TestExcludeIsLookedAtWhenTheModelChanges(t *testing.T) {
 	assert.Equal(t, []string{"ahead", "pi"}, w.Origins())
 	assert.Empty(t, w.Warnings())
 }
+
+func TestTheFlagChoosesForOneRun(t *testing.T) {
+	e2e.In(t, versions, func(t *testing.T, version pi.Version) {
+		w := setup{version: version, config: `{"enabled": false}`, pi: pi.Options{Args: []string{"--compact-ahead", "ladder"}}}.start(t)
+		assert.Contains(t, w.status("Strategy"), "ladder: summarizes in passes")
+		w.NewSession()
+		w.Reload()
+		assert.Contains(t, w.status("Strategy"), "ladder: summarizes in passes")
+
+		w.configure(`{}`)
+		w.Home.Options.Args = nil
+		w.Pi = w.Home.Start("--compact-ahead=off")
+		assert.Equal(t, "ahead: off in the option --compact-ahead", w.status("Strategy"))
+	})
+}

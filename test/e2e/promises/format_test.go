@@ -31,7 +31,7 @@ func TestAConversationStoredInFormat1OpensWhole(t *testing.T) {
 	status := w.status()
 	assert.Contains(t, status, "off for this conversation")
 	assert.Contains(t, status, "Summary   ready")
-	assert.Contains(t, status, "Carried   2 of 2 messages, 1 pin")
+	assert.Contains(t, status, "Verbatim  2 of 2 messages, 1 pin")
 	assert.Equal(t, "1. Answer in French. 日本語も\n2. Keep the API.", w.Slash("/auto-compact pins").Text)
 	history := w.Slash("/auto-compact history").Text
 	assert.Regexp(t, `discarded \(failed\) +<\$0\.01`, history)
