@@ -72,7 +72,7 @@ const scrolledUp = (tui: TUI) => field(tui, "isFollowingOutput") === false;
 class Block extends Container {
   readonly #tui: TUI;
   #width: number | undefined;
-  #rows: string[] = [];
+  #rows: readonly string[] = [];
 
   constructor(tui: TUI, children: Component[]) {
     super();
@@ -80,7 +80,7 @@ class Block extends Container {
     this.children = [...children];
   }
 
-  override render(width: number): string[] {
+  override render(width: number): readonly string[] {
     if (width !== this.#width || scrolledUp(this.#tui)) [this.#width, this.#rows] = [width, super.render(width)];
     return this.#rows;
   }

@@ -23,7 +23,7 @@ func pauseAfter(s *Situation, r *rules, now NowAnswer, revision RevisionPlan) pa
 	nearTrigger, added := r.Trigger-min(r.Keep, r.Trigger/8), b.Scaled(b.Outline.Total()-b.Revisions.UndoneAt)
 	var until tokens.Count
 	if b.Revisions.Undone && added < r.Keep && !s.Run.Over(nearTrigger) {
-		until = max(min(b.ScaledWhole(b.Revisions.UndoneAt)+r.Keep, nearTrigger), 1)
+		until = max(min(b.Expected(b.Revisions.UndoneAt, b.Revisions.Compactions() > 0)+r.Keep, nearTrigger), 1)
 	}
 	return pause{
 		until:   until,

@@ -118,7 +118,7 @@ func (s *State) Expected(total tokens.Estimate, compacted bool) tokens.Count {
 	if compacted {
 		total += min(s.Said, s.recordBudget)
 	}
-	return s.ScaledWhole(total)
+	return s.dense(total)
 }
 
 // BeforeLast is the context as it would be without the compaction in force, and the cut that this compaction made in it.

@@ -226,6 +226,6 @@ func TestAnUndoHasOneSizeAndItsWholePrice(t *testing.T) {
 	for _, shown := range []string{quoted, find(t, `undo .* (\$[\d.]+)$`, w.command("history"))} {
 		dollars, err := strconv.ParseFloat(shown[1:], 64)
 		require.NoError(t, err)
-		assert.InEpsilon(t, costs[len(costs)-2]-costs[len(costs)-1], dollars, 0.05, "%v %v %s", costs, answer, w.command("history"))
+		assert.InEpsilon(t, costs[len(costs)-2]-costs[len(costs)-1], dollars, 0.05)
 	}
 }

@@ -26,7 +26,7 @@ func TestTheMenuFollowsTheStrategyOnASmallScreen(t *testing.T) {
 
 		w.Press("Up", "Enter", "Up")
 		await(`keepTranscript +true`)
-		w.Press("Enter", "Down", "Enter")
+		w.Press("Enter", "Up", "Enter")
 		await(`(?s)keepTranscript +false.*Saved keepTranscript = false`)
 		w.Press("Escape")
 		await(`strategy +ahead`)
