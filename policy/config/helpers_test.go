@@ -68,7 +68,7 @@ const sampleJSON = `{
   "answerTools": ["poll_*"],
   "stateTools": ["plan", "notes"],
   "recall": false,
-  "footer": false
+  "keepTranscript": false, "footer": false
 }
 `
 
