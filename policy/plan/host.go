@@ -18,7 +18,8 @@ func hostState(s *Situation, r *rules, next prospect, work SummaryPlan, wakeAt i
 		})},
 	}
 	// Without a UI, Pi exits as soon as the command has returned.
-	state.Waits = !s.Setup.Host.UI && work.Job != nil && work.Job.By.Asked() && (s.Command.Verb != NoCommand || s.Host.Waits)
+	awaited := s.Command.Verb == CompactNow || s.Command.Verb == Redo || s.Host.Waits
+	state.Waits = awaited && !s.Setup.Host.UI && work.Job != nil && work.Job.By.Asked()
 	if s.Host.BindsThinking {
 		state.Request.Thinking = protocol.GuardThinking{On: true, DropBefore: s.Branch.Shape.VoidedAt}
 	}
