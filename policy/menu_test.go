@@ -89,5 +89,6 @@ func TestTheMenuBeginsWithWhatAppliesToTheStrategy(t *testing.T) {
 	}
 	assert.Equal(t, "Whether the model can search what was compacted.", h.item("recall").Description)
 	assert.Equal(t, "recall: Whether the model can search what was compacted.", h.item("recall").Prompt)
+	assert.Contains(t, h.item("recall").Choices, protocol.Suggestion{Label: "unset", Description: "Go back to the default."})
 	assert.Contains(t, h.item("timeoutSeconds").Prompt, "Leave it empty to unset it.")
 }

@@ -160,6 +160,7 @@ func describeRecord(spec protocol.RecordSpec) string {
 		when(spec.AsOf != "", ", as of "+spec.AsOf) +
 		when(len(options.Pins) > 0, fmt.Sprintf(", pins %q", options.Pins)) +
 		when(options.Task != "", ", with "+options.Task+" in hand") +
+		when(options.Readable, ", to be read") +
 		when(!options.Recall, ", without recall") +
 		when(!spec.Survey, ", with the stored coordination state") +
 		when(options.Coordination.PlanPath != "", ", plan "+options.Coordination.PlanPath)

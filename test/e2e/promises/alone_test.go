@@ -69,7 +69,7 @@ func TestACallThatKeepsFailingFailsAlone(t *testing.T) {
 		}
 		gate.Open()
 		w.say("Go on.")
-		w.AwaitFooter(0, "summary ready")
+		w.AwaitPrepared(0)
 		w.work("b", 4)
 		w.say("Next.")
 
