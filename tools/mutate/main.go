@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"os"
+	"reflect"
 	"regexp"
 	"runtime"
 	"slices"
@@ -40,7 +42,7 @@ type options struct {
 	paths, tests []string
 	again        string
 	slowest      time.Duration
-	jobs         int
+	jobs, sample int
 }
 
 func main() {
@@ -48,6 +50,7 @@ func main() {
 	pflag.StringSliceVar(&o.tests, "tests", []string{"./policy/...", "./test/scenario", "./test/sim", "./wasm/wire"}, "the `packages` whose tests are run")
 	pflag.StringVar(&o.again, "again", "", "try only the survivors in this `file`, the output of an earlier run")
 	pflag.DurationVar(&o.slowest, "slowest", time.Second, "leave out the tests that take longer, which can only add survivors; 0 keeps all")
+	pflag.IntVar(&o.sample, "sample", 0, "try only this `number` of mutants, drawn from a fixed seed, for an estimate")
 	pflag.IntVar(&o.jobs, "jobs", runtime.NumCPU(), "how many mutants to try at once")
 	pflag.Usage = func() { fmt.Printf(usage+"%s", allowedPercent, pflag.CommandLine.FlagUsages()) }
 	pflag.Parse()
@@ -78,6 +81,12 @@ func run(o options, out io.Writer) error {
 		if mutants, err = listedIn(o.again, mutants); err != nil {
 			return err
 		}
+	}
+	if o.sample > 0 && o.sample < len(mutants) {
+		fmt.Fprintf(out, "A sample of %d of %d mutants.\n", o.sample, len(mutants))
+		rand.New(rand.NewPCG(1, 1)).Shuffle(len(mutants), reflect.Swapper(mutants))
+		mutants = mutants[:o.sample]
+		slices.SortFunc(mutants, func(a, b mutant) int { return a.id - b.id })
 	}
 	suites, err := b.suites(o.tests)
 	if err != nil {

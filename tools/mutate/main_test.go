@@ -39,3 +39,9 @@ func TestRefusesTestsThatAlreadyFail(t *testing.T) {
 	_, err := mutate("./testdata/broken", "")
 	require.ErrorContains(t, err, "fail with no mutant")
 }
+
+func TestASampleSaysThatItIsOne(t *testing.T) {
+	var out strings.Builder
+	_ = run(options{paths: []string{"./testdata/sample"}, tests: []string{"./testdata/sample"}, sample: 4, jobs: 1}, &out)
+	assert.Regexp(t, `(?s)^A sample of 4 of 18 mutants\..* of 4 mutants survive`, out.String())
+}

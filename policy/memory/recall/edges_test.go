@@ -32,8 +32,10 @@ func TestAWordEndsWhereLettersAndDigitsDo(t *testing.T) {
 }
 
 func TestScriptsWithoutSpacesAreSearchedByPairs(t *testing.T) {
+	// Each has the first or the last character of its block.
 	for script, letters := range map[string]string{
-		"Thai": "ฐานข", "Lao": "ຖານຂ", "Myanmar": "ကခဂဃ", "Khmer": "កខគឃ", "kana": "ぁカタヿ", "Han": "㐀据库鿿", "rare Han": "𠀀𠮷𩸽𪚲",
+		"Thai": "\u0e00านข", "Lao": "ຖານ\u0eff", "Myanmar": "ကခဂ႟", "Khmer": "កខគ\u17ff",
+		"kana": "\u3040カタヿ", "Han": "㐀据库鿿", "rare Han": "𠀀𠮷𩸽\U0003ffff",
 	} {
 		each := strings.Split(letters, "")
 		answer := ask(recall.Request{Query: letters}, outputs(each[0]+each[1], each[2]+each[3], each[0]+each[2], each[1])...)
