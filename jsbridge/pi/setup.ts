@@ -63,11 +63,11 @@ export function readSetup(pi: ExtensionAPI, ctx: ExtensionContext): Configured {
 
 /** Saves a file if there is one to save, and reads them all again. */
 export function rereadSetup(pi: ExtensionAPI, ctx: ExtensionContext, save?: SaveConfig): ConfigRead {
-  let error: string | undefined;
+  const failure: Partial<ConfigRead> = {};
   try {
-    if (save) saveFile(save.path, save.data);
+    if (save) failure.changed = !saveFile(save);
   } catch (cause) {
-    error = messageOf(cause);
+    failure.error = messageOf(cause);
   }
   return {
     setup: readSetup(pi, ctx),
@@ -75,7 +75,7 @@ export function rereadSetup(pi: ExtensionAPI, ctx: ExtensionContext, save?: Save
     projectFile: join(ctx.cwd, CONFIG_DIR_NAME, OWN_FILE),
     consentFile: join(agentDirOf(pi, ctx), CONSENT_FILE),
     trusted: ctx.isProjectTrusted(),
-    error,
+    ...failure,
   };
 }
 

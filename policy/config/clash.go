@@ -33,6 +33,10 @@ func findClash(root field, namesake bool, files []protocol.ConfigFile) (clash, b
 	root.source = &source{ConfigFile: root.source.ConfigFile} // Mistakes are reported when the file is read in earnest.
 	found, names := clash{path: root.source.Path, doubtful: true}, namesIn(inFile, "")
 	for _, m := range root.members("") {
+		if _, ours := keyIn(inFile, m.name); ours && strings.Contains(m.name, ".") {
+			found.doubtful = false
+			continue
+		}
 		// Keys such as _comment and $schema belong to nobody. Guessing at slips is slow, so it has an end.
 		enough := len(found.foreignKeys) > maxProblemsPerFile && !slices.Contains(names, m.name)
 		if enough || m.name == "" || !unicode.IsLetter(rune(m.name[0])) || slices.Contains(found.foreignKeys, m.name) {

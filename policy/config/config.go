@@ -97,8 +97,7 @@ func load(files []protocol.ConfigFile, namesake bool) (Config, []string) {
 }
 
 func parse(file protocol.ConfigFile) (*yaml.Node, *protocol.Refusal) {
-	decoded, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), file.Data) // What is not text becomes U+FFFD.
-	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(decoded))
+	text := decode(file.Data)
 	switch size := max(file.Size, int64(len(file.Data))); {
 	case file.Refusal != nil:
 		return nil, file.Refusal
@@ -113,6 +112,14 @@ func parse(file protocol.ConfigFile) (*yaml.Node, *protocol.Refusal) {
 	default:
 		return parseJSON(text)
 	}
+}
+
+// notText is what decode puts in place of bytes that are not valid text.
+const notText = '\uFFFD'
+
+func decode(data []byte) string {
+	decoded, _, _ := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(decoded))
 }
 
 func refuse(line int, format string, args ...any) *protocol.Refusal {

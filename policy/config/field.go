@@ -112,6 +112,9 @@ func (f field) list(lone bool) (entries []field, err error) {
 
 // accepts says that reading the value gave no error, or else reports what the value must be.
 func (f field) accepts(err error, allowed string) bool {
+	if strings.ContainsRune(f.Value, notText) {
+		err = errors.New("valid text")
+	}
 	if err == nil {
 		return true
 	}

@@ -15,7 +15,16 @@ import (
 // parseJSON reads JSON as people type it. A bare value such as 75,000 or openai/* reaches its setting whole, which
 // accepts or rejects it alone. The libraries for loose JSON refuse those, or cut them short in silence.
 func parseJSON(text string) (*yaml.Node, *protocol.Refusal) {
-	p := jsonParser{rest: text, line: 1}
+	return (&jsonParser{rest: text, line: 1}).whole()
+}
+
+// parsePatterns reads a list in which a bracket begins a pattern, as in [{opus,sonnet}*], and never a list or an object.
+func parsePatterns(text string) (list *yaml.Node, ok bool) {
+	list, refusal := (&jsonParser{rest: text, line: 1, flat: true}).whole()
+	return list, refusal == nil && list.Kind == yaml.SequenceNode
+}
+
+func (p *jsonParser) whole() (*yaml.Node, *protocol.Refusal) {
 	root := null()
 	if p.skip("") != 0 {
 		root = p.value(0, inList)
@@ -30,7 +39,10 @@ func parseJSON(text string) (*yaml.Node, *protocol.Refusal) {
 type jsonParser struct {
 	rest         string
 	line, values int
-	err          *protocol.Refusal
+	flat         bool
+	// hidden is the line of a comment that follows a bare value and holds a closing bracket.
+	hidden int
+	err    *protocol.Refusal
 }
 
 // role says what may end a bare word.
@@ -79,10 +91,11 @@ func (p *jsonParser) value(depth int, as role) *yaml.Node {
 		p.fail(tooMany, maxValues)
 	}
 	n := &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Line: p.line}
+	nests := as != asKey && (depth == 0 || !p.flat)
 	switch first, size := utf8.DecodeRuneInString(p.rest); {
-	case first == '{' && as != asKey:
+	case first == '{' && nests:
 		n.Kind, n.Content = yaml.MappingNode, p.content(depth, '}')
-	case first == '[' && as != asKey:
+	case first == '[' && nests:
 		n.Kind, n.Content = yaml.SequenceNode, p.content(depth, ']')
 	case closingQuotes[first] != "":
 		p.take(size)
@@ -92,6 +105,12 @@ func (p *jsonParser) value(depth int, as role) *yaml.Node {
 			n.Tag = "!!null"
 		} else if json.Valid([]byte(n.Value)) {
 			n.Tag = "!!float" // It may be a boolean, which is read and shown alike.
+		}
+		if next := strings.TrimLeft(p.rest, " \t"); startsComment(next) {
+			n.LineComment = next[:1]
+			if end := strings.IndexAny(next, "}]\n"); end >= 0 && next[end] != '\n' {
+				p.hidden = p.line
+			}
 		}
 	}
 	return n
@@ -107,6 +126,10 @@ func (p *jsonParser) content(depth int, closer byte) (content []*yaml.Node) {
 		case next == closer:
 			p.take(1)
 			return content
+		case next == 0 && p.hidden > 0:
+			p.line = p.hidden
+			p.fail("a # or // begins a comment, which hides a closing %c (put the text in quotes)", closer)
+			return nil
 		case next == 0, next == '}', next == ']', next == ':' && closer == ']':
 			p.fail("a closing %c is missing", closer)
 			return nil
@@ -165,7 +188,7 @@ func bareWord(text string, as role) string {
 		switch {
 		case r == '[' || r == '{':
 			open++
-			stop = as == asKey || text[i-1] == ' '
+			stop = as == asKey || i > 0 && text[i-1] == ' '
 		case r == ']' || r == '}':
 			open--
 			stop = open < 0

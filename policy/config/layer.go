@@ -2,6 +2,7 @@ package config
 
 import (
 	"slices"
+	"strings"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -34,19 +35,33 @@ func (l layer) applyTo(d *draft) {
 // read lays an object, whose keys begin with prefix, over what earlier files said. A null value is as good as none.
 func (l *layer) read(object field, at place, prefix string) {
 	names := namesIn(at, prefix)
-	var ours []member
+	var ours, dotted []member
 	for _, m := range object.members("an object; its keys are " + join(names, "and")) {
-		if k, ok := keyIn(at, prefix+m.name); ok && slices.Contains(names, m.name) {
+		switch k, known := keyIn(at, prefix+m.name); {
+		case known && strings.Contains(m.name, "."):
+			dotted = append(dotted, m)
+		case known:
 			m.name = k.Name
 			ours = append(ours, m)
-		} else if at != inPlanning && (at != inFile || prefix+m.name != "$schema" && (prefix != "" || !object.source.clashes)) {
+		case at != inPlanning && (at != inFile || prefix+m.name != "$schema" && (prefix != "" || !object.source.clashes)):
 			object.reportUnknown(m, names)
 		}
 	}
-	for _, m := range latest(ours) {
-		if !isNull(m.value.Node) {
-			k, _ := keyIn(at, prefix+resolve(m.key).Value)
+	// A key such as compactAt.tokens refines what compactAt says, wherever it stands.
+	ours, dotted = latest(ours), latest(dotted)
+	for _, m := range slices.Concat(ours, dotted) {
+		if k, _ := keyIn(at, prefix+resolve(m.key).Value); !isNull(m.value.Node) {
 			l.readKey(k, m.value, at)
+		}
+	}
+	for _, m := range dotted {
+		parent, name, _ := strings.Cut(m.name, ".")
+		for _, outer := range ours {
+			if outer.name == parent && outer.value.Kind == yaml.MappingNode && slices.ContainsFunc(outer.value.members(""), func(inner member) bool {
+				return inner.name == name && !sameScalar(inner.value.Node, m.value.Node)
+			}) {
+				m.value.report("is set twice, also inside " + parent + ". This one is used.")
+			}
 		}
 	}
 }

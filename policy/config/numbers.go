@@ -3,6 +3,7 @@ package config
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"math"
 	"regexp"
 	"strconv"
@@ -29,10 +30,10 @@ var (
 		return decimal(scaled(f.word(), "%", "e-2"), 0.05, 0.99)
 	}}
 	tokenCount = kind[int]{allowed: `a whole number of tokens from 1 to a billion, such as 150000 or "150k"`, read: func(f field) (int, error) {
-		return whole(inTokens(f.word()), 1, maxTokens)
+		return f.tokens(1, 1000)
 	}}
 	tokenBudget = kind[*int]{allowed: `a whole number of tokens from 0 to a billion, such as 8000 or "8k"`, read: func(f field) (*int, error) {
-		tokens, err := whole(inTokens(f.word()), 0, maxTokens)
+		tokens, err := f.tokens(0, 100)
 		return &tokens, err
 	}}
 	seconds = kind[int]{allowed: "a whole number of seconds from 1 to 86400", read: func(f field) (int, error) {
@@ -47,6 +48,15 @@ func percentOrTokens(f field) (string, error) {
 	}
 	_, err := whole(inTokens(f.word()), 1000, maxTokens)
 	return tokensKey, err
+}
+
+// tokens reads a count, and warns of one so small that its k has probably been left out. 0 and 1 are taken as meant.
+func (f field) tokens(least float64, usual int) (int, error) {
+	count, err := whole(inTokens(f.word()), least, maxTokens)
+	if err == nil && count > 1 && count < usual {
+		f.report(fmt.Sprintf(`counts single tokens, and is under %d. For thousands add a k, as in "50k".`, usual))
+	}
+	return count, err
 }
 
 func inTokens(text string) string { return scaled(scaled(text, "k", "e3"), "m", "e6") }

@@ -57,7 +57,34 @@ func (s *source) message(line int, text string) string {
 	if s.typed {
 		return printable(clip(strings.TrimSuffix(text, " It is ignored."), maxText))
 	}
-	return printable(place + ": " + clip(text, maxText))
+	return printable(place + ": " + clip(text, maxText) + s.hint(line))
+}
+
+// hint names what is hard to see on a line that has a mistake.
+func (s *source) hint(line int) string {
+	lines := strings.SplitN(decode(s.Data), "\n", line+1)
+	if strings.HasPrefix(lines[0], "```") {
+		return " Take out the ``` lines around the settings."
+	}
+	if line < 1 || line > len(lines) {
+		return ""
+	}
+	if strings.ContainsRune(lines[line-1], notText) {
+		return " This line has bytes that are not valid text: save the file as UTF-8."
+	}
+	near := lines[line-1]
+	if s.shared() && line > 1 { // YAML notices that a line lacks its colon only on the next.
+		near += lines[line-2]
+	}
+	for _, r := range near {
+		if strings.ContainsRune("：，｛｝［］＂", r) {
+			return fmt.Sprintf(" The full-width %c is read as text: for punctuation, type %c instead.", r, r-'：'+':')
+		}
+	}
+	if strings.Contains(near, ":\u00a0") && s.shared() {
+		return " A no-break space follows a colon: type a plain space instead."
+	}
+	return ""
 }
 
 // printable is needed because a project's file is anyone's, and the message goes to a terminal.

@@ -31,7 +31,7 @@ func TestAMistakeCostsOnlyItsSetting(t *testing.T) {
 		`"compactAt": "140%"`:                 `compactAt is "140%", but must be a percentage from 1 to 99`,
 		`"compactAt": 75.000`:                 `compactAt is 75.000, but must be written without a point`,
 		`"compactAt": []`:                     `compactAt is a list, but must be an object; its keys are minTokens, percent and tokens`,
-		`"compactAt.tokens": 90000`:           `unknown key "compactAt.tokens"`,
+		`"compactAt.most": 90000`:             `unknown key "compactAt.most"`,
 		`"instructions": ["a"]`:               `instructions is a list, but must be text`,
 		`"stateTools": 7`:                     `stateTools is 7, but must be a list of patterns, such as ["todo*"]`,
 		`"compactAt": {"percent": 0.4}`:       `compactAt.percent is 0.4, but must be a percentage from 1 to 99, such as 40 for 40%`,
@@ -115,7 +115,7 @@ func TestNamesThatRunTogetherAreReported(t *testing.T) {
 			own(`{"overrides": [{"model": gpt-5 gpt-4}]}`), doom(block("overrides: [{model: gpt-5 gpt-4}]")),
 			doom("modes:\n  autocompact:\n    model: acme/small\n      low\n"),
 		},
-		"holds a comma, and is read as one name": {own(`{"exclude": "gpt-5, gpt-4"}`), own(`{"exclude": ["gpt-5,gpt-4"]}`)},
+		"holds a comma or a semicolon, and is read as one name": {own(`{"exclude": [gpt-5，gpt-4]}`), own(`{"exclude": "gpt-5;gpt-4"}`), own(`{"exclude": "gpt-5, gpt-4"}`), own(`{"exclude": ["gpt-5,gpt-4"]}`)},
 	} {
 		for _, file := range files {
 			_, problem := oneProblem(t, file)
@@ -211,4 +211,33 @@ func TestAMistakeInAnIndentedFileNamesItsLine(t *testing.T) {
   "strategy": "fast"
 }`))
 	assert.Contains(t, problem, "line 8: strategy")
+}
+
+func TestAMistakeThatWouldChangeWhatHappensNamesItsCause(t *testing.T) {
+	const gbk, shiftJIS = "\xd3\xc3\xd6\xd0\xce\xc4", "\x95\x5c" // The last byte is a backslash in ASCII.
+	for cause, files := range map[string][]protocol.ConfigFile{
+		"For thousands add a k": {
+			own(`{"compactAt": {"tokens": 150}}`), own(`{"compactAt.minTokens": 160}`), own(`{"carryTokens": 8}`),
+			doom(block("overrides: [{model: '*', tokens: {pass1: 75}}]")),
+		},
+		`begins a comment, and is read as "Keep issue"`: {own("{\ninstructions: Keep issue #12\n}"), own("{\ninstructions: Keep issue // 12\n}")},
+		"begins a comment, which hides a closing }":     {own("{instructions: Keep issue #12}\n")},
+		"not valid text: save the file as UTF-8": {
+			own(`{"instructions": "` + gbk + `"}`), own(`{"instructions": "` + shiftJIS + `"}`), own(`{"exclude": ["caf` + "\xe9" + `*"]}`),
+			own("{\x93footer\x94: false}"), doom(block("model: a/" + gbk)),
+		},
+		"The full-width ： is read as text: for punctuation, type : instead": {
+			own(`{"footer"：false}`), own(`{footer：false}`), doom("modes:\n  autocompact:\n    enabled：false\n"), doom("modes：\n  autocompact: {}\n"),
+		},
+		"Take out the ``` lines":               {own("```json\n{}\n```\n"), doom("```yaml\nmodes:\n```\n")},
+		"A no-break space follows a colon":     {doom("modes:\n  autocompact:\n    enabled:\u00a0true\n    model: a/b\n")},
+		"The full-width ，":                     {own(`{"strategy": "settle"，"footer": false}`), own("{footer: false，\n}")},
+		"is set twice, also inside compactAt.": {own(`{"compactAt.tokens": 90000, "compactAt": {"tokens": 80000}}`)},
+	} {
+		for _, file := range files {
+			got, problem := oneProblem(t, file)
+			assert.Contains(t, problem, cause, "%q", file.Data)
+			assert.NotContains(t, got.Instructions, "\uFFFD")
+		}
+	}
 }

@@ -150,3 +150,13 @@ modes:
         tokens: { <<: [*first, *second], pass3: 200000 }
 `)))
 }
+
+func TestAKeyIsReadAsTheManualSpellsIt(t *testing.T) {
+	for dotted, nested := range map[string]string{
+		`"compactAt.minTokens": 160000, "thresholds.pass1": 0.4`: `"compactAt": {"minTokens": 160000}, "thresholds": {"pass1": 0.4}`,
+		`"compactAt.tokens": "90k", "compactAt": "40%"`:          `"compactAt": {"percent": 40, "tokens": 90000}`,
+		`"overrides": [{"model": "*", "tokens.pass1": 5000}]`:    `"overrides": [{"model": "*", "tokens": {"pass1": 5000}}]`,
+	} {
+		assert.Equal(t, opus(clean(t, own("{"+nested+"}"))), opus(clean(t, own("{"+dotted+"}"))), dotted)
+	}
+}

@@ -89,16 +89,15 @@ func (k Key) Read(text string) (Value, error) {
 
 // typedValue takes text as it stands, unless all of it is in quotes. A list needs no brackets.
 func (k key) typedValue(text string) *yaml.Node {
-	parsed, err := parseJSON(text)
 	if _, isList := k.valueIn(new(defaults())).([]string); isList {
-		if err != nil || parsed.Kind != yaml.SequenceNode {
-			parsed, err = parseJSON("[" + text + "]")
+		for _, spelling := range []string{text, "[" + text + "]"} {
+			if list, ok := parsePatterns(spelling); ok {
+				return list
+			}
 		}
-		if err != nil {
-			return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!float", Value: text} // No list accepts this.
-		}
-		return parsed
+		return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!float", Value: text} // No list accepts this.
 	}
+	parsed, err := parseJSON(text)
 	if runes := []rune(text); err == nil && parsed.Style == yaml.DoubleQuotedStyle &&
 		strings.ContainsRune(closingQuotes[runes[0]], runes[len(runes)-1]) {
 		return parsed

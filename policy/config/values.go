@@ -39,6 +39,9 @@ var boolean = kind[bool]{allowed: "true or false", choices: []string{"true", "fa
 
 var prose = kind[string]{allowed: "text", read: func(f field) (string, error) {
 	text := strings.TrimSpace(f.Value)
+	if isText(f.Node) && f.LineComment != "" {
+		f.report("is not in quotes, so it ends where a # or // begins a comment, and is read as " + f.describe() + ". Put the text in quotes.")
+	}
 	return text, cmp.Or(allowedIf(isText(f.Node)), noLonger(text, maxInstructionsLength))
 }}
 
@@ -74,8 +77,8 @@ func checkName(f field, name string) error {
 	}
 	if f.Style&^yaml.TaggedStyle == 0 && strings.ContainsFunc(name, unicode.IsSpace) {
 		f.report("holds a space, and is read as one name. If a comma is missing, add it. If not, put the name in quotes.")
-	} else if strings.Contains(strings.ReplaceAll(name, `\,`, ""), ",") && !strings.ContainsAny(name, "{[") {
-		f.report("holds a comma, and is read as one name. Give each name its own entry and its own quotes.")
+	} else if strings.ContainsAny(name, "，、;；") || strings.Contains(strings.ReplaceAll(name, `\,`, ""), ",") && !strings.ContainsAny(name, "{[") {
+		f.report("holds a comma or a semicolon, and is read as one name. Give each name its own entry and its own quotes.")
 	}
 	return nil
 }

@@ -116,6 +116,8 @@ func (ReadConfig) isAction() {}
 type SaveConfig struct {
 	Path string `json:"path"`
 	Data []byte `json:"data"`
+	// Was is what the file held when it was read. If it no longer does, nothing is saved.
+	Was []byte `json:"was,omitempty"`
 }
 
 func (SaveConfig) isAction() {}
@@ -129,8 +131,9 @@ type ConfigRead struct {
 	// ConsentFile is that of the user's answers.
 	ConsentFile string `json:"consentFile"`
 	Trusted     bool   `json:"trusted"`
-	// Error is why saving failed.
-	Error string `json:"error,omitempty"`
+	// Error is why saving failed, unless it was because the file had Changed since it was read.
+	Error   string `json:"error,omitempty"`
+	Changed bool   `json:"changed,omitempty"`
 }
 
 func (ConfigRead) isEvent() {}

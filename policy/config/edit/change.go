@@ -15,6 +15,7 @@ const threshold = "compactAt"
 
 // write puts a value into a file. If another file caps the threshold, capped says so.
 func write(root object, key config.Key, value config.Value, capped bool) {
+	root.remove(dotted(key)...)
 	parent, name, nested := strings.Cut(key.Name, ".")
 	_, isObject := root.get(parent).(*hujson.Object)
 	switch {
@@ -34,6 +35,23 @@ func write(root object, key config.Key, value config.Value, capped bool) {
 
 // erase takes a key out of a file, and says whether it was there.
 func erase(root object, key config.Key) bool {
+	wasDotted := root.remove(dotted(key)...)
+	return eraseNested(root, key) || wasDotted
+}
+
+// dotted lists the names with a dot under which a file's top level may hold a key.
+func dotted(key config.Key) []string {
+	switch {
+	case key.Name == threshold:
+		return []string{"compactAt.percent", "compactAt.tokens"}
+	case strings.Contains(key.Name, "."):
+		return []string{key.Name}
+	default:
+		return nil
+	}
+}
+
+func eraseNested(root object, key config.Key) bool {
 	parent, name, nested := strings.Cut(key.Name, ".")
 	members, isObject := root.get(parent).(*hujson.Object)
 	switch {

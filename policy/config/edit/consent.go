@@ -11,6 +11,7 @@ type Consent struct {
 	out     *outbox.Box
 	pending *protocol.ConsentGiven
 	saving  bool
+	races   races
 }
 
 // NewConsent returns a Consent with nothing to save.
@@ -19,7 +20,7 @@ func NewConsent(out *outbox.Box) *Consent { return &Consent{out: out} }
 // Give puts an answer in force. It has the files read afresh, since another Pi may have saved an answer too.
 func (c *Consent) Give(answer protocol.ConsentGiven, store *config.Store) {
 	store.Answer(answer.Provider, answer.Yes)
-	c.pending, c.saving = &answer, false
+	c.pending, c.saving, c.races = &answer, false, 0
 	c.out.Add(protocol.ReadConfig{})
 }
 
@@ -28,8 +29,9 @@ func (c *Consent) Continue(read protocol.ConfigRead, store *config.Store) error 
 	answer := c.pending
 	if c.pending = nil; answer == nil {
 		return nil
-	} else if c.saving {
-		return saveError(read.ConsentFile, read)
+	}
+	if again, err := c.races.after(read.ConsentFile, read); c.saving && !again {
+		return err
 	}
 	save, err := rewrite(store.File(read.ConsentFile), func(root object) bool {
 		root.section(read.Setup.Project).put(encode(answer.Yes), answer.Provider)

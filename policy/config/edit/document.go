@@ -38,13 +38,14 @@ func rewrite(file protocol.ConfigFile, edit func(root object) bool) (*protocol.S
 	if !edit(d.root) {
 		return nil, nil
 	}
+	was := file.Data
 	if file.Data, err = d.bytes(); err != nil {
 		return nil, fmt.Errorf("%s: %w", file.Path, err)
 	}
 	if refusal := config.Check(file); refusal != nil {
 		return nil, fmt.Errorf("%s could not be read after this change: %w", file.Path, refusal)
 	}
-	return &protocol.SaveConfig{Path: file.Path, Data: file.Data}, nil
+	return &protocol.SaveConfig{Path: file.Path, Data: file.Data, Was: was}, nil
 }
 
 // openDocument fails with an error that says what to do about the file.

@@ -44,6 +44,7 @@ type Outcome struct {
 	Ignored []string
 	// Provider is that of the summarizer that is being set.
 	provider string
+	races    races
 }
 
 // Editor owns the request under way. It has the files read afresh first, so that no edit by hand is overwritten.
@@ -81,13 +82,14 @@ func (e *Editor) Continue(read protocol.ConfigRead, store *config.Store) *Outcom
 	if o.Project {
 		o.SaveTo = read.ProjectFile
 	}
-	switch {
-	case read.Error != "":
-		o.Err = saveError(o.File, read)
+	switch again, err := o.races.after(o.File, read); {
+	case err != nil:
+		o.Err = err
 	case o.Project && !read.Trusted:
 		o.Err = fmt.Errorf("this project is not trusted, so %s would have no effect. Trust it with /trust, or leave out --project", o.SaveTo)
-	case o.Verb != List && o.File == "":
+	case o.Verb != List && (o.File == "" || again):
 		var save *protocol.SaveConfig
+		o.File = ""
 		if save, o.Err = o.prepare(store); save != nil {
 			o.File = save.Path
 			e.out.Add(*save)
@@ -130,9 +132,21 @@ func (o *Outcome) prepare(store *config.Store) (*protocol.SaveConfig, error) {
 	return save, err
 }
 
-func saveError(path string, read protocol.ConfigRead) error {
-	if read.Error == "" {
-		return nil
+// races counts how often a request has lost a race for its file.
+type races int
+
+// maxRaces is far more than there are Pis: each race that is lost is won by another.
+const maxRaces = 100
+
+// after says what came of saving a file. Again says that the edit must be made anew, in the bytes that were just read.
+func (r *races) after(path string, read protocol.ConfigRead) (again bool, err error) {
+	switch {
+	case read.Error != "":
+		return false, fmt.Errorf("%s cannot be written: %s", path, read.Error)
+	case read.Changed && *r == maxRaces:
+		return false, fmt.Errorf("%s keeps being changed by another program. Try again", path)
+	case read.Changed:
+		*r++
 	}
-	return fmt.Errorf("%s cannot be written: %s", path, read.Error)
+	return read.Changed, nil
 }

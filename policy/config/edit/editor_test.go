@@ -55,6 +55,11 @@ func TestAnEditChangesOnlyWhatItMust(t *testing.T) {
 		{"\ufeff{\r\n    \"recall\": true,\r\n}\r\n", "set footer true", "\ufeff{\r\n    \"recall\": true,\r\n    \"footer\": true,\r\n}\r\n"},
 		{`{"model" : /* cheap */ "a/b"}`, "set summarizer ollama/qwen3:8b:LOW", `{"model" : /* cheap */ "ollama/qwen3:8b:low"}`},
 		{`{}`, "set exclude openai/*, claude-{a,b}", "{\n  \"exclude\": [\"openai/*\", \"claude-{a,b}\"]\n}"},
+		{`{"exclude": 1}`, "set exclude {opus,sonnet}*", `{"exclude": ["{opus,sonnet}*"]}`},
+		{`{"exclude": 1}`, "set exclude [a-c]*, {x,y}", `{"exclude": ["[a-c]*", "{x,y}"]}`},
+		{`{"exclude": 1}`, "set exclude [{opus,sonnet}*, 'b']", `{"exclude": ["{opus,sonnet}*", "b"]}`},
+		{`{"compactAt.tokens": 90000,"recall": true}`, "set compactAt 40%", `{"recall": true, "compactAt": "40%"}`},
+		{`{"compactAt.minTokens": 90000, "compactAt": {"minTokens": 9000}}`, "unset compactAt.minTokens", `{}`},
 		{`{"stateTools": "x"}`, "set stateTools []", `{"stateTools": []}`},
 		{`{"instructions": 1}`, `set instructions "A" <b> // c\n "D"`, `{"instructions": "\"A\" <b> // c\\n \"D\""}`},
 		{`{"instructions": 1}`, `set instructions "A\nB"`, `{"instructions": "A\nB"}`},
@@ -127,7 +132,7 @@ func TestARefusalNamesItsCauseAndSavesNothing(t *testing.T) {
 func TestNoEditLosesACommentOrAnotherSetting(t *testing.T) {
 	members := []string{
 		`"footer" : false`, `"model" : "a/b"`, `"exclude" : [ "x" , "y" ]`, `"thresholds" : { "pass1" : 0.3 }`,
-		`"compactAt" : { "percent" : 30 , "minTokens" : 9 }`,
+		`"compactAt" : { "percent" : 30 , "minTokens" : 9000 }`,
 	}
 	lines := []string{
 		"set footer true", "unset footer", "set summarizer c/d", "unset summarizer", "set exclude z", "unset exclude", "set recall false",

@@ -177,3 +177,29 @@ func TestWithoutADialogOneMessageSaysHowToAgree(t *testing.T) {
 	w.Home.Print(howToAgree)
 	assert.Empty(t, w.Home.Print("One.").Stderr)
 }
+
+func TestNoStrayKeyAgrees(t *testing.T) {
+	t.Parallel()
+	const question = "Let this project send"
+	w := cloned(t, projectConfig, toAcme).start(t)
+	w.Close()
+	term := w.Home.Terminal(80, 24)
+	term.AwaitText(question)
+	term.Type("just adjust the json")
+	term.AwaitText("just adjust the json")
+	term.Press("Enter")
+	term.AwaitText(provider.Acknowledgement)
+
+	term.Submit("/reload")
+	term.AwaitText(question)
+	term.Press("Enter")
+	term.Type("still here")
+	term.AwaitText("still here")
+	assert.NoFileExists(t, filepath.Join(w.Home.AgentDir, consentFile))
+
+	term.Press("C-u")
+	term.Submit("/reload")
+	term.AwaitText(question)
+	term.Press("Down", "Enter")
+	term.AwaitText("summaries are written by acme/writer")
+}

@@ -1,9 +1,11 @@
 package features_test
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -69,4 +71,29 @@ func TestBesideANamesakeOursStaysReachable(t *testing.T) {
 	w.restart()
 	w.say("Go on.")
 	assert.Empty(t, w.Warnings())
+}
+
+func TestPisThatSetAtOnceLoseNoKey(t *testing.T) {
+	t.Parallel()
+	w := setup{}.start(t)
+	path := filepath.Join(w.Home.AgentDir, savedFile)
+	pis := map[string]*pi.Pi{"carryTokens": w.Pi, "timeoutSeconds": w.Home.Start(), "compactAt": w.Home.Start()}
+	// A Pi that died while it saved has left its lock.
+	w.Home.WriteAgentFile(savedFile+".lock", "{")
+	require.NoError(t, os.Chtimes(path+".lock", time.Time{}, time.Now().Add(-time.Minute)))
+	w.command("set exclude {opus,sonnet}*")
+
+	for value := 30_000; value < 30_020; value++ {
+		var pending []pi.Pending
+		for key, agent := range pis {
+			pending = append(pending, agent.Begin(fmt.Sprint("/auto-compact set ", key, " ", value)))
+		}
+		for _, command := range pending {
+			require.True(t, command.Response().Success)
+		}
+		data, err := os.ReadFile(path)
+		require.NoError(t, err)
+		require.JSONEq(t, fmt.Sprintf(`{"exclude": ["{opus,sonnet}*"], "carryTokens": %d, "timeoutSeconds": %[1]d, "compactAt": %[1]d}`, value), string(data))
+	}
+	assert.NoFileExists(t, path+".lock")
 }
