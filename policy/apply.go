@@ -44,7 +44,9 @@ func (m *Machine) applySummary(s *plan.Situation, p *plan.SummaryPlan, limits *p
 		m.summary.Start(*p.Start, p.Job.Model)
 	}
 	if p.Send != nil {
-		m.summary.Send(summary.Conditions{Setup: &s.Setup, Method: *p.Send, Threshold: limits.Commit, PiWaits: s.Pi.Phase == compaction.Held})
+		m.summary.Send(summary.Conditions{
+			Setup: &s.Setup, Method: *p.Send, Threshold: limits.Commit, AgentWindow: s.Run.Window, PiWaits: s.Pi.Phase == compaction.Held,
+		})
 	}
 }
 

@@ -66,6 +66,10 @@ func (m *Machine) tellOwner(in protocol.Input) (asked plan.Command, reply view.R
 		m.screen.Summarized(result)
 	case protocol.RecordBuilt:
 		m.host.RecordBuilt(event)
+	case protocol.Arrived:
+		if m.record.Arrived(event, m.config.Setup().Settings.HasRecord()) {
+			reply = view.PinsKept
+		}
 	case protocol.Commanded:
 		return m.obey(event.Args)
 	case protocol.Edited:

@@ -53,6 +53,9 @@ func hide(size uint32) uint64 { return call(wire.Hide, size) }
 //go:wasmexport begin_record
 func beginRecord(size uint32) uint64 { return call(wire.BeginRecord, size) }
 
+//go:wasmexport begin_files
+func beginFiles(size uint32) uint64 { return call(wire.BeginFiles, size) }
+
 //go:wasmexport begin_recall
 func beginRecall(size uint32) uint64 { return call(wire.BeginRecall, size) }
 

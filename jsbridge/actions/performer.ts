@@ -7,7 +7,7 @@ import type { Outcome, Send } from "../module/send.ts";
 import type { AutocompactHost } from "../pi/coordination.ts";
 import { survey } from "../pi/coordination.ts";
 import { Quoter } from "../pi/hidden/quoter.ts";
-import { offerRecordParts } from "../pi/parts.ts";
+import { offerPartsThrough, offerRecordParts } from "../pi/parts.ts";
 import { findModel, rereadSetup } from "../pi/setup.ts";
 import { STORED_TYPE } from "../pi/transcript.ts";
 import { canAskUnbidden, quietDelivery } from "../pi/versions.ts";
@@ -65,13 +65,17 @@ export class Performer {
     switch (type) {
       case "survey":
         return this.summarizer.survey(ctx, body, survey(pi, ctx.sessionManager.getBranch(), this.#host), this.#send);
-      case "summarize":
+      case "summarize": {
+        const files = apart((module) =>
+          module.read("begin_files", body.files, (offer) => offerPartsThrough(offer, quoter(), body.last)),
+        );
         return void this.summarizer.start(
           ctx,
           body,
           this.request.record,
-          (result) => void this.#send({ type: "summarized", body: result }),
+          (result) => void this.#send({ type: "summarized", body: { ...result, files } }),
         );
+      }
       case "cancel":
         return void this.summarizer.cancel(body.id);
       case "persist":

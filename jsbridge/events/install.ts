@@ -1,14 +1,26 @@
 // Turns Pi's events and commands into the protocol's events.
-import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { ExtensionAPI, ExtensionContext, SessionEntry } from "@earendil-works/pi-coding-agent";
 import { estimateTokens } from "@earendil-works/pi-coding-agent";
 import type { Event } from "../module/protocol.ts";
 import type { AutocompactHost } from "../pi/coordination.ts";
+import { STORED_TYPE } from "../pi/transcript.ts";
+import { field } from "../pi/unchecked.ts";
 import { onRequest } from "../pi/versions.ts";
 import type { Bridge } from "./bridge.ts";
 import { registerRecall } from "./recall.ts";
 
 /** Lets Pi finish starting before we do. A prompt that comes sooner starts us at once. */
 const START_DELAY_MS = 200;
+
+/** Pi loads the extension anew for a fork, so what the user comes from waits in the process. */
+const forking = globalThis as { compactAheadArrival?: Event };
+
+function arrivalFrom(left: SessionEntry[]): Event {
+  const stored = left.flatMap((entry) =>
+    entry.type === "custom" && entry.customType === STORED_TYPE ? [entry.data] : [],
+  );
+  return { type: "arrived", body: { pins: stored.findLast((data) => field(data, "pins")) } };
+}
 
 export function install(pi: ExtensionAPI, host?: AutocompactHost): void {
   // Each file that Pi loads adds to its start-up, so most of ours wait for the first event.
@@ -24,9 +36,18 @@ export function install(pi: ExtensionAPI, host?: AutocompactHost): void {
 
   let starter: NodeJS.Timeout | undefined;
   const forgotten = () => import("../pi/hidden/forgotten.ts");
-  pi.on("session_before_fork", async (_event, ctx) => (await forgotten()).beforeFork(ctx.sessionManager));
+  pi.on("session_before_fork", async (_event, ctx) => {
+    forking.compactAheadArrival = arrivalFrom(ctx.sessionManager.getBranch());
+    (await forgotten()).beforeFork(ctx.sessionManager);
+  });
   pi.on("session_start", async ({ reason }, ctx) => {
-    if (reason === "fork") (await forgotten()).afterFork(pi, ctx.sessionManager);
+    const arrival = reason === "fork" && forking.compactAheadArrival;
+    if (arrival) {
+      forking.compactAheadArrival = undefined;
+      // A pin may hold a forgotten text, so the pins come first.
+      await tell(ctx, arrival);
+      (await forgotten()).afterFork(pi, ctx.sessionManager);
+    }
     const open = async () => ctx.isIdle() && tell(ctx, { type: "opened", body: {} });
     // If loading fails, so will the next handler, and Pi reports that.
     if (ctx.hasUI) starter = setTimeout(() => open().catch(() => {}), START_DELAY_MS).unref();
@@ -57,7 +78,10 @@ export function install(pi: ExtensionAPI, host?: AutocompactHost): void {
     await configure(undefined, ctx);
     await tell(ctx, { type: "prompted", body: { tokens: 0 } });
   });
-  pi.on("session_tree", async (_event, ctx) => (await bridge()).moved(ctx));
+  pi.on("session_tree", async ({ oldLeafId }, ctx) => {
+    await (await bridge()).moved(ctx);
+    await tell(ctx, arrivalFrom(oldLeafId ? ctx.sessionManager.getBranch(oldLeafId) : []));
+  });
   pi.on("session_before_compact", async (event, ctx) => (await bridge()).hold(event, ctx));
   pi.on("session_compact", (_event, ctx) => tell(ctx, { type: "branchChanged", body: {} }));
   pi.on("session_compact_failed", async ({ aborted }, ctx) => (await bridge()).compactionFailed(aborted, ctx));

@@ -13,11 +13,12 @@ interface Calls {
 /** Each streamed call's request and result. */
 interface Readers {
   begin_record: [P.RecordOptions, P.RecordRecord];
+  begin_files: [P.FileList, string | undefined];
   begin_recall: [P.RecallRequest, P.RecallAnswer];
 }
 
-/** A text that is dear to get is a function, which is called only if the text is wanted. */
-export type Part = P.TranscriptPart & { text?: string | (() => string) };
+/** A text that is dear to get is a function, which is called only if the text is wanted. `quotedKey` likewise replaces the key. */
+export type Part = P.TranscriptPart & { text?: string | (() => string); quotedKey?: () => string };
 
 /** Says whether the part was wanted. */
 export type Offer = (part: Part) => boolean;
@@ -30,7 +31,7 @@ type Exports = Record<Call, (size: number) => bigint> & {
   buffer(size: number): number;
 };
 
-const FLAGS = ["failed", "nested", "json", "live"] as const;
+const FLAGS = ["failed", "nested", "json", "live", "partial", "queued", "distant"] as const;
 const PIECE_BYTES = 65_536;
 /** A text of this many characters fits in one piece with its part's lines. */
 const SHORT_TEXT = 4096;
@@ -108,7 +109,7 @@ export class Module {
     const wantOf = (part: Part) => {
       const byKey = within(within(wants, part.kind, Map), part.name, Map);
       const known = within(byKey, part.key, Array);
-      const flags = (part.live ? 1 : 0) + (part.nested ? 2 : 0) + (part.failed ? 4 : 0);
+      const flags = (part.live ? 1 : 0) + (part.nested ? 2 : 0) + (part.failed ? 4 : 0) + (part.distant ? 8 : 0);
       const want = known[flags] ?? (this.#invoke("offer_part", fill(linesOf(part)).written) as P.TranscriptWant);
       if (!want.varies) known[flags] = want;
       return want;
@@ -116,7 +117,7 @@ export class Module {
     offerAll((part) => {
       const want = wantOf(part);
       if (!want.part) return false;
-      const lines = linesOf(part);
+      const lines = linesOf(part.quotedKey ? { ...part, key: part.quotedKey() } : part);
       let rest = (want.text && (typeof part.text === "function" ? part.text() : part.text)) || "";
       const short = rest.length <= SHORT_TEXT;
       this.#invoke("open_part", fill(short ? `${lines}\n${rest}` : lines).written);

@@ -6,8 +6,10 @@ export const TELL_TYPE = "auto-compact-pin";
 export const HIDDEN = "[hidden]";
 export const SEPARATOR = "\x00";
 export const LEAST_FORGOTTEN = 8;
+export const CALLS_TOOLS = "toolUse";
+export const RECENT_ENTRIES = 1500;
 export const RECALL_TOOL = "recall_history";
-export const RECALL_DESCRIPTION = "Search earlier messages and full tool output that compaction removed from your context. query: words, a path (the file as it was) or a command (its output). from: user, assistant or a tool. id: read an entry, or user N; around: N neighbours too. offset skips results, or bytes of the entry.";
+export const RECALL_DESCRIPTION = "Search earlier messages and full tool output that compaction removed from your context. query: words, a path (the file as it was) or a command (its output). from: user, assistant or a tool. id: read an entry, user N or summary N; around: N neighbours too. offset skips results, or bytes of the entry.";
 export const ASKS_PI: Event["type"][] = ["commanded", "turnEnded", "settled"];
 export const RESTORES_WINDOW: Event["type"][] = ["configured", "piCompactionFailed", "turnStarted", "settled", "closing"];
 export const FAILS_ALONE: Record<string, string> = { configRead: "the change of settings", settingChosen: "the change of settings", consentGiven: "the change of settings", commanded: "the command", completing: "completing the command", edited: "the command", forgot: "the command", warmingDue: "deciding whether to keep the cache warm", conversationRead: "working out the savings", readingEnded: "working out the savings", buildRecord: "keeping your messages verbatim", tell: "the command", offerRecall: "switching the recall tool", findModel: "looking up the summarizer", readConfig: "the change of settings", saveConfig: "the change of settings", showSettings: "the change of settings", askConsent: "the change of settings", edit: "the command", forget: "the command", announce: "telling other extensions of a compaction", notify: "showing a message", setFooter: "showing a message", preview: "the command", showProgress: "working out the savings" };
@@ -17,7 +19,7 @@ export type Reason = "manual" | "threshold" | "overflow";
 export type HideRule = "unsent" | "unheard" | "keys";
 export type Level = "info" | "warning" | "error";
 export type ConfigFormat = "own" | "doompi" | "consents";
-export type TranscriptKind = "user" | "skill" | "answered" | "image" | "assistant" | "thinking" | "toolCall" | "argument" | "toolResult" | "other";
+export type TranscriptKind = "user" | "skill" | "summary" | "image" | "assistant" | "thinking" | "toolCall" | "argument" | "toolResult" | "other";
 export type Contribution = { source?: string; id?: string; label?: string; order?: number; text?: string };
 export type CoordinationSnapshot = { entries?: Contribution[]; errors?: Contribution[]; unavailable?: string; planPath?: string; plan?: string };
 export type ModelRef = { provider: string; id: string };
@@ -29,7 +31,7 @@ export type KeptRequest = { leaf: string; model: ModelRef; thinking: string; tok
 export type Surveyed = { id: number; coordination: CoordinationSnapshot; route?: ModelFound; kept?: KeptRequest };
 export type Cost = { input: number; output: number; cacheRead: number; cacheWrite: number; total: number };
 export type Usage = { input: number; output: number; cacheRead: number; cacheWrite: number; totalTokens: number; cost: Cost };
-export type Summarized = { id: number; text?: string; stop?: string; error?: string; timedOut?: boolean; sent?: number; unprepared?: boolean; overflow?: boolean; usage?: Usage };
+export type Summarized = { id: number; text?: string; stop?: string; error?: string; timedOut?: boolean; files?: string; sent?: number; unprepared?: boolean; overflow?: boolean; usage?: Usage };
 export type RecordStats = { messages: number; verbatim: number; clipped: number; pins: number; answers?: number; answersVerbatim?: number; skills?: number; skillsWhole?: number; tokens: number };
 export type RecordBuilt = { id: number; stats: RecordStats; coordination: CoordinationSnapshot };
 export type Host = { drafts: boolean; lowersWindow: boolean; bills: boolean; ui: boolean; mode: string };
@@ -55,6 +57,7 @@ export type Entry = { id: string; kind: EntryKind; tokens?: number; stop?: strin
 export type Replied = { reply: Entry };
 export type TurnEnded = { stop: string; contested: boolean; edited?: string[] };
 export type Settled = { idle: boolean; aborted: boolean };
+export type Arrived = { pins?: unknown };
 export type WarmingDue = { piWarms: boolean; warmCost: number; missCost: number; chance: number };
 export type ConversationRead = { name: string; entries?: Entry[]; inherited?: boolean; last?: boolean; damagedLines?: number; noHeader?: boolean; error?: string; file: number; files: number; share: number };
 export type ReadingEnded = { folder: string; cancelled?: boolean; error?: string };
@@ -83,6 +86,7 @@ export type Event =
   | { type: "turnEnded"; body: TurnEnded }
   | { type: "settled"; body: Settled }
   | { type: "branchChanged"; body: Record<string, never> }
+  | { type: "arrived"; body: Arrived }
   | { type: "closing"; body: Record<string, never> }
   | { type: "timerFired"; body: Record<string, never> }
   | { type: "warmingDue"; body: WarmingDue }
@@ -90,10 +94,11 @@ export type Event =
   | { type: "readingEnded"; body: ReadingEnded };
 export type Survey = { id: number; model: ModelRef };
 export type Slice = { from: number; to: number; of: number };
-export type Summarize = { id: number; first: string; last: string; fromCache?: string; slice?: Slice; previous?: string; base?: string; instructions?: string; model?: ModelRef; thinking?: string; timeoutMs: number; retry?: boolean };
+export type FileList = { tokens: number };
+export type Summarize = { id: number; first: string; last: string; fromCache?: string; slice?: Slice; previous?: string; base?: string; instructions?: string; files: FileList; model?: ModelRef; thinking?: string; timeoutMs: number; retry?: boolean };
 export type Cancel = { id: number };
 export type RecordOptions = { budgetTokens: number; pins?: string[]; recall: boolean; coordination: CoordinationSnapshot; answerTools?: string[]; stateTools?: string[]; task?: string; readable?: boolean };
-export type RecordSpec = { asOf?: string; firstKept?: string; options: RecordOptions; survey?: boolean };
+export type RecordSpec = { asOf?: string; firstKept?: string; options: RecordOptions; summary?: string; base?: string; survey?: boolean };
 export type BuildRecord = { id: number; spec: RecordSpec };
 export type Tell = { text: string };
 export type OfferRecall = { on: boolean };
@@ -169,6 +174,6 @@ export type RecordRecord = { text: string; stats: RecordStats };
 export type RecallRequest = { query?: string; from?: string; id?: string; around?: number; offset?: number };
 export type RecallImage = { entry: string; index: number };
 export type RecallAnswer = { text: string; images?: RecallImage[]; headline: string };
-export type TranscriptPart = { entry: string; kind: TranscriptKind; name?: string; key?: string; call?: string; at?: number; failed?: boolean; nested?: boolean; json?: boolean; live?: boolean };
+export type TranscriptPart = { entry: string; kind: TranscriptKind; name?: string; key?: string; call?: string; at?: number; failed?: boolean; nested?: boolean; json?: boolean; partial?: boolean; queued?: boolean; distant?: boolean; live?: boolean };
 export type TranscriptWant = { part?: boolean; text?: boolean; varies?: boolean };
 export type HiddenVerdict = { leftOut?: boolean; spans?: number[] };

@@ -14,7 +14,7 @@ func TestDefaults(t *testing.T) {
 	assert.Equal(t, config.Settings{
 		Enabled: true, Strategy: config.Ahead, Background: config.Overlap, FallbackBackground: config.Overlap,
 		MinTokens: 80_000, TimeoutSeconds: 300, ReuseCache: true, Recall: true, Footer: true, KeepTranscript: true,
-		AnswerTools: []string{"question", "questionnaire", "ask*"}, StateTools: []string{"todo*", "update_plan"},
+		AnswerTools: []string{"question", "questionnaire", "ask_user*", "ask-user*", "askuser*"}, StateTools: []string{"todo*", "update_plan"},
 	}, opus(clean(t)))
 }
 

@@ -65,7 +65,7 @@ var keys = []key{
 
 	row("carryTokens", perModel, tokenBudget, func(d *draft) **int { return &d.CarryTokens }).
 		about("Tokens of your own words that are kept verbatim after a compaction.", "8% of the threshold, at most 12000"),
-	row("answerTools", inFile, patterns(`["ask*"]`), func(d *draft) *[]string { return &d.AnswerTools }).
+	row("answerTools", inFile, patterns(`["ask_user*"]`), func(d *draft) *[]string { return &d.AnswerTools }).
 		about("Tools whose results are kept as your own answers.", ""),
 	row("stateTools", inFile, patterns(`["todo*"]`), func(d *draft) *[]string { return &d.StateTools }).
 		about("Tools whose newest result is kept, such as a to-do list.", ""),

@@ -115,7 +115,7 @@ type origin struct{ file, override string }
 func defaults() draft {
 	return draft{from: map[string]origin{}, Settings: Settings{
 		Enabled: true, Strategy: Ahead, MinTokens: 80_000, TimeoutSeconds: 300, ReuseCache: true, Recall: true, Footer: true, KeepTranscript: true,
-		AnswerTools: []string{"question", "questionnaire", "ask*"},
+		AnswerTools: []string{"question", "questionnaire", "ask_user*", "ask-user*", "askuser*"},
 		StateTools:  []string{"todo*", "update_plan"},
 	}}
 }

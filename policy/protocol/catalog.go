@@ -32,6 +32,7 @@ var Events = []Event{
 	TurnEnded{},
 	Settled{},
 	BranchChanged{},
+	Arrived{},
 	Closing{},
 	TimerFired{},
 	WarmingDue{},

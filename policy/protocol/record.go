@@ -1,6 +1,10 @@
 package protocol
 
-import "pi-compact-ahead/policy/protocol/coordination"
+import (
+	"encoding/json"
+
+	"pi-compact-ahead/policy/protocol/coordination"
+)
 
 // RecordOptions decide a record's bytes, together with the transcript.
 type RecordOptions struct {
@@ -17,6 +21,11 @@ type RecordOptions struct {
 	Task string `json:"task,omitempty"`
 	// Readable asks for the same contents as plain sections, for a person.
 	Readable bool `json:"readable,omitempty"`
+}
+
+// FileList asks for the modified files of a transcript, as the text that ends a summary.
+type FileList struct {
+	Tokens int `json:"tokens"`
 }
 
 // RecordStats count what a record holds.
@@ -43,6 +52,9 @@ type RecordSpec struct {
 	AsOf      string        `json:"asOf,omitempty"`
 	FirstKept string        `json:"firstKept,omitempty"`
 	Options   RecordOptions `json:"options"`
+	// Summary is the one that the record follows. Without it, Base names the compaction that has it.
+	Summary string `json:"summary,omitempty"`
+	Base    string `json:"base,omitempty"`
 	// Survey asks for a fresh coordination snapshot in place of the one in Options.
 	Survey bool `json:"survey,omitempty"`
 }
@@ -65,6 +77,14 @@ type Tell struct {
 }
 
 func (Tell) isAction() {}
+
+// Arrived says that the user has come to this branch from another, by /tree or /fork.
+type Arrived struct {
+	// Pins is the data of that branch's last entry with pins, if it had one.
+	Pins json.RawMessage `json:"pins,omitempty"`
+}
+
+func (Arrived) isEvent() {}
 
 // DropRecord stops sending a record.
 type DropRecord struct{}

@@ -47,6 +47,8 @@ type Summarize struct {
 	Previous     string `json:"previous,omitempty"`
 	Base         string `json:"base,omitempty"`
 	Instructions string `json:"instructions,omitempty"`
+	// Files asks for the list of those modified from the branch's start to Last.
+	Files FileList `json:"files"`
 	// Model and Thinking default to the active ones.
 	Model    *ModelRef `json:"model,omitempty"`
 	Thinking string    `json:"thinking,omitempty"`
@@ -79,6 +81,8 @@ type Summarized struct {
 	Stop     string `json:"stop,omitempty"`
 	Error    string `json:"error,omitempty"`
 	TimedOut bool   `json:"timedOut,omitempty"`
+	// Files is the list that was asked for, if there are any.
+	Files string `json:"files,omitempty"`
 	// Sent is Pi's estimate of the request that its summarizer made.
 	Sent int `json:"sent,omitempty"`
 	// Unprepared says that the request went before any of the conversation's, and so without other extensions' headers.

@@ -66,7 +66,10 @@ func encodePart(part transcript.Part) []byte {
 	for _, flag := range []struct {
 		name string
 		set  bool
-	}{{"failed", part.Failed}, {"nested", part.Nested}, {"json", part.JSON}, {"live", part.Live}} {
+	}{
+		{"failed", part.Failed}, {"nested", part.Nested}, {"json", part.JSON}, {"live", part.Live},
+		{"partial", part.Partial}, {"queued", part.Queued}, {"distant", part.Distant},
+	} {
 		if flag.set {
 			flags = append(flags, flag.name)
 		}

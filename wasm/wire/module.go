@@ -32,11 +32,12 @@ const (
 	CheckConfig     Export = "check_config"     // protocol.ConfigFile → protocol.Refusal, if it is refused
 	Hide            Export = "hide"             // raw: see HideRequest → a hidden.Verdict for each subject
 	BeginRecord     Export = "begin_record"     // protocol.RecordOptions
+	BeginFiles      Export = "begin_files"      // protocol.FileList
 	BeginRecall     Export = "begin_recall"     // recall.Request
 	OfferPart       Export = "offer_part"       // raw: see part.go → transcript.Want
 	OpenPart        Export = "open_part"        // raw: see part.go
 	WritePart       Export = "write_part"       // raw: the part's next bytes
-	Finish          Export = "finish"           // → record.Record or recall.Answer
+	Finish          Export = "finish"           // → record.Record, string or recall.Answer
 )
 
 // ThresholdRequest is the library's thresholdTokens.
@@ -97,6 +98,12 @@ func (m *Module) call(export Export, request []byte) (any, error) {
 		return answer(request, func(options protocol.RecordOptions) (any, error) {
 			builder := record.New(options)
 			m.reader, m.finish = builder, func() any { return builder.Finish() }
+			return nil, nil
+		})
+	case BeginFiles:
+		return answer(request, func(list protocol.FileList) (any, error) {
+			files := record.NewFiles(list)
+			m.reader, m.finish = files, func() any { return files.Finish() }
 			return nil, nil
 		})
 	case BeginRecall:

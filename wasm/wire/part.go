@@ -31,5 +31,6 @@ func decodePart(request []byte) (part transcript.Part, text []byte) {
 	}
 	part.Failed, part.Nested = strings.Contains(rest, "failed"), strings.Contains(rest, "nested")
 	part.JSON, part.Live = strings.Contains(rest, "json"), strings.Contains(rest, "live")
+	part.Partial, part.Queued, part.Distant = strings.Contains(rest, "partial"), strings.Contains(rest, "queued"), strings.Contains(rest, "distant")
 	return part, text
 }

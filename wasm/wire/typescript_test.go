@@ -46,7 +46,7 @@ var enums = [][]any{
 	{protocol.Info, protocol.Warning, protocol.Error},
 	{protocol.OwnConfig, protocol.DoomPiConfig, protocol.Consents},
 	{
-		transcript.User, transcript.Skill, transcript.Answered, transcript.Image, transcript.Assistant, transcript.Thinking,
+		transcript.User, transcript.Skill, transcript.Summary, transcript.Image, transcript.Assistant, transcript.Thinking,
 		transcript.ToolCall, transcript.Argument, transcript.ToolResult, transcript.Other,
 	},
 }
@@ -65,6 +65,8 @@ func typeScript() string {
 	fmt.Fprintf(&g.out, "export const HIDDEN = %q;\n", hidden.Mark)
 	fmt.Fprintf(&g.out, "export const SEPARATOR = %q;\n", hidden.Separator)
 	fmt.Fprintf(&g.out, "export const LEAST_FORGOTTEN = %d;\n", protocol.LeastForgotten)
+	fmt.Fprintf(&g.out, "export const CALLS_TOOLS = %q;\n", transcript.CallsTools)
+	fmt.Fprintf(&g.out, "export const RECENT_ENTRIES = %d;\n", transcript.RecentEntries)
 	fmt.Fprintf(&g.out, "export const RECALL_TOOL = %q;\n", recall.ToolName)
 	fmt.Fprintf(&g.out, "export const RECALL_DESCRIPTION = %q;\n", recall.Description)
 	g.events("ASKS_PI", protocol.AsksPi)

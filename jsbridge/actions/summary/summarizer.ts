@@ -1,7 +1,7 @@
 // Background requests for summaries: to Pi's own summarizer, or from the provider's cache.
 import { setTimeout as delay } from "node:timers/promises";
 import type { AgentMessage, StreamFn, ThinkingLevel } from "@earendil-works/pi-agent-core";
-import type { Api, AssistantMessage, Model } from "@earendil-works/pi-ai";
+import type { Api, AssistantMessage, Message, Model } from "@earendil-works/pi-ai";
 import { isContextOverflow } from "@earendil-works/pi-ai";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import {
@@ -152,11 +152,10 @@ export class Summarizer {
 
   #byPi(ctx: ExtensionContext, action: Summarize): Writer {
     const quoter = new Quoter(ctx.sessionManager);
-    const covered = quoter
-      .messages(quoter.indexOf(action.first), quoter.indexOf(action.last) + 1)
-      .filter((m) => field(m, "customType") !== TELL_TYPE);
+    const said = quoter.messages(quoter.indexOf(action.first), quoter.indexOf(action.last) + 1);
+    const covered = withoutFrame(convertToLlm(said.filter((m) => field(m, "customType") !== TELL_TYPE)));
     const messages = action.slice ? sliceOf(covered, action.slice) : covered;
-    const previous = quoter.summary(action.previous, action.base) || undefined;
+    const previous = withoutFrame(quoter.summary(action.previous, action.base)) || undefined;
     const thinking = (action.thinking as ThinkingLevel | undefined) ?? this.#pi.getThinkingLevel();
     const retry = action.retry ? settingsOf(this.#pi, ctx).getRetrySettings() : undefined;
     const none = undefined; // the registry adds credentials
@@ -209,18 +208,24 @@ function cleaner(ctx: ExtensionContext, payload: unknown, record: string): (writ
   return (written) => new Quoter(session).text(payload ? withoutKeys(written, payload, own) : written);
 }
 
+/** Pi writes out a conversation between tags, with a label before each turn, and escapes neither. */
+const FRAME =
+  /<(?=\/(?:conversation|previous-summary)\s*>)|\[(?:User|Assistant(?: thinking| tool calls)?|Tool result)(?=\]:)/gi;
+
+/** Keeps a file's text from passing for the end of the conversation, or for a turn of the user's. */
+const withoutFrame = <T>(quoted: T): T =>
+  JSON.parse(JSON.stringify(quoted), (_key, value) =>
+    typeof value === "string" ? value.replace(FRAME, "$&\\") : value,
+  );
+
 /** A part of one message, from the same speaker. */
-function sliceOf(messages: AgentMessage[], { from, to, of }: Slice): AgentMessage[] {
-  return convertToLlm(messages)
-    .slice(-1)
-    .map((message) => {
-      // Pi puts the speaker's label back.
-      const characters = Array.from(
-        serializeConversation([message]).replace(/^\[(User|Assistant|Tool result)\]: /, ""),
-      );
-      const at = (step: number) => Math.floor((characters.length * step) / of);
-      return { ...message, content: [{ type: "text", text: characters.slice(at(from), at(to)).join("") }] };
-    });
+function sliceOf(messages: Message[], { from, to, of }: Slice): AgentMessage[] {
+  return messages.slice(-1).map((message) => {
+    // Pi puts the speaker's label back.
+    const characters = Array.from(serializeConversation([message]).replace(/^\[(User|Assistant|Tool result)\]: /, ""));
+    const at = (step: number) => Math.floor((characters.length * step) / of);
+    return { ...message, content: [{ type: "text", text: characters.slice(at(from), at(to)).join("") }] };
+  });
 }
 
 function usageOf({ usage }: AssistantMessage): Usage | undefined {

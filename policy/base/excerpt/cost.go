@@ -35,7 +35,9 @@ func byteCost(b byte) Cost {
 		return Token / 2
 	case b < 0xC0:
 		return 0
-	case b < 0xE0:
+	case b == 0xD0, b == 0xD1: // Cyrillic
+		return Token * 2 / 3
+	case b < 0xE0, b == 0xE3: // The second is Japanese kana, and the punctuation that Chinese shares.
 		return Token
 	case b < 0xF0:
 		return Token * 3 / 2

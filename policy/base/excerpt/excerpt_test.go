@@ -12,7 +12,7 @@ import (
 )
 
 func TestMeasureErrsHigh(t *testing.T) {
-	for text, tokens := range map[string]int{"": 0, "use tabs": 3, "a[i]++": 3, "8443": 4, "9090": 4, "नमस्ते": 9, "привет": 6, "数据库表": 6, "🙂": 3} {
+	for text, tokens := range map[string]int{"": 0, "use tabs": 3, "a[i]++": 3, "8443": 4, "9090": 4, "नमस्ते": 9, "привет": 4, "γειά": 4, "テスト": 3, "数据库表": 6, "🙂": 3} {
 		assert.Equal(t, tokens, excerpt.Measure(text).Tokens(), text)
 	}
 }

@@ -12,8 +12,6 @@ const (
 	reweighEvery = 64
 	// maxWaiting is the most calls of one reply that are joined with their output.
 	maxWaiting = 128
-	// userCommand is Pi's role for a command that the user ran with "!". Its text holds the output too.
-	userCommand = "bashExecution"
 )
 
 // finder is the task of a request with a query.
@@ -109,7 +107,7 @@ func (f *finder) openMessage() {
 		f.finishing = append(f.finishing, &result{})
 	}
 	f.current = f.finishing[0]
-	if f.part.Kind == transcript.Other && f.part.Name == userCommand {
+	if f.part.Kind == transcript.Other && f.part.Name == transcript.UserCommand {
 		f.current.userCommand = newQuote(f.part.offset, outputCost(0))
 	}
 }
@@ -120,6 +118,13 @@ func (f *finder) argument(part transcript.Part, label string, offset int) {
 	}
 	if call := f.openedCall(); call != nil {
 		call.addArgument(part, label, offset)
+	}
+}
+
+// scriptRecalled notes that the open output may only repeat the history.
+func (f *finder) scriptRecalled() {
+	if f.current != nil {
+		f.current.isEcho = true
 	}
 }
 

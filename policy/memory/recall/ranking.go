@@ -37,6 +37,8 @@ type result struct {
 	repeats int
 	// precedesEdit marks an exact result that shows a file as it was before an edit.
 	precedesEdit bool
+	// isEcho marks the output of a script that called recall.
+	isEcho bool
 
 	// Among equals the later result wins, unless they are to stay inReadingOrder.
 	inReadingOrder    bool
@@ -115,6 +117,8 @@ func (k *ranking) sort() {
 // tier comes before any score.
 func (r *result) tier() int {
 	switch {
+	case r.isEcho:
+		return -1
 	case r.precedesEdit:
 		return 2
 	case r.isExact():
@@ -125,6 +129,7 @@ func (r *result) tier() int {
 }
 
 // standing parts equal scores: the user's words, then a call, which brings its output along, then the rest.
+// A summary is last, since it only retells them.
 func (r *result) standing() int {
 	switch {
 	case r.isExact():
@@ -133,6 +138,8 @@ func (r *result) standing() int {
 		return 2
 	case r.best[0].from.Kind == transcript.ToolCall:
 		return 1
+	case r.best[0].from.Kind == transcript.Summary:
+		return -1
 	default:
 		return 0
 	}

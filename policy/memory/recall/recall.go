@@ -41,7 +41,7 @@ const (
 	// Description explains the tool to the model. Every request pays for these words.
 	Description = "Search earlier messages and full tool output that compaction removed from your context. " +
 		"query: words, a path (the file as it was) or a command (its output). from: user, assistant or a tool. " +
-		"id: read an entry, or user N; around: N neighbours too. offset skips results, or bytes of the entry."
+		"id: read an entry, user N or summary N; around: N neighbours too. offset skips results, or bytes of the entry."
 )
 
 // Request holds the tool's arguments.
@@ -91,7 +91,8 @@ type Search struct {
 	// onlyTarget says that the task reads no other entry.
 	onlyTarget bool
 
-	users transcript.UserCounter
+	users     transcript.UserCounter
+	summaries int
 	// last is the part that the task was given last, and size is how much of its entry has been read.
 	last             source
 	size             int
@@ -118,12 +119,12 @@ func New(request Request) *Search {
 // Wants implements [transcript.Reader].
 func (s *Search) Wants(part transcript.Part) transcript.Want {
 	switch {
-	case s.task == nil, part.Kind == transcript.Answered, (part.Kind == transcript.Thinking || part.Key == protocol.TellType) && !part.Live:
+	case s.task == nil, part.Nested && part.Name != ToolName, (part.Kind == transcript.Thinking || part.Key == protocol.TellType) && !part.Live:
 		return transcript.Want{}
 	case part.Live:
 		return transcript.Want{Part: true, Text: s.target.id == ""}
-	case s.onlyTarget && part.Kind != transcript.User:
-		// The user's messages are always counted, since the target may be a label.
+	case s.onlyTarget && part.Kind != transcript.User && part.Kind != transcript.Summary:
+		// The user's messages and the summaries are always counted, since the target may be a label.
 		isTarget := s.target.is(part)
 		return transcript.Want{Part: isTarget, Text: isTarget, Varies: true}
 	default:
@@ -133,17 +134,23 @@ func (s *Search) Wants(part transcript.Part) transcript.Want {
 
 // Open implements [transcript.Reader].
 func (s *Search) Open(part transcript.Part) {
-	user := s.users.Count(part)
-	isTarget := s.target.observe(part, user)
+	next := source{Part: part, user: s.users.Count(part)}
+	if part.Kind == transcript.Summary {
+		s.summaries++
+		next.summary = s.summaries
+	}
+	next.isTarget = s.target.observe(next)
+	if f, finds := s.task.(*finder); finds && part.Nested && part.Name == ToolName {
+		f.scriptRecalled()
+	}
 	// What a tool called in turn was never shown to the model.
-	if s.reading = s.Wants(part).Text && !part.Nested && (isTarget || !s.onlyTarget); !s.reading {
+	if s.reading = s.Wants(part).Text && !part.Nested && (next.isTarget || !s.onlyTarget); !s.reading {
 		return
 	}
 	if part.Kind == transcript.Argument {
 		s.openArgument(part)
 		return
 	}
-	next := source{Part: part, user: user, isTarget: isTarget}
 	if s.started && part.Entry == s.last.Entry {
 		next.offset, next.image = s.size+1, s.last.image
 		if s.last.Kind == transcript.Image {

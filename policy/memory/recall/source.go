@@ -17,6 +17,8 @@ type source struct {
 	image int
 	// user is the number of the user's latest message.
 	user int
+	// summary is its number, if it is one.
+	summary int
 	// isTarget says that its entry is the one that the request named.
 	isTarget bool
 }
@@ -32,6 +34,8 @@ func (s source) speaker() string {
 	switch s.Kind {
 	case transcript.User:
 		return transcript.UserLabel(s.user)
+	case transcript.Summary:
+		return transcript.SummaryLabel(s.summary)
 	case transcript.Assistant:
 		return string(s.Kind)
 	case transcript.ToolCall:
@@ -79,12 +83,14 @@ func (t *target) is(part transcript.Part) bool {
 }
 
 // observe takes each part in turn, and reports whether it is of the target.
-func (t *target) observe(part transcript.Part, user int) bool {
+func (t *target) observe(from source) bool {
+	part := from.Part
 	if t.id == "" || t.found {
 		return t.is(part)
 	}
 	squeeze := func(label string) string { return strings.ToLower(strings.ReplaceAll(label, " ", "")) }
-	if t.is(part) || part.Kind == transcript.User && squeeze(t.id) == squeeze(transcript.UserLabel(user)) {
+	hasLabel := part.Kind == transcript.User || part.Kind == transcript.Summary
+	if t.is(part) || hasLabel && squeeze(t.id) == squeeze(from.speaker()) {
 		t.entry, t.found, t.live = part.Entry, true, part.Live
 	}
 	return t.found

@@ -3,7 +3,6 @@ package record
 import (
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/bmatcuk/doublestar/v4"
 
@@ -84,19 +83,19 @@ const (
 	// A message of up to this many words and characters may mean nothing without the one that it answers.
 	maxReplyWords, maxReplyChars = 10, 60
 	// A message of up to this many words, such as "do it", is taken for a reply even if nothing was asked.
-	maxBareWords, maxBareChars = 3, 20
+	maxBareWords, maxBareCost = 3, 9 * excerpt.Token
 )
 
-func mayBeReply(text string) bool {
-	return text != "" && utf8.RuneCountInString(text) <= maxReplyChars && len(strings.Fields(text)) <= maxReplyWords
+// needsQuestion says that the user's words mean little without the end of what the assistant had said.
+func needsQuestion(reply, said text) bool {
+	if reply.chars == 0 || reply.chars > maxReplyChars || said.chars == 0 {
+		return false
+	}
+	words := len(strings.Fields(reply.head))
+	bare := words <= maxBareWords && reply.cost <= maxBareCost
+	return bare || words <= maxReplyWords && asks(said)
 }
 
-// answeredBy is the end of the assistant's message that a short reply needs, or "" if the reply stands alone.
-func answeredBy(reply, assistant string) string {
-	end := excerpt.Tail(strings.TrimSpace(assistant), questionCost)
-	bare := len(strings.Fields(reply)) <= maxBareWords && utf8.RuneCountInString(reply) <= maxBareChars
-	if !bare && !strings.ContainsAny(end, "?？؟") {
-		return ""
-	}
-	return end
+func asks(said text) bool {
+	return strings.ContainsAny(excerpt.Tail(said.tail, questionCost), "?？؟")
 }

@@ -1,13 +1,13 @@
 package record
 
 import (
-	"cmp"
-	"strconv"
-
 	"pi-compact-ahead/policy/base/excerpt"
 	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/protocol/transcript"
 )
+
+// leastCapture is how many bytes are read of each end of a text, whatever the budget. A summary's list of files fits it.
+const leastCapture = 16 << 10
 
 // Builder is a [transcript.Reader] that builds one record. Its memory depends
 // on the budget, not on how much it reads.
@@ -15,96 +15,88 @@ type Builder struct {
 	options protocol.RecordOptions
 	budget  excerpt.Cost
 
-	users    transcript.UserCounter
-	messages messages
-	calls    calls
-	files    files
-	skills   skills
-	state    workingState
+	messages  messages
+	calls     calls
+	state     workingState
+	guides    guides
+	files     *Files
+	summaries summaries
+	names     names
+	// summary is the one that the record follows.
+	summary string
 
-	// part is being read into text, unless it belongs to the draft.
-	part transcript.Part
-	text *capture
-	// draft is the user's message being read, if any.
-	draft *draft
+	// part is open, and reading says that its text is wanted.
+	part    transcript.Part
+	reading bool
+	text    capture
+	// message began with opener, and may still gain attachments.
+	message *message
+	opener  transcript.Part
 }
-
-// noText stands for the text of a part that was not read. Nothing writes to it.
-var noText capture
 
 // New starts a record.
 func New(options protocol.RecordOptions) *Builder {
-	budget := excerpt.Cost(min(max(options.BudgetTokens, 0), maxBudgetTokens)) * excerpt.Token
+	tokens := min(max(options.BudgetTokens, 0), maxBudgetTokens)
+	budget := excerpt.Cost(tokens) * excerpt.Token
 	return &Builder{
-		options: options, budget: budget, messages: newMessages(budget),
-		calls: calls{answerTools: newTools(options.AnswerTools), stateTools: newTools(options.StateTools), waiting: map[string][]argument{}},
+		options: options, budget: budget,
+		messages: messages{budget: budget, task: options.Task, equal: map[sameness]*message{}},
+		calls:    calls{answerTools: newTools(options.AnswerTools), stateTools: newTools(options.StateTools), waiting: map[string][]argument{}},
+		files:    NewFiles(protocol.FileList{Tokens: MaxFilesTokens}),
+		names:    names{used: map[string]*usage{}},
+		text:     capture{limit: max(tokens*excerpt.MaxBytesPerToken+2*excerpt.Reach, leastCapture)},
 	}
 }
 
-// Wants implements [transcript.Reader]. Of what is still in the context, it reads just enough not to repeat it.
+// Wants implements [transcript.Reader]. It reads what is still in the context so as not to repeat it.
+// Of the distant past it skips the model's work, which is most of a long conversation.
 func (b *Builder) Wants(part transcript.Part) transcript.Want {
+	var text bool
 	switch part.Kind {
-	case transcript.User:
-		return transcript.Want{Part: !part.Live, Text: !part.Live}
+	case transcript.User, transcript.Skill, transcript.Summary:
+		text = true
+	case transcript.Assistant:
+		text = !part.Distant || part.Key != transcript.CallsTools
+	case transcript.Other:
+		text = part.Live || b.options.Task != "" && part.Key != protocol.TellType
 	case transcript.Image:
 		return transcript.Want{Part: !part.Live}
-	case transcript.Skill:
-		return transcript.Want{Part: true, Text: !part.Live}
-	case transcript.Answered:
-		length, _ := strconv.Atoi(part.Key)
-		return transcript.Want{Part: length <= maxReplyChars, Text: length <= maxReplyChars}
-	case transcript.Other:
-		task := !part.Live && part.Entry == b.options.Task
-		return transcript.Want{Part: task, Text: task, Varies: !part.Live && b.options.Task != ""}
 	case transcript.ToolCall:
-		return transcript.Want{Part: b.calls.keepsAll(part.Name) || (part.Nested && isFileTool(part.Name))}
+		return transcript.Want{Part: b.readsCall(part) || modifiesFile(part) || readsGuide(part)}
 	case transcript.Argument:
-		wanted := b.calls.wantsArgument(part)
-		return transcript.Want{Part: wanted, Text: wanted}
+		text = b.readsCall(part)
 	case transcript.ToolResult:
-		if b.calls.keepsAll(part.Name) {
-			return transcript.Want{Part: true, Text: !part.Live}
-		}
-		isFile, isSkill := isFileTool(part.Name) && part.Key != "" && !part.Failed, skillReadIn(part) != ""
-		return transcript.Want{Part: isFile, Text: isSkill && !part.Live}
+		text = part.Live || b.calls.keepsAll(part.Name) || readsGuide(part)
 	default:
-		return transcript.Want{}
 	}
+	return transcript.Want{Part: text || modifiesFile(part), Text: text}
+}
+
+func (b *Builder) readsCall(part transcript.Part) bool {
+	if part.Nested {
+		return b.calls.stateTools.has(part.Name)
+	}
+	return !part.Distant || b.calls.keepsAll(part.Name)
 }
 
 // Open implements [transcript.Reader].
 func (b *Builder) Open(part transcript.Part) {
-	b.closePart()
-	if b.draft != nil && b.draft.entry != part.Entry {
-		b.closeMessage()
-	}
 	want := b.Wants(part)
-	if !want.Part {
+	if b.closePart(); !want.Part {
 		return
 	}
-	b.part, b.text = part, nil
-	switch {
-	case part.Kind == transcript.User && b.draft == nil:
-		b.draft = newDraft(part.Entry, b.users.Count(part), b.budget)
-	case part.Kind == transcript.User || !want.Text:
-	case part.Kind == transcript.Argument:
-		b.text = &capture{limit: maxPathBytes}
-	case part.Kind == transcript.Answered:
-		b.text = newCapture(2 * questionCost)
-	default:
-		b.text = newCapture(b.budget)
+	if part.Kind != transcript.Argument {
+		b.closeNestedCall()
 	}
-	if b.draft != nil {
-		b.draft.open(part)
+	if part.Entry != b.opener.Entry {
+		b.closeMessage()
 	}
+	b.part, b.reading = part, want.Text
 }
 
 // Write implements [transcript.Reader].
 func (b *Builder) Write(piece []byte) {
-	switch {
-	case b.part.Kind == transcript.User:
-		b.draft.write(piece)
-	case b.text != nil:
+	if b.reading {
 		b.text.write(piece)
 	}
 }
@@ -112,16 +104,9 @@ func (b *Builder) Write(piece []byte) {
 // Finish ends the transcript and returns its record.
 func (b *Builder) Finish() Record {
 	b.closePart()
+	b.closeNestedCall()
 	b.closeMessage()
-	b.skills.keepBodiesWithin(b.budget*3/4 - b.messages.shortCost())
-	modified, read := b.files.lists(b.budget)
-	c := contents{
-		budget: b.budget, pins: b.options.Pins, recall: b.options.Recall,
-		messages: b.messages.kept(), replies: b.messages.replies, forgotten: b.messages.forgotten,
-		messageCount: b.messages.count, answerCount: b.messages.answers, skills: b.skills, state: b.state,
-		modified: modified, read: read, coordination: b.options.Coordination.ForRecord(),
-	}
-	record := c.record()
+	record := b.compose()
 	if b.options.Readable {
 		record.Text = readable(record.Text)
 	}
@@ -129,74 +114,94 @@ func (b *Builder) Finish() Record {
 }
 
 func (b *Builder) closeMessage() {
-	if b.draft != nil {
-		m := b.draft.finish()
-		m.task = b.draft.entry == b.options.Task
-		b.messages.add(m, b.draft.answered)
-		b.draft = nil
+	if b.message != nil {
+		b.messages.add(b.message, b.opener)
+		b.message = nil
 	}
+}
+
+func (b *Builder) openMessage(part transcript.Part, m *message) {
+	b.closeMessage()
+	m.entry, m.source = part.Entry, part.Name
+	b.message, b.opener = m, part
 }
 
 func (b *Builder) closePart() {
-	part, text := b.part, cmp.Or(b.text, &noText)
-	b.part, b.text = transcript.Part{}, nil
+	part := b.part
+	if part.Kind == "" {
+		return
+	}
+	t := b.text.text()
+	b.part, b.reading = transcript.Part{}, false
+	b.text.reset()
+	if part.Live && !part.Nested {
+		b.names.dropThoseIn(t.abridged())
+	} else if part.Kind == transcript.Assistant && !part.Distant || part.Kind == transcript.Argument && !part.Distant && !part.Nested {
+		b.names.add(part.Entry, part.Key, t.abridged())
+	}
+	b.take(part, t)
+}
+
+// take gives a part to whoever collects its kind.
+func (b *Builder) take(part transcript.Part, t text) {
 	switch part.Kind {
-	case transcript.Skill:
-		b.addSkill(part, part.Name, part.Key, text)
-	case transcript.Answered:
-		if _, end, _ := text.ends(); b.draft != nil && mayBeReply(b.draft.start()) {
-			b.draft.answered = answeredBy(b.draft.start(), end)
-		}
+	case transcript.User:
+		b.openMessage(part, &message{kind: typed, text: t})
 	case transcript.Other:
-		m := messageOf(text, part.Entry)
-		m.kind, m.task = fromExtension, true
-		b.messages.add(m, "")
-	case transcript.Argument:
-		b.addArgument(part, text)
-	case transcript.ToolResult:
-		b.addResult(part, text)
-	default:
-	}
-}
-
-func (b *Builder) addArgument(part transcript.Part, text *capture) {
-	switch {
-	case !part.Nested:
-		b.calls.addArgument(part, text.abridged())
-	case !part.JSON && !part.Failed && !part.Live:
-		b.files.add(part.Name, pathLine(text.abridged()))
-	}
-}
-
-func (b *Builder) addResult(part transcript.Part, text *capture) {
-	arguments := b.calls.waiting[part.Call]
-	switch name := skillReadIn(part); {
-	case part.Failed:
-	case name != "":
-		b.addSkill(part, name, part.Key, text)
-	case part.Live:
-		if b.calls.stateTools.has(part.Name) && !reportsOneChange(arguments) {
-			b.state.remove(part.Name)
+		b.openMessage(part, &message{kind: fromExtension, text: t})
+	case transcript.Skill:
+		b.guides.load(guide{skill: part.Name, path: part.Key}, t, part.Live)
+		b.attach(part)
+	case transcript.Image:
+		b.attach(part)
+	case transcript.Assistant:
+		b.messages.assistantSaid(part, t)
+	case transcript.Summary:
+		if part.Live {
+			b.summary = t.abridged()
+		} else {
+			b.summaries.add(t.head, b.messages.typed)
 		}
+	case transcript.Argument:
+		if b.calls.keepsAll(part.Name) {
+			b.calls.addArgument(part, t.ends(maxArgumentCost).abridged())
+		}
+	default:
+		b.takeCall(part, t)
+	}
+}
+
+func (b *Builder) attach(part transcript.Part) {
+	if b.message != nil {
+		b.message.attach(part)
+	}
+}
+
+// takeCall takes a call or its result.
+func (b *Builder) takeCall(part transcript.Part, output text) {
+	switch {
+	case !worked(part):
+		b.messages.phase = callingTools
+	case modifiesFile(part):
+		b.files.Open(part)
+		b.guides.modified(part.Key)
+	case readsGuide(part):
+		b.guides.read(part, output)
+	case part.Nested:
+		b.calls.nested = part
 	case b.calls.answerTools.has(part.Name):
-		if m := messageOf(text, part.Entry); isAnswer(m.head) {
-			m.kind, m.question = answer, questionIn(arguments)
-			b.messages.add(m, "")
+		if isAnswer(output.head) {
+			b.openMessage(part, &message{kind: answer, text: output, question: questionIn(b.calls.waiting[part.Call])})
 		}
 	case b.calls.stateTools.has(part.Name):
-		b.state.add(part.Name, arguments, text.abridged())
-	default:
-		b.files.add(part.Name, pathLine(part.Key))
+		b.state.update(part, b.calls.waiting[part.Call], output.abridged())
 	}
 }
 
-func (b *Builder) addSkill(part transcript.Part, name, file string, text *capture) {
-	switch body, _, whole := text.ends(); {
-	case part.Live:
-		b.skills.remove(file)
-	case whole:
-		b.skills.add(name, file, body)
-	default:
-		b.skills.add(name, file, "")
+// closeNestedCall ends a script's call of a tool that holds state. Pi stores its arguments, but not its output.
+func (b *Builder) closeNestedCall() {
+	if call := b.calls.nested; call.Nested {
+		b.state.update(call, b.calls.waiting[call.Call], "")
+		b.calls.nested = transcript.Part{}
 	}
 }

@@ -1,11 +1,12 @@
 package record
 
 import (
+	"pi-compact-ahead/policy/base/excerpt"
 	"pi-compact-ahead/policy/protocol/transcript"
 )
 
-// maxArguments bounds what is remembered of one call.
-const maxArguments = 200
+// These bound what is remembered of one call, and of each end of an argument.
+const maxArguments, maxArgumentCost = 200, 1000 * excerpt.Token
 
 // calls pairs tools' results with the arguments of their calls, for the tools that the record cares about.
 type calls struct {
@@ -13,18 +14,11 @@ type calls struct {
 	// waiting holds, by id, the calls of the latest reply that has any. Results follow their reply.
 	waiting map[string][]argument
 	reply   string
-}
-
-// isNestedPath finds the file of a call that a tool made. The other calls have a result, which names it.
-func isNestedPath(part transcript.Part) bool {
-	return part.Nested && part.Key == "path" && isFileTool(part.Name)
+	// nested is a script's call whose arguments are still to come.
+	nested transcript.Part
 }
 
 func (c *calls) keepsAll(tool string) bool { return c.answerTools.has(tool) || c.stateTools.has(tool) }
-
-func (c *calls) wantsArgument(part transcript.Part) bool {
-	return isNestedPath(part) || (!part.Nested && c.keepsAll(part.Name))
-}
 
 func (c *calls) addArgument(part transcript.Part, value string) {
 	if part.Entry != c.reply {

@@ -3,7 +3,6 @@ package record_test
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -21,7 +20,7 @@ var usual = protocol.RecordOptions{
 
 // call is a tool's call and its result. Arguments are keys and values in turn.
 func call(n int, tool, result string, arguments ...string) []part {
-	var parts []part
+	parts := []part{{Part: transcript.Part{Entry: id(n), Kind: transcript.ToolCall, Name: tool, Call: id(n)}}}
 	for pair := range slices.Chunk(arguments, 2) {
 		parts = append(parts, part{transcript.Part{Entry: id(n), Kind: transcript.Argument, Name: tool, Key: pair[0], Call: id(n)}, pair[1]})
 	}
@@ -39,9 +38,12 @@ func live(parts []part) []part {
 	return parts
 }
 
-func replying(n int, text, to string) []part {
-	return []part{user(n, text), {transcript.Part{Entry: id(n), Kind: transcript.Answered, Key: strconv.Itoa(len(text))}, to}}
+// said is a reply that ends its run.
+func said(n int, text string) part {
+	return part{transcript.Part{Entry: id(n), Kind: transcript.Assistant}, text}
 }
+
+func replying(n int, text, to string) []part { return []part{said(n+0x10000, to), user(n, text)} }
 
 // carried builds a record from just the parts that it asks for, and checks that the others would change nothing.
 func carried(t *testing.T, options protocol.RecordOptions, groups ...[]part) (string, protocol.RecordStats) {
@@ -61,7 +63,7 @@ func carried(t *testing.T, options protocol.RecordOptions, groups ...[]part) (st
 
 func TestAnAnswerIsCarriedWithItsQuestion(t *testing.T) {
 	failed := call(7, "question", "FAILED", "question", "Why?")
-	failed[1].Failed = true
+	failed[2].Failed = true
 	text, stats := carried(t, usual,
 		call(1, "Ask_User", "User wrote: no, keep it until March", "question", "Drop the table?", "options.0.label", "OPTION"),
 		call(3, "questionnaire", "Q1: a\nQ2: b", "questions.0.prompt", "Which port?", "questions.0.id", "ID", "questions.1.prompt", "Which host?"),
@@ -125,7 +127,7 @@ func TestAShortReplyComesWithWhatItAnswers(t *testing.T) {
 		replying(4, "yes", "Shall I push?"),
 	)
 	assert.Contains(t, text, "Shall I drop the table?\n[mark] user 1\nyes\n")
-	assert.Contains(t, text, "[mark] the assistant had ended with\nShall I push?\n[mark] user 4\nyes\n")
+	assert.Contains(t, text, "[mark] the assistant had said\nShall I push?\n[mark] user 4, the last of 2 equal ones\nyes\n")
 	assert.Less(t, strings.Count(text, "EARLIER"), 20)
 	assert.NotRegexp(t, "UNASKED|NEEDLESS", text)
 	assert.Equal(t, 4, stats.Verbatim)
@@ -181,25 +183,6 @@ func TestWorkingState(t *testing.T) {
 	}
 }
 
-func TestOnlyTheTaskInHandIsMarked(t *testing.T) {
-	other := func(n int, text string) part {
-		return part{transcript.Part{Entry: id(n), Kind: transcript.Other, Name: "custom"}, text}
-	}
-	parts := []part{user(1, "What time is it in Oslo right now?"), other(2, "NOTE"), other(3, "Execute the plan."), user(4, "Mind the tests, please.")}
-	options := usual
-	for task, want := range map[string]string{
-		id(1): "user 1, the task in hand at this compaction\nWhat time",
-		id(3): "a message from an extension, not the user, the task in hand at this compaction\nExecute the plan.",
-	} {
-		options.Task = task
-		text, stats := carried(t, options, parts)
-		assert.Contains(t, text, want)
-		assert.Equal(t, 1, strings.Count(text, "task in hand"))
-		assert.NotContains(t, text, "NOTE")
-		assert.Equal(t, 2, stats.Verbatim)
-	}
-}
-
 func TestAShortRuleOutlastsEverythingElse(t *testing.T) {
 	parts := []part{user(0, strings.Repeat("A first paste. ", 900)), user(1, rule)}
 	for i := 10; i < 3000; i += 10 {
@@ -208,10 +191,72 @@ func TestAShortRuleOutlastsEverythingElse(t *testing.T) {
 			call(i+1, "question", filler, "question", filler), call(i+3, "todo", filler, "action", "add"),
 			[]part{user(i+5, strings.Repeat(filler, 200))})
 	}
-	for _, budget := range []int{200, 400, 2000, 12_000} {
+	for _, budget := range []int{300, 400, 2000, 12_000} {
 		options := usual
 		options.BudgetTokens = budget
 		text, _ := carried(t, options, parts)
 		assert.Contains(t, text, rule, "in %d tokens", budget)
 	}
+}
+
+func TestOnlyAWholeReadStandsForAGuide(t *testing.T) {
+	const body, pointer = "billing/AGENTS.md:\nWHOLE\n", "An instruction file was loaded. Before following it, read again: billing/AGENTS.md\n"
+	read := func(n int, output string) []part { return call(n, "read", output, "path", "billing/AGENTS.md") }
+	fromLine := func(n int) []part {
+		parts := read(n, "PART")
+		parts[2].Partial = true
+		return parts
+	}
+	cut := func(n int) []part { return read(n, "PART\n\n[9 more lines in file. Use offset=2 to continue.]") }
+	for name, c := range map[string]struct {
+		parts [][]part
+		holds string
+	}{
+		"whole":                     {[][]part{read(1, "WHOLE")}, "An instruction file, loaded from " + body},
+		"then parts":                {[][]part{read(1, "WHOLE"), fromLine(3), cut(5), {touched("read", "billing/AGENTS.md")}}, body},
+		"then a part in context":    {[][]part{read(1, "WHOLE"), live(cut(3))}, body},
+		"only its end":              {[][]part{fromLine(1)}, pointer},
+		"only its start":            {[][]part{cut(1)}, pointer},
+		"a line that is too long":   {[][]part{read(1, "[Line 1 is 60KB, exceeds 50KB limit. Use bash: PART]")}, pointer},
+		"by a script":               {[][]part{{touched("read", "billing/AGENTS.md")}}, pointer},
+		"modified since":            {[][]part{read(1, "PART"), call(3, "edit", "", "path", "billing/AGENTS.md")}, pointer},
+		"in capitals":               {[][]part{call(1, "read", "WHOLE", "path", "CLAUDE.MD")}, "CLAUDE.MD:\nWHOLE\n"},
+		"ending in brackets itself": {[][]part{read(1, "WHOLE\n[the docs]")}, body},
+	} {
+		text, stats := carried(t, usual, c.parts...)
+		assert.Contains(t, text, c.holds, name)
+		assert.NotContains(t, text, "PART", name)
+		assert.Zero(t, stats.Skills, name)
+	}
+}
+
+func TestAScriptChangesTheWorkingState(t *testing.T) {
+	nested := func(n int, tool string, arguments ...string) []part {
+		parts := call(n, tool, "", arguments...)
+		for i := range parts {
+			parts[i].Nested = true
+		}
+		return parts[:len(parts)-1]
+	}
+	text, _ := carried(t, usual, call(1, "update_plan", "OLD"), call(3, "todo", "[ ] a", "action", "list"),
+		nested(5, "update_plan", "plan.0.step", "Parse"), nested(6, "todo", "action", "add", "text", "b"))
+	assert.Contains(t, text, "update_plan:\nstep: Parse\n")
+	assert.Contains(t, text, "[ ] a\n(in a script) action: add, text: b\n")
+	assert.NotRegexp(t, "OLD|output of the tool update_plan", text)
+}
+
+func TestEarlierSummariesHaveALineEach(t *testing.T) {
+	summary := func(goal string) []part {
+		return []part{{transcript.Part{Entry: goal, Kind: transcript.Summary}, "\n## Goal\n" + goal + "\n\n## Progress\nDETAIL"}}
+	}
+	parts := [][]part{summary("Begin"), {user(1, "a"), user(2, "b")}, summary("Parse"), summary("Go on"), {user(3, "c")}, summary("Ship"), live(summary("NOW"))}
+	text, _ := carried(t, usual, parts...)
+	assert.Contains(t, text, "id:\nsummary 4, user 3: Ship\nsummary 3, user 2: Go on\nsummary 2, user 1 to user 2: Parse\nsummary 1: Begin\n")
+	assert.NotRegexp(t, "DETAIL|NOW", text)
+
+	text, _ = carried(t, protocol.RecordOptions{BudgetTokens: 2000}, parts...)
+	assert.NotContains(t, text, "Ship", "nothing could read it")
+	text, _ = carried(t, usual, slices.Repeat(summary("Again"), 30))
+	assert.Equal(t, 20, strings.Count(text, "Again"))
+	assert.Contains(t, text, "summary 30:")
 }

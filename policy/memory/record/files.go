@@ -8,36 +8,108 @@ import (
 	"unicode"
 
 	"pi-compact-ahead/policy/base/excerpt"
+	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/policy/protocol/transcript"
 )
 
 const (
-	maxPathBytes = 400
-	// maxPaths is how many paths of each kind are always remembered.
+	// MaxFilesTokens is the most that a list of modified files costs.
+	MaxFilesTokens = 4000
+	maxPathBytes   = 400
+	// maxPaths is how many paths are always remembered. No list can pay for more.
 	maxPaths = 4096
+
+	// The list has the form that it has in Pi's own summaries.
+	listStart, listEnd = "<modified-files>\n", "\n</modified-files>"
+	olderFiles         = "\nFiles modified earlier are not listed."
 )
 
-// files collects the paths that Pi's file tools touched.
-type files struct{ modified, read pathSet }
+// Files is a [transcript.Reader] that lists the files which Pi's tools have modified, for the end of a summary.
+type Files struct {
+	limit   excerpt.Cost
+	lastUse map[string]int
+	uses    int
+}
 
-func isFileTool(tool string) bool { return tool == "read" || tool == "write" || tool == "edit" }
+// NewFiles starts a list.
+func NewFiles(options protocol.FileList) *Files {
+	return &Files{limit: excerpt.Cost(min(options.Tokens, MaxFilesTokens)) * excerpt.Token, lastUse: map[string]int{}}
+}
 
-func (f *files) add(tool, path string) {
-	if path == "" {
+// Wants implements [transcript.Reader].
+func (f *Files) Wants(part transcript.Part) transcript.Want {
+	return transcript.Want{Part: modifiesFile(part)}
+}
+
+func modifiesFile(part transcript.Part) bool {
+	return worked(part) && !part.Live && part.Key != "" && (part.Name == "write" || part.Name == "edit")
+}
+
+// worked knows the parts that tell of a call that succeeded. A call that a script made has no result.
+func worked(part transcript.Part) bool {
+	return !part.Failed && (part.Kind == transcript.ToolResult || part.Kind == transcript.ToolCall && part.Nested)
+}
+
+// Open implements [transcript.Reader].
+func (f *Files) Open(part transcript.Part) {
+	if !modifiesFile(part) {
 		return
 	}
-	switch tool {
-	case "write", "edit":
-		f.modified.touch(path)
-		delete(f.read.lastUse, path)
-	case "read":
-		if _, modified := f.modified.lastUse[path]; !modified {
-			f.read.touch(path)
+	f.uses++
+	f.lastUse[pathLine(part.Key)] = f.uses
+	if len(f.lastUse) > 2*maxPaths {
+		for _, old := range f.newestFirst()[maxPaths:] {
+			delete(f.lastUse, old)
 		}
 	}
 }
 
-func (f *files) lists(budget excerpt.Cost) (modified, read fileList) {
-	return f.modified.list(budget), f.read.list(budget)
+// Write implements [transcript.Reader].
+func (*Files) Write([]byte) {}
+
+// Finish returns what is to follow the summary.
+func (f *Files) Finish() string {
+	paths := within(f.newestFirst(), f.limit)
+	if len(paths) == 0 {
+		return ""
+	}
+	slices.Sort(paths)
+	text := "\n\n" + listStart + escapeStrayClosers(strings.Join(paths, "\n")) + listEnd
+	if len(paths) < len(f.lastUse) {
+		text += olderFiles
+	}
+	return text
+}
+
+// WithoutFiles is a summary without the lists of files that its writer has copied from the one before.
+func WithoutFiles(summary string) string {
+	for _, tag := range []string{"read-files", "modified-files"} {
+		before, rest, _ := strings.Cut(summary, "\n<"+tag+">\n")
+		if _, after, closed := strings.Cut(rest, "</"+tag+">"); closed {
+			summary = before + strings.TrimPrefix(after, olderFiles)
+		}
+	}
+	return strings.TrimSpace(summary)
+}
+
+// missingFrom lists the files that a summary lacks. Pi lists only those modified since the last summary that was not its own.
+func (f *Files) missingFrom(summary string) []*passage {
+	if strings.Contains(summary, listEnd+olderFiles) {
+		return nil
+	}
+	_, listed, _ := strings.Cut(summary, listStart)
+	known := map[string]bool{}
+	for line := range strings.Lines(listed) {
+		known[strings.TrimSuffix(line, "\n")] = true
+	}
+	missing := slices.DeleteFunc(f.newestFirst(), func(path string) bool { return known[path] })
+	return list(func(shown int) string {
+		return "Modified files that the summary does not list, newest " + strconv.Itoa(shown) + " of " + strconv.Itoa(len(missing)) + ":"
+	}, within(missing, f.limit), "\n")
+}
+
+func (f *Files) newestFirst() []string {
+	return slices.SortedFunc(maps.Keys(f.lastUse), func(a, b string) int { return f.lastUse[b] - f.lastUse[a] })
 }
 
 // pathLine puts a path on one line.
@@ -50,53 +122,4 @@ func pathLine(path string) string {
 		return strconv.Quote(path)
 	}
 	return path
-}
-
-// pathSet remembers the most recently used paths.
-type pathSet struct {
-	lastUse    map[string]int
-	uses       int
-	overflowed bool
-}
-
-func (s *pathSet) touch(path string) {
-	if s.lastUse == nil {
-		s.lastUse = map[string]int{}
-	}
-	s.uses++
-	s.lastUse[path] = s.uses
-	if len(s.lastUse) > 2*maxPaths {
-		for _, old := range s.newestFirst()[maxPaths:] {
-			delete(s.lastUse, old)
-		}
-		s.overflowed = true
-	}
-}
-
-func (s *pathSet) newestFirst() []string {
-	return slices.SortedFunc(maps.Keys(s.lastUse), func(a, b string) int { return s.lastUse[b] - s.lastUse[a] })
-}
-
-func (s *pathSet) list(budget excerpt.Cost) fileList {
-	list := fileList{paths: s.newestFirst(), total: len(s.lastUse), overflowed: s.overflowed}
-	list.paths = list.paths[:list.within(budget)]
-	return list
-}
-
-// fileList is the newest paths of one kind.
-type fileList struct {
-	paths []string
-	// total counts all paths, and is too low if the set overflowed.
-	total      int
-	overflowed bool
-}
-
-// within is how many of the paths limit pays for.
-func (l fileList) within(limit excerpt.Cost) int {
-	for i, path := range l.paths {
-		if limit -= excerpt.Measure(path) + excerpt.Measure("\n"); limit < 0 {
-			return i
-		}
-	}
-	return len(l.paths)
 }

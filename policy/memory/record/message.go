@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"pi-compact-ahead/policy/base/excerpt"
 	"pi-compact-ahead/policy/protocol/transcript"
@@ -13,147 +12,130 @@ import (
 const (
 	nameCost            = 40 * excerpt.Token
 	maxNamedAttachments = 4
-	// cutCost is about what the line that marks a cut costs. A smaller cut would save nothing.
-	cutCost = 25 * excerpt.Token
 )
 
 // kind says how a message came about.
 type kind int
 
 const (
-	typed         kind = iota // a message in the user's role
-	answer                    // what the user said to a tool
-	fromExtension             // carried only as the task in hand
+	typed  kind = iota // a message in the user's role
+	answer             // what the user said to a tool
+	// The others are carried only with the task in hand.
+	fromExtension
+	fromAssistant
 )
 
-type fingerprint struct {
-	sum   uint32
-	chars int
-	start string
-}
+// role is a message's part in the task in hand.
+type role int
 
-// message is something that the user said, or as much of it as could be shown.
+const (
+	history role = iota
+	startsTask
+	inTask
+)
+
+// message is something that was said to the model.
 type message struct {
+	text
 	kind  kind
-	class class
-	// place orders all messages, and number counts the typed ones. For equal messages both are the newest's.
+	role  role
+	entry string
+	// source is Pi's name for a message that is not the user's or the assistant's.
+	source string
+	// place orders all messages, and number counts the typed ones.
 	place, number int
-	// times counts the equal messages that this one stands for.
-	times       int
-	fingerprint fingerprint
-	// task says that it started the run that was under way at the compaction.
-	task bool
-	// question is an answer's.
-	question    string
-	entry       string
-	attachments string
-	// head and tail are both the whole text, unless it is partial.
-	head, tail string
-	partial    bool
-	chars      int
-	// cost is that of the whole text. For one too long to read whole, it exceeds the budget.
-	cost excerpt.Cost
+	// times counts the equal messages that it stands for. It is 0 once a later one stands for it.
+	times int
+
+	// attachments are the skills and images that came with it, by name.
+	attachments []string
+	// follows is the last thing that the assistant had said, and question what it asked through a tool.
+	follows  *message
+	question string
+	// isReply says that the message means little without the one that it follows.
+	isReply bool
+	// midRun says that the assistant was already at work.
+	midRun bool
+
+	wording *wording
 }
 
-func messageOf(text *capture, entry string) *message {
-	head, tail, whole := text.ends()
-	m := &message{
-		entry: strings.Clone(entry), times: 1, head: head, tail: tail, partial: !whole, chars: text.chars, cost: excerpt.Measure(head),
-		fingerprint: fingerprint{sum: text.sum, chars: text.chars, start: strings.Clone(head[:min(len(head), 64)])},
+func (m *message) isUsers() bool { return m.kind == typed || m.kind == answer }
+
+func (m *message) hasImage() bool {
+	return slices.ContainsFunc(m.attachments, func(name string) bool { return strings.HasPrefix(name, string(transcript.Image)) })
+}
+
+func (m *message) attach(part transcript.Part) {
+	m.attachments = append(m.attachments, excerpt.Line(string(part.Kind)+" "+part.Name, nameCost))
+}
+
+// heading says whose words follow. The id is named if there is more to see than words.
+func (m *message) heading(id string) string {
+	heading := m.speaker() + m.describeAttachments()
+	if m.hasImage() && id != "" {
+		heading += " in id " + id
 	}
-	if m.partial {
-		m.cost = maxBudgetTokens*excerpt.Token + 1
+	if m.times > 1 {
+		heading += ", the last of " + strconv.Itoa(m.times) + " equal ones"
 	}
-	return m
-}
-
-// weight is the least that showing the message whole costs.
-func (m *message) weight() excerpt.Cost { return m.cost + excerpt.Measure(m.question) + headingCost }
-
-// fits reports whether the message is shown whole when each may cost limit.
-func (m *message) fits(limit excerpt.Cost) bool { return !m.partial && m.cost <= limit+cutCost }
-
-// clip returns the ends that together cost at most limit, and the number of characters between them.
-func (m *message) clip(limit excerpt.Cost) (head, tail string, cut int) {
-	head, tail = excerpt.Head(m.head, limit/2), excerpt.Tail(m.tail, limit/2)
-	return head, tail, max(m.chars-utf8.RuneCountInString(head)-utf8.RuneCountInString(tail), 1)
-}
-
-// shrink frees the text that a clip to limit would not show.
-func (m *message) shrink(limit excerpt.Cost) {
-	if len(m.head) > limit.Tokens()*excerpt.MaxBytesPerToken && !m.fits(limit) {
-		head, tail, _ := m.clip(limit)
-		m.head, m.tail, m.partial = strings.Clone(head), strings.Clone(tail), true
+	switch {
+	case m.role == startsTask:
+		heading += ", the task in hand at this compaction"
+	case m.role == inTask && m.isUsers():
+		heading += ", which adds to or changes the task in hand at this compaction"
+	case m.role == inTask && m.kind == fromExtension:
+		heading += ", only for the task in hand at this compaction"
 	}
+	return heading
 }
 
-// draft is a message whose parts are still arriving.
-type draft struct {
-	entry  string
-	number int
-	text   *capture
-	// answered is the end of the assistant's message, if this is a short reply to it.
-	answered string
-	// separate says that the next text belongs to a new part.
-	separate    bool
-	attachments []attachment
-	unnamed     int
-}
-
-type attachment struct {
-	name  string
-	count int
-}
-
-func newDraft(entry string, number int, budget excerpt.Cost) *draft {
-	return &draft{entry: entry, number: number, text: newCapture(budget)}
-}
-
-// start is enough of the text to tell whether it is a short reply.
-func (d *draft) start() string {
-	return string(d.text.head[:min(len(d.text.head), utf8.UTFMax*(maxReplyChars+1))])
-}
-
-func (d *draft) open(part transcript.Part) {
-	d.separate = len(d.text.head) > 0
-	if part.Kind != transcript.Skill && part.Kind != transcript.Image {
-		return
-	}
-	name := excerpt.Line(string(part.Kind)+" "+part.Name, nameCost)
-	switch i := slices.IndexFunc(d.attachments, func(a attachment) bool { return a.name == name }); {
-	case i >= 0:
-		d.attachments[i].count++
-	case len(d.attachments) < maxNamedAttachments:
-		d.attachments = append(d.attachments, attachment{name: name, count: 1})
+func (m *message) speaker() string {
+	switch {
+	case m.kind == typed:
+		return transcript.UserLabel(m.number)
+	case m.kind == answer:
+		return "the user's answer"
+	case m.kind == fromAssistant:
+		return "the assistant had said"
+	case m.source == transcript.UserCommand:
+		return "a command that the user ran, and its output"
 	default:
-		d.unnamed++
+		return "a message from an extension, not the user"
 	}
 }
 
-func (d *draft) write(piece []byte) {
-	if d.separate && len(piece) > 0 {
-		d.separate = false
-		d.text.write([]byte{'\n'})
-	}
-	d.text.write(piece)
-}
-
-func (d *draft) finish() *message {
-	m := messageOf(d.text, d.entry)
-	m.number, m.attachments = d.number, d.describeAttachments()
-	return m
-}
-
-func (d *draft) describeAttachments() string {
+func (m *message) describeAttachments() string {
 	var names []string
-	for _, a := range d.attachments {
-		if a.count > 1 {
-			a.name += " ×" + strconv.Itoa(a.count)
+	counts := map[string]int{}
+	for _, name := range m.attachments {
+		if counts[name]++; counts[name] == 1 {
+			names = append(names, name)
 		}
-		names = append(names, a.name)
 	}
-	if d.unnamed > 0 {
-		names = append(names, strconv.Itoa(d.unnamed)+" more")
+	for i, name := range names {
+		if counts[name] > 1 {
+			names[i] += " ×" + strconv.Itoa(counts[name])
+		}
 	}
-	return strings.Join(names, ", ")
+	if len(names) > maxNamedAttachments {
+		names = append(names[:maxNamedAttachments], strconv.Itoa(len(names)-maxNamedAttachments)+" more")
+	}
+	if names == nil {
+		return ""
+	}
+	return ", with " + strings.Join(names, ", ")
+}
+
+// held is about the memory that the message takes, in bytes.
+func (m *message) held() int {
+	if m == nil {
+		return 0
+	}
+	const fields = 200
+	size := fields + len(m.head) + len(m.question) + m.follows.held()
+	if !m.isWhole() {
+		size += len(m.tail)
+	}
+	return size
 }

@@ -1,227 +1,194 @@
 package record
 
 import (
-	"cmp"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"pi-compact-ahead/policy/base/excerpt"
+	"pi-compact-ahead/policy/protocol/transcript"
 )
 
 const (
-	// headingCost is the least that a message's heading costs.
-	headingCost = 6 * excerpt.Token
-	// maxNamedEntries is the most ids given for messages that were left out.
-	maxNamedEntries = 20
+	// leastHeld is how many bytes of messages gather, whatever the budget, before the least valuable are forgotten.
+	leastHeld = 512 << 10
+	// leadUp is how many of the newest messages keep the whole reply that they follow, since it may be the plan of the next task.
+	leadUp = 8
 )
 
-// isLong tells a paste, which may be clipped, from words that stand whole or not at all.
-func isLong(m *message, budget excerpt.Cost) bool {
-	return !m.fits(max(budget/20, 100*excerpt.Token))
-}
-
-// leastClip is the least of a long message that is worth showing.
-func leastClip(budget excerpt.Cost) excerpt.Cost { return min(budget/16, 80*excerpt.Token) }
-
-// outerClip is what the first message, the last and the task in hand keep while any other is shown.
-func outerClip(budget excerpt.Cost) excerpt.Cost { return budget / 12 }
-
-// class is a group of messages that give way together, oldest first.
-type class int
-
-const (
-	long class = iota
-	answers
-	short
-	// rules are short messages that read like a standing instruction. Other short ones may be rules too, so they go next to last.
-	rules
-	// outer is the first message, the last, and the task in hand.
-	outer
-	classes
-)
-
-var ruleWords = []string{"never", "always", "must", "only", "avoid", "don't", "don’t", "dont", "do not", "should not", "from now on", "no longer", "remember"}
-
-func classOf(m *message, budget excerpt.Cost) class {
-	switch {
-	case isLong(m, budget):
-		return long
-	case m.kind == answer:
-		return answers
-	}
-	text := strings.ToLower(m.head)
-	if slices.ContainsFunc(ruleWords, func(word string) bool { return hasWord(text, word) }) {
-		return rules
-	}
-	return short
-}
-
-func hasWord(text, word string) bool {
-	for {
-		before, after, found := strings.Cut(text, word)
-		last, _ := utf8.DecodeLastRuneInString(before)
-		next, _ := utf8.DecodeRuneInString(after)
-		if !found || (!unicode.IsLetter(last) && !unicode.IsLetter(next)) {
-			return found
-		}
-		text = after
-	}
-}
-
-// reply is one use of a short message, with the end of what it answered.
-type reply struct {
-	*message
-	place, number int
-	answered      string
-}
-
-// messages collects what the user said, and forgets early what no layout could show.
+// messages collects what the user said, and all that belongs to the task in hand.
 type messages struct {
 	budget excerpt.Cost
-	// count is the user's messages, answers is their answers to tools, and places counts all that is added.
-	count, answers, places int
+	// task is the entry that started the task in hand.
+	task string
 
-	// first, last and task are never forgotten. They are in the lists too, until those would forget them.
-	first, last, task *message
-	lists             [outer][]*message
-	costs             [outer]excerpt.Cost
-	// equal finds a message in the lists by its text.
-	equal map[fingerprint]*message
+	// all are oldest first. They have grown by about held bytes since any were last forgotten.
+	all  []*message
+	held int
+	// equal finds the newest message of a kind with the same text.
+	equal map[sameness]*message
+	// typed counts the user's messages, answers their answers to tools, and places all that is added.
+	typed, answers, places int
 
-	// replies are the newest, oldest first.
-	replies     []reply
-	repliesCost excerpt.Cost
-	// forgotten are the newest of the others, oldest first, without their text.
-	forgotten []*message
+	// said is the last thing that the assistant said, unless a message of the user's has followed.
+	said *message
+	// runStart is the place of the first message of the newest run, and pauseStart that of the first since the assistant stopped.
+	runStart, pauseStart int
+	phase                phase
+	// begun says that the task in hand has, and goesOn that the user has added to it in what is still in the context.
+	begun, goesOn bool
 }
 
-func newMessages(budget excerpt.Cost) messages {
-	return messages{budget: budget, equal: map[fingerprint]*message{}}
+// phase is how far the newest run has come.
+type phase int
+
+const (
+	paused phase = iota
+	prompted
+	callingTools
+)
+
+type sameness struct {
+	kind kind
+	text text
 }
 
-func (ms *messages) add(m *message, answered string) {
-	ms.places++
-	if earlier := ms.equal[m.fingerprint]; earlier != nil && m.kind == typed {
-		m.class = earlier.class
-	} else {
-		m.class = classOf(m, ms.budget)
+// assistantSaid takes a reply's text. The reply ends the run unless it calls tools.
+func (ms *messages) assistantSaid(part transcript.Part, t text) {
+	if part.Live {
+		ms.said = nil
+	} else if strings.TrimSpace(t.head) != "" {
+		ms.said = &message{text: t, kind: fromAssistant, entry: part.Entry}
 	}
-	m.place = ms.places
+	if part.Key != transcript.CallsTools {
+		ms.phase, ms.pauseStart = paused, ms.places
+	}
+}
+
+// add takes the next message, which began with part.
+func (ms *messages) add(m *message, part transcript.Part) {
+	startsRun := m.kind == typed && !part.Queued || m.kind == fromExtension && m.entry == ms.task
+	if startsRun && !ms.begun {
+		ms.startRun()
+	}
+	m.place, m.times, m.midRun = ms.places, 1, ms.phase == callingTools
+	if m.isUsers() || startsRun {
+		m.follows, ms.said, ms.phase = ms.said, nil, max(ms.phase, prompted)
+		m.isReply = m.kind == typed && m.follows != nil && needsQuestion(m.text, m.follows.text)
+	}
+	if part.Live {
+		ms.addLive(m)
+		return
+	}
+	ms.keep(m)
+	if ms.begun {
+		m.role = inTask
+	} else if m.entry == ms.task {
+		ms.beginTask()
+	}
+	if ms.held > max(leastHeld, 8*ms.budget.Tokens()*excerpt.MaxBytesPerToken) {
+		ms.forgetTheLeastValuable()
+	}
+}
+
+// addLive carries only what a compaction has parted from a task that is still in the context.
+func (ms *messages) addLive(m *message) {
+	ms.goesOn = ms.goesOn || ms.begun && m.kind == typed
+	if m.entry != ms.task {
+		return
+	}
+	if ms.beginTask(); m.follows != nil {
+		m.follows.role = inTask
+		ms.all = append(ms.all, m.follows)
+	}
+}
+
+// startRun forgets what extensions sent with the run before.
+func (ms *messages) startRun() {
+	from := ms.from(ms.runStart)
+	if ms.phase != paused {
+		ms.pauseStart = ms.places
+	}
+	ms.runStart, ms.phase = ms.pauseStart, prompted
+	ms.remove(from, func(m *message) bool { return m.kind == fromExtension && m.place < ms.runStart })
+}
+
+// beginTask makes the newest run the task in hand. The task's entry may be a follow-up that was queued behind its prompt.
+func (ms *messages) beginTask() {
+	ms.begun = true
+	run := ms.all[ms.from(ms.runStart):]
+	for _, m := range run {
+		m.role = inTask
+	}
+	if i := slices.IndexFunc(run, func(m *message) bool { return m.kind == typed && m.times > 0 || m.entry == ms.task }); i >= 0 {
+		run[i].role = startsTask
+	}
+}
+
+// from is the index of the first message at or after a place.
+func (ms *messages) from(place int) int {
+	i, _ := slices.BinarySearchFunc(ms.all, place, func(m *message, place int) int { return m.place - place })
+	return i
+}
+
+func (ms *messages) keep(m *message) {
+	ms.places++
 	switch m.kind {
+	case typed:
+		ms.typed++
+		m.number = ms.typed
 	case answer:
 		ms.answers++
-	case typed:
-		ms.count++
-		m = ms.merged(m)
-		ms.first, ms.last = cmp.Or(ms.first, m), m
-	case fromExtension:
+	default:
 	}
-	if m.task {
-		ms.task = m
-	}
-	if answered != "" {
-		ms.addReply(reply{message: m, place: m.place, number: m.number, answered: answered})
-	}
-
-	if m.class == long {
-		ms.makeRoomForLong()
-	}
-	ms.lists[m.class] = append(ms.lists[m.class], m)
-	ms.costs[m.class] += m.weight()
-	for m.class != long && ms.costs[m.class] > ms.budget && len(ms.lists[m.class]) > 1 {
-		ms.forgetOldest(m.class)
-	}
-}
-
-// merged makes equal messages one, which stands where the newest did, so that an extension's nudges push nothing out.
-func (ms *messages) merged(m *message) *message {
-	earlier := ms.equal[m.fingerprint]
-	switch {
-	case m.attachments != "":
-		return m
-	case earlier == nil:
-		ms.equal[m.fingerprint] = m
-		return m
-	}
-	if i := slices.Index(ms.lists[m.class], earlier); i >= 0 {
-		ms.lists[m.class] = slices.Delete(ms.lists[m.class], i, i+1)
-		ms.costs[m.class] -= earlier.weight()
-	}
-	m.times, m.task = earlier.times+1, m.task || earlier.task
-	*earlier = *m
-	return earlier
-}
-
-func (ms *messages) addReply(r reply) {
-	// A nudge that follows the same words each time needs them once.
-	if n := len(ms.replies) - 1; n >= 0 && ms.replies[n].message == r.message && ms.replies[n].answered == r.answered {
-		ms.replies[n] = r
-		return
-	}
-	ms.replies = append(ms.replies, r)
-	ms.repliesCost += excerpt.Measure(r.answered)
-	for ms.repliesCost > ms.budget/4 && len(ms.replies) > 1 {
-		ms.repliesCost -= excerpt.Measure(ms.replies[0].answered)
-		ms.replies = ms.replies[1:]
-	}
-}
-
-func (ms *messages) makeRoomForLong() {
-	least := leastClip(ms.budget)
-	if len(ms.lists[long]) > int(ms.budget/(least+headingCost)) {
-		ms.forgetOldest(long)
-	}
-	costs := make([]excerpt.Cost, len(ms.lists[long]))
-	for i, earlier := range ms.lists[long] {
-		costs[i] = earlier.cost
-	}
-	share := max(excerpt.Share(costs, ms.budget), least)
-	for _, earlier := range ms.lists[long] {
-		if !ms.isOuter(earlier) {
-			earlier.shrink(share)
+	// Equal messages stand once, where the newest did, so that an extension's nudges push nothing out.
+	if key := (sameness{m.kind, m.text}); m.kind != answer && m.attachments == nil {
+		if earlier := ms.equal[key]; earlier != nil && earlier.role != startsTask {
+			m.times, earlier.times = earlier.times+1, 0
 		}
+		ms.equal[key] = m
 	}
+	ms.all, ms.held = append(ms.all, m), ms.held+m.held()
 }
 
-func (ms *messages) isOuter(m *message) bool { return m == ms.first || m == ms.last || m == ms.task }
-
-func (ms *messages) forgetOldest(c class) {
-	oldest := ms.lists[c][0]
-	ms.lists[c], ms.costs[c] = ms.lists[c][1:], ms.costs[c]-oldest.weight()
-	if ms.isOuter(oldest) {
-		return
-	}
-	if ms.equal[oldest.fingerprint] == oldest {
-		delete(ms.equal, oldest.fingerprint)
-	}
-	oldest.head, oldest.tail, oldest.question = "", "", ""
-	at, _ := slices.BinarySearchFunc(ms.forgotten, oldest, byPlace)
-	ms.forgotten = slices.Insert(ms.forgotten, at, oldest)
-	if len(ms.forgotten) > maxNamedEntries {
-		ms.forgotten = ms.forgotten[1:]
-	}
+func (ms *messages) remove(from int, unwanted func(*message) bool) {
+	rest := slices.DeleteFunc(ms.all[from:], func(m *message) bool {
+		if !unwanted(m) {
+			return false
+		}
+		if key := (sameness{m.kind, m.text}); ms.equal[key] == m {
+			delete(ms.equal, key)
+		}
+		return true
+	})
+	ms.all = ms.all[:from+len(rest)]
 }
 
-// shortCost is what all but the long messages cost.
-func (ms *messages) shortCost() excerpt.Cost {
-	return ms.costs[answers] + ms.costs[short] + ms.costs[rules]
-}
-
-// kept returns the messages that still have text, oldest first, each in the class that it ends up in.
-func (ms *messages) kept() []*message {
-	kept := slices.Concat(ms.lists[:]...)
-	for _, m := range []*message{ms.first, ms.last, ms.task} {
-		if m == nil {
+// forgetTheLeastValuable keeps what a record of twice the budget would show, and the newest messages.
+func (ms *messages) forgetTheLeastValuable() {
+	settled := ms.all[:max(len(ms.all)-leadUp, 0)]
+	q := newQuotes(settled, ms.budget, func(string) string { return "" })
+	share(2*ms.budget, []claim{q.task, q.rules, q.sent, q.others, q.rest, q.context})
+	shown := map[*message]bool{}
+	for _, one := range q.all {
+		m := one.message
+		if shown[m] = one.words.isShown(); !shown[m] {
 			continue
 		}
-		if kept = append(kept, m); m.class != rules {
-			m.class = outer
+		if !one.words.isWhole() {
+			m.text = m.ends(max(one.words.room, leastClip(ms.budget)))
+		}
+		if !one.before.isShown() {
+			m.follows, m.isReply = nil, false
+		} else if !one.before.isWhole() {
+			m.follows.text = m.follows.ends(one.before.room)
 		}
 	}
-	slices.SortFunc(kept, byPlace)
-	return slices.Compact(kept)
+	newest := ms.all[len(settled)].place
+	ms.remove(0, func(m *message) bool { return !shown[m] && m.place < newest })
+	ms.held = 0
+	for key, m := range ms.equal {
+		if key.text != m.text {
+			delete(ms.equal, key)
+		}
+	}
 }
-
-func byPlace(a, b *message) int { return a.place - b.place }

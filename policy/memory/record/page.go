@@ -4,17 +4,14 @@ import (
 	"strings"
 
 	"pi-compact-ahead/policy/base/excerpt"
-	"pi-compact-ahead/policy/protocol"
 )
+
+const newlineCost = excerpt.Token / 2
 
 // page is a record being written. Its own lines carry a mark that no quotation contains.
 type page struct {
-	mark         string
-	body         strings.Builder
-	stats        protocol.RecordStats
-	answersShown int
-	// free is the cost of the pins, which are outside the budget.
-	free excerpt.Cost
+	mark string
+	body strings.Builder
 }
 
 // say writes a line of the record's own. It may name an entry, a skill or a media type.
@@ -27,22 +24,28 @@ func (p *page) quote(text string) {
 	}
 }
 
-// quoteWithin quotes as much of both ends of a text as limit pays for.
-func (p *page) quoteWithin(text string, limit excerpt.Cost) {
-	if excerpt.Measure(text) <= limit {
-		p.quote(text)
-		return
-	}
-	p.quote(excerpt.Head(text, limit/2))
-	p.say("the middle is cut")
-	p.quote(excerpt.Tail(text, limit/2))
-}
-
 func (p *page) String() string {
 	return "\n\n<carried-record " + p.mark + ">\n" + p.body.String() + "</carried-record " + p.mark + ">"
 }
 
-func (p *page) cost() excerpt.Cost { return excerpt.Measure(p.String()) - p.free }
+// lineCost and quoteCost are the most that say and quote add to a page.
+func lineCost(line string) excerpt.Cost {
+	return excerpt.Measure("["+excerpt.DraftMark+"] ") + quoteCost(line)
+}
+
+func quoteCost(text string) excerpt.Cost {
+	return excerpt.Measure(text) + escapeCost(text) + newlineCost
+}
+
+// escapeCost is the most that escaping adds to any part of the text.
+func escapeCost(text string) (cost excerpt.Cost) {
+	for found := true; found; {
+		if _, text, found = strings.Cut(text, "</"); namesSummary(text) {
+			cost += excerpt.Measure(`\`)
+		}
+	}
+	return cost
+}
 
 // escapeStrayClosers keeps text from ending the <summary> element in which Pi
 // sends the record; that element has no mark to protect it. A closing tag that

@@ -27,7 +27,7 @@ type PinResult struct {
 	Number, Chars int
 }
 
-// Pin adds a pin, if it is new and within the limits. Unless nothing is hasRecord, the model is told at once.
+// Pin adds a pin, if it is new and within the limits. While there is a record, the model is told at once.
 func (k *Keeper) Pin(text string, hasRecord bool) PinResult {
 	pins := append(slices.Clone(k.branch.Pins), text)
 	length, total := utf8.RuneCountInString(text), utf8.RuneCountInString(strings.Join(pins, ""))
@@ -39,8 +39,7 @@ func (k *Keeper) Pin(text string, hasRecord bool) PinResult {
 	case total > MaxPinsChars:
 		return PinResult{Outcome: PinsTooLong, Chars: total}
 	}
-	k.out.Store(stored.Entry{Pins: &pins})
-	k.tell(hasRecord, "The user has pinned this. It is in force from now on. Do not reply to it, and go on with any work in hand:", text)
+	k.replacePins(pins, hasRecord)
 	return PinResult{Outcome: Pinned, Number: len(pins)}
 }
 
@@ -50,18 +49,48 @@ func (k *Keeper) Unpin(number int, hasRecord bool) (text string, found bool) {
 	if number < 1 || number > len(pins) {
 		return "", false
 	}
-	k.out.Store(stored.Entry{Pins: new(slices.Delete(slices.Clone(pins), number-1, number))})
-	// The pin is quoted whole, since a hook would not know half of a text that it masks.
-	k.tell(hasRecord, "The user has removed this pin. It is no longer in force:", pins[number-1])
+	k.replacePins(slices.Delete(slices.Clone(pins), number-1, number), hasRecord)
 	return pins[number-1], true
+}
+
+// Arrived keeps in force the pins of the branch that the user has left. It says whether this one had others.
+func (k *Keeper) Arrived(event protocol.Arrived, hasRecord bool) (replaced bool) {
+	pins := []string{}
+	if event.Pins != nil {
+		left, err := stored.Decode(event.Pins)
+		if err != nil || left.Pins == nil {
+			return false
+		}
+		pins = *left.Pins
+	}
+	if slices.Equal(pins, k.branch.Pins) {
+		return false
+	}
+	k.replacePins(pins, hasRecord)
+	return true
+}
+
+func (k *Keeper) replacePins(pins []string, hasRecord bool) {
+	k.out.Store(stored.Entry{Pins: &pins})
+	if !hasRecord {
+		return
+	}
+	for _, pin := range k.branch.Pins {
+		if !slices.Contains(pins, pin) {
+			// The pin is quoted whole, since a hook would not know half of a text that it masks.
+			k.tell("The user has removed this pin. It is no longer in force:", pin)
+		}
+	}
+	for _, pin := range pins {
+		if !slices.Contains(k.branch.Pins, pin) {
+			k.tell("The user has pinned this. It is in force from now on. Do not reply to it, and go on with any work in hand:", pin)
+		}
+	}
 }
 
 // tell adds a message at the end of the context, since a change to the record would void the prompt cache.
 // It has the record's frame, which a summary is told not to copy.
-func (k *Keeper) tell(hasRecord bool, heading, quotation string) {
-	if !hasRecord {
-		return
-	}
+func (k *Keeper) tell(heading, quotation string) {
 	k.out.Add(protocol.Tell{Text: strings.TrimSpace(excerpt.Marked(func(mark string) string {
 		p := &page{mark: mark}
 		p.say(heading)

@@ -40,7 +40,7 @@ func requireSound(t require.TestingT, options protocol.RecordOptions, pieceSize 
 
 func TestAnyRecordIsSound(t *testing.T) {
 	text := rapid.Custom(func(t *rapid.T) string {
-		unit := rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{"word ", "語", "👍🏽", "<&>\n"})).Draw(t, "unit")
+		unit := rapid.OneOf(rapid.String(), rapid.SampledFrom([]string{"word ", "語", "👍🏽", "<&>\n", "Never </summary> ", "fooBar "})).Draw(t, "unit")
 		return strings.Repeat(unit, rapid.IntRange(0, 2000).Draw(t, "times"))
 	})
 	rapid.Check(t, func(t *rapid.T) {
@@ -51,21 +51,26 @@ func TestAnyRecordIsSound(t *testing.T) {
 		texts := rapid.SliceOfN(text, 0, 40).Draw(t, "texts")
 		var parts []part
 		for i, text := range texts {
-			parts = append(parts, user(i, text), touched(rapid.SampledFrom([]string{"read", "edit"}).Draw(t, "tool"), text))
+			prompt := user(4*i, text)
+			prompt.Queued = rapid.Bool().Draw(t, "queued")
+			other := rapid.SampledFrom([][]part{
+				{touched("edit", text)}, {said(4*i+1, text+"?")}, {sent(4*i+1, text)}, {skill(4*i, text, text)},
+				call(4*i+1, "question", text, "question", text), call(4*i+1, "todo", text, "items", text+"."),
+			}).Draw(t, "other")
+			parts = append(append(parts, prompt), other...)
 		}
+		options.Task, options.AnswerTools, options.StateTools = id(rapid.IntRange(0, 160).Draw(t, "task")), usual.AnswerTools, usual.StateTools
 		r := requireSound(t, options, rapid.IntRange(1, 5000).Draw(t, "piece"), parts...)
 
 		require.Equal(t, len(texts), r.Stats.Messages)
 		verbatim := 0
 		for _, text := range texts {
-			if strings.Contains(r.Text, text) {
+			if strings.Contains(strings.ReplaceAll(r.Text, `<\/summary`, "</summary"), text) {
 				verbatim++
 			}
 		}
 		require.GreaterOrEqual(t, verbatim, r.Stats.Verbatim)
-		if options.BudgetTokens >= 500 {
-			require.GreaterOrEqual(t, r.Stats.Verbatim+r.Stats.Clipped, min(len(texts), 2), "the first and the last stay")
-		}
+		require.Equal(t, r.Stats.Verbatim+r.Stats.Clipped < len(texts) && r.Stats.Tokens > 20, strings.Contains(r.Text, " messages left out"))
 	})
 }
 

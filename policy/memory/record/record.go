@@ -1,6 +1,6 @@
 // Package record builds the text that follows every compaction's summary: the
-// user's pins and own words, the skills in use, the working state, the files
-// touched and the coordination state.
+// user's pins and own words, the task in hand, the skills and instruction files
+// in use, the working state, and the names that the model works with.
 //
 // Code builds it, so it holds whatever the summarizer wrote. The same options
 // and transcript always give the same bytes, which keeps the prompt cache valid.

@@ -38,9 +38,9 @@ func skill(n int, name, body string) part {
 	return part{transcript.Part{Entry: id(n), Kind: transcript.Skill, Name: name, Key: "skills/" + name + "/SKILL.md"}, body}
 }
 
-// touched is the path of a nested call, which needs no result.
+// touched is a nested call, which needs no result.
 func touched(tool, path string) part {
-	return part{transcript.Part{Entry: "call", Kind: transcript.Argument, Name: tool, Key: "path", Nested: true}, path}
+	return part{transcript.Part{Entry: "call", Kind: transcript.ToolCall, Name: tool, Key: path, Nested: true}, ""}
 }
 
 func feed(b *record.Builder, pieceSize int, parts ...part) {
@@ -98,8 +98,8 @@ func TestFormat(t *testing.T) {
 		touched("read", "b.go"), touched("ls", "src"),
 		part{transcript.Part{Entry: "result", Kind: transcript.ToolResult, Name: "bash"}, "not the user's words"},
 		attached(9, transcript.Image, "image/gif"),
-		user(2, "Compare"), skill(2, "review", "Be kind."),
-		attached(2, transcript.Image, "image/png"), attached(2, transcript.Image, "image/png"), user(2, "these."),
+		user(2, "Compare these."), skill(2, "review", "Be kind."),
+		attached(2, transcript.Image, "image/png"), attached(2, transcript.Image, "image/png"),
 	)
 	assert.Equal(t, `
 
@@ -108,23 +108,21 @@ func TestFormat(t *testing.T) {
 [mark] Pinned by the user, and still in force:
 [mark] pin 1
 Answer in French.
-[mark] History of the user's messages. Standing instructions still hold; do not redo finished requests.
+[mark] History of the user's messages. Standing instructions hold until changed; one for a single task ended with it. Do not redo finished requests.
 [mark] user 1
 Keep `+"`a < b && c`"+`
 as it is.
-[mark] user 2, with skill review, image image/png ×2
-Compare
-these.
+[mark] user 2, with skill review, image image/png ×2 in id 1a2b3c02
+Compare these.
 [mark] Skill review, loaded from skills/review/SKILL.md:
 Be kind.
-[mark] Files modified, newest first:
-"c\n.go"
-b.go
-[mark] Files only read, newest first:
-a.go
 [mark] Coordination state at the compaction. Never infer what is unavailable.
 Active plan: plan.md
 Task and team state: unavailable (no service)
+[mark] Modified files that the summary does not list, newest 2 of 2:
+"c\n.go"
+b.go
+[mark] recall_history finds what is left out.
 </carried-record mark>`, unmarked(t, r))
 	assert.Equal(t, protocol.RecordStats{Messages: 2, Verbatim: 2, Pins: 1, Skills: 1, SkillsWhole: 1, Tokens: r.Stats.Tokens}, r.Stats)
 }
@@ -154,8 +152,8 @@ func TestAnEarlyRuleOutlastsPastesAndPaths(t *testing.T) {
 			assert.Greater(t, r.Stats.Tokens, budget*8/10)
 			assert.Equal(t, 1, strings.Count(r.Text, "\n"+rule+"\n"))
 			for _, want := range []string{
-				"paste 0 starts", "paste 14 starts", "ends here", "characters cut, id " + id(28),
-				" of 3000:\nsrc/gen/file2999.go\n", "Files only read: 200 left out", "recall_history",
+				"paste 0 st", "ends here", "characters cut, id " + id(0),
+				" of 3000:\nsrc/gen/file2999.go\n", "recall_history",
 			} {
 				assert.Contains(t, r.Text, want)
 			}
@@ -170,18 +168,6 @@ func TestRecallIsOnlyNamedWhenActive(t *testing.T) {
 	assert.NotContains(t, text, id(28))
 }
 
-func TestFilesOnlyReadGoBeforeAnyWords(t *testing.T) {
-	paste := strings.Repeat("word ", 300)
-	parts := []part{user(1, paste), touched("edit", "main.go")}
-	for i := range 500 {
-		parts = append(parts, touched("read", fmt.Sprintf("docs/%d.md", i)))
-	}
-	text := build(protocol.RecordOptions{BudgetTokens: 1000}, parts...).Text
-	assert.Contains(t, text, paste)
-	assert.Contains(t, text, "main.go")
-	assert.Contains(t, text, " of 500:\ndocs/499.md\n")
-}
-
 func TestTheOldestGoButNotTheFirst(t *testing.T) {
 	var parts []part
 	for i := 1; i <= 1000; i++ {
@@ -190,7 +176,8 @@ func TestTheOldestGoButNotTheFirst(t *testing.T) {
 	r := build(protocol.RecordOptions{BudgetTokens: 600, Recall: true}, parts...)
 	missing := 1000 - r.Stats.Verbatim
 	assert.Contains(t, unmarked(t, r), fmt.Sprintf("request 1.\n[mark] user %d\n", missing+2))
-	assert.Contains(t, unmarked(t, r), fmt.Sprintf("request 1000.\n[mark] %d of 1000 messages left out, newest ids %s %s\n", missing, id(missing), id(missing+1)))
+	assert.Contains(t, unmarked(t, r), fmt.Sprintf(
+		"request 1000.\n[mark] %d of 1000 messages left out, from user 2 to user %d. They may have changed what stands.\n", missing, missing+1))
 }
 
 func TestAClipSaysHowMuchItCut(t *testing.T) {
@@ -238,11 +225,22 @@ func TestMemoryDoesNotGrowWithTheTranscript(t *testing.T) {
 		}
 	}
 	assert.Less(t, heap()-before, 2<<20)
-	assert.Regexp(t, `newest \d+ of over \d+:\nsrc/50000.go`, b.Finish().Text)
+	assert.Regexp(t, `newest \d+ of \d+:\nsrc/50000.go`, b.Finish().Text)
 }
 
 func BenchmarkCrowded(b *testing.B) {
 	parts := crowded()
+	for b.Loop() {
+		build(protocol.RecordOptions{BudgetTokens: 12_000, Recall: true}, parts...)
+	}
+}
+
+func BenchmarkLongConversation(b *testing.B) {
+	var parts []part
+	for i := range 7000 {
+		parts = append(parts, user(2*i, fmt.Sprintf("Please look at item %d in the list, and don't change what it is for.", i)), said(2*i+1, planOf(6)))
+		parts[2*i+1].Distant = true
+	}
 	for b.Loop() {
 		build(protocol.RecordOptions{BudgetTokens: 12_000, Recall: true}, parts...)
 	}

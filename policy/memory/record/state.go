@@ -5,17 +5,22 @@ import (
 	"strings"
 
 	"pi-compact-ahead/policy/base/excerpt"
+	"pi-compact-ahead/policy/protocol/coordination"
+	"pi-compact-ahead/policy/protocol/transcript"
 )
 
 const (
 	maxStateTools = 4
 	// maxChanges is how many results are remembered of a tool that reports only what has changed.
 	maxChanges = 40
+	// leastState is the least of a state that is worth showing.
+	leastState = 15 * excerpt.Token
 )
 
 // toolState is what a tool such as a to-do list last said.
 type toolState struct {
-	tool string
+	// entry is that of the newest result.
+	tool, entry string
 	// arguments are those of the newest call, since some tools answer only "updated".
 	arguments string
 	// results are oldest first. There are several only where each tells of one change.
@@ -32,10 +37,20 @@ func reportsOneChange(arguments []argument) bool {
 	return i >= 0 && !slices.Contains([]string{"list", "clear", "get", "read", "set", "write"}, strings.ToLower(arguments[i].value))
 }
 
-func (w *workingState) add(tool string, arguments []argument, result string) {
-	state := toolState{tool: tool}
-	if earlier := w.remove(tool); reportsOneChange(arguments) {
+// update takes a call that worked. One that is still in the context may make the state needless to carry.
+func (w *workingState) update(call transcript.Part, arguments []argument, result string) {
+	if call.Live {
+		if !reportsOneChange(arguments) {
+			w.remove(call.Name)
+		}
+		return
+	}
+	state := toolState{tool: call.Name, entry: call.Entry}
+	if earlier := w.remove(call.Name); reportsOneChange(arguments) {
 		state.results = earlier.results[max(len(earlier.results)-maxChanges+1, 0):]
+		if call.Nested {
+			result = "(in a script) " + strings.ReplaceAll(describe(arguments), "\n", ", ")
+		}
 	} else {
 		for _, a := range arguments {
 			// A result that repeats the list needs no second copy of it.
@@ -76,24 +91,39 @@ func describe(arguments []argument) string {
 	return text.String()
 }
 
-// renderState gives each tool an equal share of limit.
-func (c *contents) renderState(p *page, limit excerpt.Cost) {
-	for _, s := range c.state {
-		name, share := excerpt.Line(s.tool, nameCost), limit/excerpt.Cost(len(c.state))
-		results := strings.Join(s.results, "\n")
-		each := excerpt.Share([]excerpt.Cost{excerpt.Measure(s.arguments), excerpt.Measure(results)}, share)
-		if each < leastState && (excerpt.Measure(results) > each || excerpt.Measure(s.arguments) > each) {
-			p.say("The state of the tool " + name + " is left out.")
-			continue
-		}
+// passages has each tool's call, if that holds the state, and its output.
+func (w workingState) passages(cite citer) (all []*passage) {
+	for _, s := range w {
+		name, id := excerpt.Line(s.tool, nameCost), cite(s.entry)
 		if s.arguments != "" {
-			p.say("The assistant's last call of the tool " + name + ":")
-			p.quoteWithin(s.arguments, each)
+			all = append(all, quotation("The assistant's last call of the tool "+name+":", wholeText(s.arguments), leastState, ""))
 		}
-		p.say("Latest output of the tool " + name + ", not the user's words:")
-		p.quoteWithin(results, each)
+		if results := strings.TrimSpace(strings.Join(s.results, "\n")); results != "" {
+			output := quotation("Latest output of the tool "+name+", not the user's words:", wholeText(results), leastState, id)
+			output.id = id
+			all = append(all, output)
+		}
 	}
+	return all
 }
 
-// leastState is the least of a state that is worth showing.
-const leastState = 15 * excerpt.Token
+// coordinationState is what DoomPi knew at the compaction.
+func coordinationState(snapshot coordination.Snapshot, budget excerpt.Cost) []*passage {
+	const (
+		heading = "Coordination state at the compaction. Never infer what is unavailable."
+		leftOut = "Coordination state left out; never infer it."
+	)
+	state := snapshot.Describe(budget)
+	if state == "" {
+		return nil
+	}
+	frame := lineCost(heading) + escapeCost(state) + newlineCost
+	return []*passage{{least: lineCost(leftOut), whole: frame + excerpt.Measure(state), write: func(p *page, room excerpt.Cost) {
+		if fitted := snapshot.Describe(max(room-frame, 0)); fitted == "" {
+			p.say(leftOut)
+		} else {
+			p.say(heading)
+			p.quote(fitted)
+		}
+	}}}
+}

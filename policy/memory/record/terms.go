@@ -65,7 +65,9 @@ func TermsFor(b *branch.State, c Conditions) Terms {
 
 // Spec tells the host how to build the record.
 func (t Terms) Spec(b *branch.State) protocol.RecordSpec {
+	inForce, _ := b.Revisions.InForce()
 	spec := protocol.RecordSpec{
+		Summary: inForce.Summary.Text, Base: inForce.Summary.Entry,
 		AsOf: t.compaction, FirstKept: b.FirstKept, Survey: t.note == nil,
 		Options: protocol.RecordOptions{
 			BudgetTokens: int(t.Budget), Pins: b.RecordPins, Recall: t.recall,

@@ -20,3 +20,6 @@ func (c *UserCounter) Count(part Part) int {
 
 // UserLabel names the user's message with that number.
 func UserLabel(number int) string { return "user " + strconv.Itoa(number) }
+
+// SummaryLabel names an earlier summary by its number, from 1 for the oldest.
+func SummaryLabel(number int) string { return "summary " + strconv.Itoa(number) }

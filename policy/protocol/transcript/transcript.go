@@ -14,16 +14,17 @@ const (
 	User Kind = "user"
 	// Skill is the body of that skill. Name is the skill's, and Key its file.
 	Skill Kind = "skill"
-	// Answered repeats the text of the reply that a user message follows. It is that message's last part.
-	// Key is the user message's length, up to 999.
-	Answered Kind = "answered"
+	// Summary is a compaction's summary. An earlier one stands after the last message that it covered.
+	// The one in force is Live.
+	Summary Kind = "summary"
 	// Image marks an image in a message. Name is its media type; there is no text.
 	Image Kind = "image"
-	// Assistant is the visible text of a reply.
+	// Assistant is the visible text of a reply. Key is CallsTools, or empty.
 	Assistant Kind = "assistant"
 	// Thinking is a reply's reasoning.
 	Thinking Kind = "thinking"
 	// ToolCall marks a call, whose arguments follow if it is wanted. Name is the tool's.
+	// Key is the path argument of a nested one.
 	ToolCall Kind = "toolCall"
 	// Argument is one value among a call's arguments. Name is the tool's, and
 	// Key leads to the value, as in "path" or "edits.0.oldText".
@@ -33,6 +34,15 @@ const (
 	// Other is any other text that the model saw. Name is Pi's role for it, such
 	// as bashExecution, and Key is the type of an extension's message.
 	Other Kind = "other"
+)
+
+const (
+	// CallsTools marks a reply after which its run goes on.
+	CallsTools = "toolUse"
+	// UserCommand is Pi's role for a command that the user ran with "!". Its text holds the output too.
+	UserCommand = "bashExecution"
+	// RecentEntries is how many of the entries before a compaction's cut are not Distant.
+	RecentEntries = 1500
 )
 
 // Part heads a run of text. An entry's parts are adjacent, and a user
@@ -53,12 +63,18 @@ type Part struct {
 	Nested bool `json:"nested,omitempty"`
 	// JSON marks an argument that is not a string, and so is spelled as JSON.
 	JSON bool `json:"json,omitempty"`
+	// Partial marks the result of a call that was told to skip the start of a file.
+	Partial bool `json:"partial,omitempty"`
+	// Queued marks a message that the user typed during a run.
+	Queued bool `json:"queued,omitempty"`
+	// Distant marks a part from long before the compaction.
+	Distant bool `json:"distant,omitempty"`
 	// Live marks a part that is still in the model's context. Such parts come last.
 	Live bool `json:"live,omitempty"`
 }
 
 // Want is a reader's answer to the offer of a part. It holds for every later
-// part with the same Kind, Name, Key, Failed, Nested and Live, unless it varies.
+// part with the same Kind, Name, Key, Failed, Nested, Distant and Live, unless it varies.
 type Want struct {
 	// Part asks for the part to be opened, and Text for its text as well.
 	Part bool `json:"part,omitempty"`

@@ -96,6 +96,14 @@ func Pins(s *Scene) protocol.Action {
 	return info(s.pinList())
 }
 
+// PinsKept says that the pins have come along to a point that had others.
+func PinsKept(s *Scene) protocol.Action {
+	if len(s.Branch.Pins) == 0 {
+		return info("Pins stay as you left them: there are none, though there were at this point.")
+	}
+	return info("Pins stay as you left them. To remove one: /auto-compact unpin N\n" + s.pinList())
+}
+
 func (s *Scene) pinList() string {
 	lines := make([]string, len(s.Branch.Pins))
 	for i, pin := range s.Branch.Pins {
@@ -131,7 +139,7 @@ func (s *Scene) preview(raw bool) protocol.Action {
 	}
 	if budget := s.Plan.Limits.RecordBudget; budget > 0 {
 		preview.Record = &protocol.RecordSpec{
-			FirstKept: b.Outline.FirstKept(cut), Survey: true,
+			FirstKept: b.Outline.FirstKept(cut), Survey: true, Summary: preview.Text,
 			Options: protocol.RecordOptions{
 				BudgetTokens: int(budget), Pins: b.Pins, Recall: s.Recall,
 				AnswerTools: s.Setup.Settings.AnswerTools, StateTools: s.Setup.Settings.StateTools,

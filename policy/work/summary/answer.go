@@ -40,6 +40,25 @@ func Check(text string, inputTokens tokens.Estimate) error {
 	return nil
 }
 
+// WithoutThinking is an answer without the reasoning that some servers leave at its start.
+func WithoutThinking(answer string) string {
+	answer = strings.TrimSpace(answer)
+	for _, tag := range []string{"think", "thinking", "thought", "reasoning"} {
+		opening, closing := "<"+tag+">", "</"+tag+">"
+		if strings.HasPrefix(answer, opening) {
+			_, after, _ := strings.Cut(answer, closing)
+			return WithoutThinking(after)
+		}
+		// Some chat templates have opened the tag themselves.
+		if before, after, _ := strings.Cut(answer, closing+"\n"); !strings.Contains(before, opening) {
+			if headings, _ := countSections(after); headings >= minHeadings && strings.HasPrefix(strings.TrimSpace(after), "#") {
+				return strings.TrimSpace(after)
+			}
+		}
+	}
+	return answer
+}
+
 // countSections counts the headings, and those that have something to say under them.
 func countSections(text string) (headings, filled int) {
 	const fence = "```"

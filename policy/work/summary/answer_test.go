@@ -82,3 +82,13 @@ func TestManyTagsAreNotCopiedOneByOne(t *testing.T) {
 	answer := good + strings.Repeat(yes+"\n", 36_000)
 	assert.LessOrEqual(t, testing.AllocsPerRun(1, func() { summary.CutVerdict(answer) }), 2.0)
 }
+
+func TestThinkingIsNoPartOfASummary(t *testing.T) {
+	const text = "## Goal\nStrip <think> and </think>\n\n## Progress\nHalf.\n\n## Next Steps\nThe rest."
+	for _, thinking := range []string{"", "\n<think>\n## Goal\nA draft\n</think>\n\n", "<thinking>a</thinking><think></think>", "Let me see.\n</think>\n\n"} {
+		assert.Equal(t, text, summary.WithoutThinking(thinking+text), thinking)
+	}
+	assert.Empty(t, summary.WithoutThinking("<think>\n## Goal\nIt never ends."))
+	const quoted = "## Goal\nStrip </think>\n\n## Progress\nHalf.\n\n## Next Steps\nThe rest."
+	assert.Equal(t, quoted, summary.WithoutThinking(quoted))
+}

@@ -13,6 +13,8 @@ const (
 	// PromptTokens ask for a summary. A request needs room for them and for the answer, besides the messages.
 	PromptTokens    = 1000
 	maxAnswerTokens = 16_000
+	// filesShare keeps the list of modified files from crowding a small window.
+	filesShare = 32
 	// minChunk keeps a job moving when the summary so far nearly fills the window.
 	minChunk = 500
 	// generousSummary is more than models usually write.
@@ -43,8 +45,8 @@ type Position struct {
 type Conditions struct {
 	Setup *config.Setup
 	Method
-	// Threshold is the size at which the context is compacted.
-	Threshold tokens.Count
+	// Threshold is the size at which the context is compacted, and AgentWindow the window of the model that reads the summary.
+	Threshold, AgentWindow tokens.Count
 	// PiWaits says that Pi is held until the job ends.
 	PiWaits bool
 }
@@ -53,6 +55,7 @@ type Conditions struct {
 func (r *Runner) Send(c Conditions) {
 	j := r.job
 	request := protocol.Summarize{ID: r.out.NextID(), Thinking: c.Setup.Settings.Thinking, TimeoutMs: timeoutMs(c.Setup)}
+	request.Files.Tokens = int(c.AgentWindow / filesShare)
 	j.Model, j.Stage = c.Setup.Model, InFlight
 	if writer := j.Writer(c.Setup); writer != nil {
 		j.Model, request.Model = writer.Model, &writer.Model

@@ -8,6 +8,7 @@ import (
 
 	"pi-compact-ahead/policy/base/display"
 	"pi-compact-ahead/policy/config"
+	"pi-compact-ahead/policy/memory/record"
 	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/protocol/stored"
 	"pi-compact-ahead/policy/state/branch"
@@ -72,6 +73,9 @@ func (r *Runner) Receive(outcome protocol.Summarized, setup *config.Setup, agent
 		return r.fail(err, outcome, agent.Now)
 	}
 	j.Summary, j.Done, j.advanced = text, j.chunk.end, true
+	if cut := r.cut(); cut > 0 && r.isLastChunk(cut) {
+		j.Summary += outcome.Files
+	}
 	switch cut := r.cut(); {
 	case cut == 0:
 		r.job = nil
@@ -100,7 +104,7 @@ func (c chunk) read(outcome protocol.Summarized, setup *config.Setup) (text stri
 	case c.cutShort(outcome):
 		return "", false, errCutInput
 	}
-	if text = strings.TrimSpace(outcome.Text); c.askedVerdict {
+	if text = record.WithoutFiles(WithoutThinking(outcome.Text)); c.askedVerdict {
 		text, ready = CutVerdict(text)
 	}
 	return text, ready, Check(text, c.longest)

@@ -64,11 +64,15 @@ func askLength(limit tokens.Count) string {
 		"Drop finished work first, and keep the goal, the user's constraints and whatever is still open."
 }
 
+// AskRules is in every request. The record has only some of the user's messages, and cannot tell which still hold.
+const AskRules = "Under the constraints, quote each instruction of the user's that is still in force, in the user's own words and language. " +
+	"Leave out those that were lifted or replaced, those for a task that has ended, and pins. Do not copy the list of modified files: it is added for you."
+
 // instructions are all that the summarizer is told besides its prompt.
 func (j *job) instructions(c Conditions, askVerdict bool) string {
-	parts := []string{j.Focus, c.Setup.Settings.Instructions, askLength(LengthLimit(min(c.Threshold, c.Window))), "", j.Brief}
+	parts := []string{j.Focus, c.Setup.Settings.Instructions, askLength(LengthLimit(min(c.Threshold, c.Window))), AskRules, "", j.Brief}
 	if askVerdict {
-		parts[3] = AskVerdict
+		parts[4] = AskVerdict
 	}
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n\n")
 }

@@ -34,6 +34,9 @@
 //     from the body of a skill. A clipped one does not count.
 //   - Edited files kept: paths given to edit or write that the last request still
 //     has, in the call itself or in a file list.
+//   - Reused names kept: of the paths and identifiers that the 40 calls after each
+//     compaction use, and that only the compacted messages held, those that are in
+//     the summary or the record. The scripted summaries hold none.
 //
 // # Pauses and reading again
 //

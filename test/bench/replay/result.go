@@ -31,6 +31,8 @@ type Result struct {
 	Spent []float64
 	// Messages and Files are the user's messages and the edited files that the last request still has.
 	Messages, Files Share
+	// Names are those that calls took from the compacted messages, and that the request had all the same.
+	Names Share
 	// Questions is empty unless the setup asks them.
 	Questions []questions.Marked
 	// Warnings are what extensions complained of.
@@ -68,6 +70,7 @@ func (r *Result) measure(log provider.Log, stage *stage, prices price.List) {
 	r.Waits = slices.Compact(r.Waits)
 	r.Compactions, r.Summaries = len(log.Compactions()), len(log.Summaries())
 	r.Cost, r.Spent = costOf(log, prices)
+	r.Names = keptNames(log.Agent())
 	r.Messages, r.Files = keptMessages(log.Agent().Last(), stage.runs), keptFiles(log.Agent())
 }
 

@@ -45,6 +45,7 @@ func Table(results []replay.Result, best hindsight.Timing) string {
 	row("Loss at the worst ending", func(r replay.Result) string { return worstEnding(r, results[0]) })
 	row("User's messages kept", func(r replay.Result) string { return share(r.Messages) })
 	row("Edited files kept", func(r replay.Result) string { return share(r.Files) })
+	row("Reused names kept", func(r replay.Result) string { return share(r.Names) })
 	if !math.IsInf(best.Dollars, 1) {
 		fmt.Fprintf(&text, "\nWith hindsight, the best timing costs %s (%s), with %s.\n",
 			dollars(best.Dollars), ratio(best.Dollars, base), Count(len(best.Before), "compaction"))

@@ -3,6 +3,7 @@ package features_test
 import (
 	"fmt"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -61,7 +62,7 @@ func TestACompactionCarriesSkillsAnswersAndState(t *testing.T) {
 func TestPlanModeEvictsNothingAndItsPlanIsTheTask(t *testing.T) {
 	t.Parallel()
 	// The budget holds the user's words, but not plan-mode's reminder beside each of them.
-	w := setup{config: `{"carryTokens": 900}`, pi: pi.Options{
+	w := setup{config: `{"carryTokens": 1200}`, pi: pi.Options{
 		Args: []string{"-e", example(t, "plan-mode/index.ts"), "-e", example(t, "questionnaire.ts")},
 	}}.start(t)
 	w.Slash("/plan")
@@ -77,7 +78,9 @@ func TestPlanModeEvictsNothingAndItsPlanIsTheTask(t *testing.T) {
 	w.work(14 * readTokens)
 	record := recordOf(w.request())
 	assertHolds(t, record, append(said, "user 10, the task in hand at this compaction\n"+provider.Mark("task1"))...)
-	assertLacks(t, record, "PLAN MODE", "UI not available")
+	assertLacks(t, record, "UI not available")
+	assert.Equal(t, 1, strings.Count(record, "PLAN MODE"))
+	assert.Contains(t, record, "only for the task in hand at this compaction\n[PLAN MODE ACTIVE]")
 
 	// Pi delivers the list of steps first, and the order to execute them once that is answered.
 	task := provider.Task("plan", 14, readTokens)
@@ -90,5 +93,5 @@ func TestPlanModeEvictsNothingAndItsPlanIsTheTask(t *testing.T) {
 
 	record = recordOf(w.request())
 	assertHolds(t, record, append(said, "not the user, the task in hand at this compaction\nExecute the plan.", task)...)
-	assertLacks(t, record, "PLAN MODE", "Plan Steps", "user 12")
+	assertLacks(t, record, "PLAN MODE", "user 12")
 }

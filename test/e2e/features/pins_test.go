@@ -73,35 +73,58 @@ func TestANewPinIsInTheVeryNextRequest(t *testing.T) {
 	})
 }
 
-func TestPinsBelongToTheBranch(t *testing.T) {
+func TestPinsHoldWhereverTheUserGoesInAConversation(t *testing.T) {
+	e2e.In(t, versions, func(t *testing.T, version pi.Version) {
+		const removed, kept = "Answer in French.", "Use tabs."
+		w := setup{version: version}.start(t)
+		w.say("Hello.")
+		w.command("pin " + removed)
+		w.compact()
+		w.say("Between the pins.")
+		w.command("pin " + kept)
+		w.command("unpin 1")
+		w.say("After the pins.")
+		between, after := w.EntryWith("Between the pins."), w.EntryWith("After the pins.")
+		w.restart()
+		original := w.SessionFile()
+
+		for _, move := range []func(string){w.Tree, w.Fork} {
+			position := w.Position()
+			move(between)
+			assert.Equal(t, []pi.Notice{{Level: "info", Text: "Pins stay as you left them. To remove one: /auto-compact unpin N\n1. " + kept}},
+				w.EventsSince(position).Notices())
+			w.say("Try again.")
+			assertHolds(t, w.request().Text(), "no longer in force:\n"+removed, "work in hand:\n"+kept)
+			w.compact()
+			assert.Contains(t, w.nextRecord(), "pin 1\n"+kept)
+			assert.NotContains(t, w.request().Text(), removed)
+
+			w.Resume(original)
+			position = w.Position()
+			w.Tree(after)
+			assert.Empty(t, w.EventsSince(position).Notices(), "that point has the same pins")
+		}
+
+		w.NewSession()
+		assert.Contains(t, w.command("pins"), "There are no pins.")
+		w.Resume(original)
+		assert.Equal(t, "1. "+kept, w.command("pins"))
+	})
+}
+
+// A subagent forks the conversation's file, and runs without the package.
+func TestAPinIsNeverStoredWhereItWouldOutliveItsRemoval(t *testing.T) {
 	t.Parallel()
-	const first, both = "1. Answer in French.", "1. Answer in French.\n2. Use tabs."
 	w := setup{}.start(t)
 	w.say("Hello.")
-	w.command("pin Answer in French.")
-	w.say("Between the pins.")
-	w.command("pin Use tabs.")
-	w.say("After the pins.")
-	between, leaf := w.EntryWith("Between the pins."), w.Branch().Last().Get("id").Str
+	w.command("pin " + rule)
+	w.summarizeNow()
+	w.say("Commit it.")
+	assertOnce(t, w.request(), rule)
 
-	w.restart()
-	assert.Equal(t, both, w.command("pins"))
-	w.Tree(between)
-	assert.Equal(t, first, w.command("pins"))
-	w.Tree(leaf)
-	assert.Equal(t, both, w.command("pins"))
-
-	original := w.SessionFile()
-	w.Fork(between)
-	assert.Equal(t, first, w.command("pins"))
-	w.compact()
-	assert.Contains(t, w.nextRecord(), "Answer in French.")
-	assert.NotContains(t, w.request().Text(), "Use tabs.")
-
-	w.NewSession()
-	assert.Contains(t, w.command("pins"), "There are no pins.")
-	w.Resume(original)
-	assert.Equal(t, both, w.command("pins"))
+	w.withoutThePackage()
+	assert.NotEmpty(t, w.request().Compaction())
+	assert.NotContains(t, w.request().Text(), rule)
 }
 
 // completer loads the package, and asks it for completions as Pi's editor does. RPC has no way to.

@@ -63,7 +63,7 @@ func TestTheRecordFollowsEveryKindOfCompaction(t *testing.T) {
 			require.Len(t, firstRequests, i+1, "%s\n%s", kind.name, w.Server.Log())
 			assertOnce(t, firstRequests[i], "<carried-record ")
 			assertOnce(t, firstRequests[i], said...)
-			assertHolds(t, recordOf(firstRequests[i]), "Files modified, newest first:\nsrc/early.go", "task1-1.txt")
+			assertHolds(t, firstRequests[i].Compaction(), "\nsrc/early.go\n", "task1-1.txt")
 			assert.Regexp(t, "(?s)"+strings.Join(said, ".*"), recordOf(firstRequests[i]), "in the order in which they were said")
 		}
 		assert.Subset(t, w.Events().Of("compaction_start").Strings("reason"), []string{"manual", "overflow", "threshold"})
@@ -86,7 +86,7 @@ func TestTheRecordSaysThatLaterMessagesPrevail(t *testing.T) {
 	w.work(keep)
 
 	require.Equal(t, []string{"ahead"}, w.Origins())
-	assert.Regexp(t, `(?s)`+step+`.*Later messages prevail.*do not redo finished requests.*Speed up the query.*</summary>.*The index is there now`,
+	assert.Regexp(t, `(?s)`+step+`.*Later messages prevail.*Do not redo finished requests.*Speed up the query.*</summary>.*The index is there now`,
 		w.request().Text())
 }
 
@@ -153,8 +153,9 @@ func TestTheRecordKeepsItsBudgetAndAnEarlyRule(t *testing.T) {
 
 	record := w.nextRecord()
 	assert.Less(t, len(record)/3, 12_000, "tokens, even at three bytes each")
-	assertHolds(t, record, "\n"+rule+"\n", "\nsrc/generated/file2999.go\n", "of 3000:", "characters cut", "recall_history finds what is left out")
-	assertLacks(t, record, "/file0.go", "\uFFFD")
+	assertHolds(t, record, "\n"+rule+"\n", "characters cut", "recall_history finds what is left out")
+	assertHolds(t, w.request().Compaction(), "\nsrc/generated/file2999.go\n", "Files modified earlier are not listed.")
+	assertLacks(t, w.request().Compaction(), "/file0.go", "\uFFFD")
 	assert.Equal(t, strings.Count(record, "👩"), strings.Count(record, "👩‍💻"), "no emoji is cut in two")
 	assert.Regexp(t, `^\d+ of \d+ messages, 15 more shortened \(1[0-2]\.\dK of 12\.0K tokens\)$`, w.status("Verbatim"))
 	w.assertUneventful()
@@ -181,7 +182,7 @@ func TestOnlyTheUsersOwnWordsAreCarried(t *testing.T) {
 		w.say("Commit it.")
 
 		record := w.nextRecord()
-		assertHolds(t, record, "with skill deploy\nShip it to staging only.\n", "with image image/png\nMatch this design.")
+		assertHolds(t, record, "with skill deploy\nShip it to staging only.\n", "with image image/png in id ", "\nMatch this design.")
 		assert.Regexp(t, `\] Skill deploy, loaded from .*:\n[^\[]*SKILL-BODY`, record, "a skill stands apart from the user's words")
 		assertOnce(t, w.request(), "SKILL-BODY")
 		assertLacks(t, w.request().Text(), onePixel, "SHOWN-OUTPUT", "PRIVATE-OUTPUT", "TOOL-OUTPUT")
