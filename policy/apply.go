@@ -2,6 +2,7 @@ package policy
 
 import (
 	"pi-compact-ahead/policy/plan"
+	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/protocol/stored"
 	"pi-compact-ahead/policy/work/compaction"
 	"pi-compact-ahead/policy/work/summary"
@@ -12,8 +13,8 @@ func (m *Machine) apply(s *plan.Situation, p *plan.Plan) (receipt bool) {
 	m.applySummary(s, &p.Summary, &p.Limits)
 	m.applyCommit(s, p)
 	m.applyRevision(&p.Revision)
-	if p.Warm != nil {
-		m.out.Add(*p.Warm)
+	if p.StopWarming {
+		m.out.Add(protocol.StopWarming{})
 	}
 	m.host.Send(p.Host, s.Run.Now)
 	m.screen.Revisions(&m.branch.Revisions, s.Setup.Host.UI, len(m.out.Stored()) > 0)

@@ -113,6 +113,7 @@ func (m *Machine) observe(in protocol.Input) {
 			m.follow(entry, in.Now)
 		}
 	}
+	m.summary.Resume(m.config.Setup().Pi.Keep)
 	m.run.Measure(in, m.branch.State, tokens.Counted(m.host.Record().Stats.Tokens))
 }
 

@@ -64,6 +64,7 @@ func TestTheMenuSavesRefusesAndUnsets(t *testing.T) {
 
 func TestTheMenuBeginsWithWhatAppliesToTheStrategy(t *testing.T) {
 	h := menuHost{machine: policy.New(), setup: protocol.Configured{Host: protocol.Host{UI: true}, Pi: protocol.PiSettings{Enabled: true}}}
+	h.setup.Prices.Base.Input = 1
 	h.send(h.setup)
 	h.send(protocol.Commanded{Args: "settings"})
 	assert.Equal(t, "Changes are saved in compact-ahead.json", h.menu.Note)

@@ -22,8 +22,8 @@ func (m *Machine) obeySavings(c command.Savings) view.Reply {
 		return view.Savings
 	case m.project.Reading():
 		return view.StillReading
-	case !terms.Priced():
-		return view.Unpriced
+	case terms.Window == 0:
+		return view.NoModel
 	default:
 		m.project.Start(terms)
 		return nil

@@ -7,6 +7,7 @@ import { keyText } from "@earendil-works/pi-coding-agent";
 import { CancellableLoader } from "@earendil-works/pi-tui";
 import type { ConversationRead, Entry, ReadingEnded } from "../module/protocol.ts";
 import type { Send } from "../module/send.ts";
+import type { Counted } from "../pi/conversation-file.ts";
 import { ConversationFile } from "../pi/conversation-file.ts";
 import { field, messageOf, text } from "../pi/unchecked.ts";
 
@@ -19,6 +20,7 @@ type Tell = (part: Partial<ConversationRead>, fileShare: number) => Promise<void
 export class Reading {
   readonly #abort: AbortController;
   readonly #send: Send;
+  readonly #counted: Counted = new Map();
   show: ((text: string) => void) | undefined;
 
   constructor(send: Send, abort: AbortController) {
@@ -98,7 +100,7 @@ export class Reading {
     }
     if (!file.header || foreign()) return tell({ last: true, noHeader: !file.header }, 1);
 
-    const { inherited, own } = file.branch();
+    const { inherited, own } = file.branch(this.#counted);
     let sent = 0;
     const sendAll = async (all: Entry[]) => {
       for (let at = 0; at < all.length; at += BATCH_ENTRIES) {

@@ -129,8 +129,8 @@ export class Performer {
         this.#endWait?.();
         if (body.on) outcome.wait = new Promise<void>((resolve) => (this.#endWait = resolve));
         return;
-      case "warm":
-        outcome.warm = body.on;
+      case "stopWarming":
+        outcome.stopWarming = true;
         return;
       case "readConversations":
         this.#stopReading = new AbortController();

@@ -1,4 +1,5 @@
 // One conversation's link to its machine: it sends events, and survives the module's faults.
+import { once } from "node:events";
 import type { AgentMessage } from "@earendil-works/pi-agent-core";
 import { registerSessionResourceCleanup } from "@earendil-works/pi-ai";
 import type {
@@ -166,6 +167,14 @@ export class Bridge {
     await this.#link?.performer.summarizer.cancelled;
     if (cancel) return { cancel };
     return compaction && { compaction: { ...piCompaction(compaction), tokensBefore: preparation.tokensBefore } };
+  }
+
+  /** Pi's handlers for these signals wait for us, so each must end our wait. */
+  async exiting(ctx: ExtensionContext): Promise<void> {
+    const over = new AbortController();
+    const signals = ["SIGTERM", "SIGHUP"].map((name) => once(process, name, { signal: over.signal }));
+    await Promise.race([this.#link && this.send({ type: "exiting", body: {} }, ctx), ...signals]);
+    over.abort();
   }
 
   async close(ctx: ExtensionContext): Promise<void> {

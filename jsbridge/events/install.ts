@@ -9,7 +9,7 @@ import { onRequest } from "../pi/versions.ts";
 import type { Bridge } from "./bridge.ts";
 import { registerRecall } from "./recall.ts";
 
-/** Lets Pi finish starting before we do. A prompt that comes sooner starts us at once. */
+/** Lets Pi finish starting, or redrawing, before we do. A prompt that comes sooner starts us at once. */
 const START_DELAY_MS = 200;
 
 /** Pi loads the extension anew for a fork, so what the user comes from waits in the process. */
@@ -35,6 +35,12 @@ export function install(pi: ExtensionAPI, host?: AutocompactHost): void {
   const configure = async (_event: unknown, ctx: ExtensionContext) => (await bridge()).configure(ctx);
 
   let starter: NodeJS.Timeout | undefined;
+  const onceDrawn = (ctx: ExtensionContext) => {
+    const open = async () => ctx.isIdle() && tell(ctx, { type: "opened", body: {} });
+    clearTimeout(starter);
+    // If loading fails, so will the next handler, and Pi reports that.
+    if (ctx.hasUI) starter = setTimeout(() => open().catch(() => {}), START_DELAY_MS).unref();
+  };
   const forgotten = () => import("../pi/hidden/forgotten.ts");
   pi.on("session_before_fork", async (_event, ctx) => {
     forking.compactAheadArrival = arrivalFrom(ctx.sessionManager.getBranch());
@@ -48,12 +54,11 @@ export function install(pi: ExtensionAPI, host?: AutocompactHost): void {
       await tell(ctx, arrival);
       (await forgotten()).afterFork(pi, ctx.sessionManager);
     }
-    const open = async () => ctx.isIdle() && tell(ctx, { type: "opened", body: {} });
-    // If loading fails, so will the next handler, and Pi reports that.
-    if (ctx.hasUI) starter = setTimeout(() => open().catch(() => {}), START_DELAY_MS).unref();
+    onceDrawn(ctx);
   });
-  pi.on("session_shutdown", async (_event, ctx) => {
+  pi.on("session_shutdown", async ({ reason }, ctx) => {
     clearTimeout(starter);
+    if (reason === "quit" && !ctx.hasUI) await (await loading)?.exiting(ctx);
     await (await loading)?.close(ctx);
   });
   pi.on("before_agent_start", configure);
@@ -65,10 +70,9 @@ export function install(pi: ExtensionAPI, host?: AutocompactHost): void {
   });
   pi.on("turn_start", (_event, ctx) => tell(ctx, { type: "turnStarted", body: {} }));
   pi.on("agent_settled", async ({ aborted }, ctx) => (await bridge()).settled(aborted === true, ctx));
-  pi.on("cache_warming_decision", async ({ action, warmCost, missCost, continuationProbability: chance }, ctx) => {
-    const body = { piWarms: action === "warm", warmCost, missCost, chance };
-    const { warm } = await (await bridge()).send({ type: "warmingDue", body }, ctx);
-    return warm === undefined ? undefined : { action: warm ? "warm" : "stop" };
+  pi.on("cache_warming_decision", async (_event, ctx) => {
+    const { stopWarming } = await (await bridge()).send({ type: "warmingDue", body: {} }, ctx);
+    return stopWarming ? { action: "stop" } : undefined;
   });
   onRequest(pi, async (messages, ctx) => (await bridge()).reshape(messages, ctx));
 
@@ -81,6 +85,7 @@ export function install(pi: ExtensionAPI, host?: AutocompactHost): void {
   pi.on("session_tree", async ({ oldLeafId }, ctx) => {
     await (await bridge()).moved(ctx);
     await tell(ctx, arrivalFrom(oldLeafId ? ctx.sessionManager.getBranch(oldLeafId) : []));
+    onceDrawn(ctx);
   });
   pi.on("session_before_compact", async (event, ctx) => (await bridge()).hold(event, ctx));
   pi.on("session_compact", (_event, ctx) => tell(ctx, { type: "branchChanged", body: {} }));

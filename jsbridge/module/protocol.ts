@@ -31,15 +31,15 @@ export type KeptRequest = { leaf: string; model: ModelRef; thinking: string; tok
 export type Surveyed = { id: number; coordination: CoordinationSnapshot; route?: ModelFound; kept?: KeptRequest };
 export type Cost = { input: number; output: number; cacheRead: number; cacheWrite: number; total: number };
 export type Usage = { input: number; output: number; cacheRead: number; cacheWrite: number; totalTokens: number; cost: Cost };
-export type Summarized = { id: number; text?: string; stop?: string; error?: string; timedOut?: boolean; files?: string; sent?: number; unprepared?: boolean; overflow?: boolean; usage?: Usage };
+export type Summarized = { id: number; text?: string; stop?: string; error?: string; timedOut?: boolean; files?: string; sent?: number; unprepared?: boolean; overflow?: boolean; usage?: Usage; begun?: boolean; retried?: Usage[] };
 export type RecordStats = { messages: number; verbatim: number; clipped: number; pins: number; answers?: number; answersVerbatim?: number; skills?: number; skillsWhole?: number; tokens: number };
 export type RecordBuilt = { id: number; stats: RecordStats; coordination: CoordinationSnapshot };
-export type Host = { drafts: boolean; lowersWindow: boolean; bills: boolean; ui: boolean; mode: string };
+export type Host = { drafts: boolean; lowersWindow: boolean; idleBeforeRun?: boolean; bills: boolean; ui: boolean; mode: string };
 export type PiSettings = { enabled: boolean; reserveTokens: number; keepRecentTokens: number };
 export type Refusal = { line?: number; cause: string };
 export type ConfigFile = { path: string; format: ConfigFormat; project: boolean; size: number; data?: string; error?: string; refusal?: Refusal };
 export type Wire = { api?: string; managedEffort?: boolean; thinking?: string; noResend?: boolean };
-export type Configured = { host: Host; model: ModelRef; pi: PiSettings; files: ConfigFile[]; flag?: string; project: string; tools: string[]; commands: string[]; packages: string[]; wire: Wire; prices: Prices; cacheLifetimeMs?: number; warming?: string };
+export type Configured = { host: Host; model: ModelRef; pi: PiSettings; files: ConfigFile[]; flag?: string; project: string; tools: string[]; commands: string[]; packages: string[]; wire: Wire; prices: Prices; cacheLifetimeMs?: number; longRetention?: boolean; subscription?: boolean; warming?: string };
 export type ConfigRead = { setup: Configured; globalFile: string; projectFile: string; consentFile: string; trusted: boolean; error?: string; changed?: boolean };
 export type SettingChosen = { key: string; value: string; project: boolean };
 export type ConsentGiven = { provider: string; yes: boolean };
@@ -58,7 +58,6 @@ export type Replied = { reply: Entry };
 export type TurnEnded = { stop: string; contested: boolean; edited?: string[] };
 export type Settled = { idle: boolean; aborted: boolean };
 export type Arrived = { pins?: unknown };
-export type WarmingDue = { piWarms: boolean; warmCost: number; missCost: number; chance: number };
 export type ConversationRead = { name: string; entries?: Entry[]; inherited?: boolean; last?: boolean; damagedLines?: number; noHeader?: boolean; error?: string; file: number; files: number; share: number };
 export type ReadingEnded = { folder: string; cancelled?: boolean; error?: string };
 export type Event =
@@ -87,9 +86,10 @@ export type Event =
   | { type: "settled"; body: Settled }
   | { type: "branchChanged"; body: Record<string, never> }
   | { type: "arrived"; body: Arrived }
+  | { type: "exiting"; body: Record<string, never> }
   | { type: "closing"; body: Record<string, never> }
   | { type: "timerFired"; body: Record<string, never> }
-  | { type: "warmingDue"; body: WarmingDue }
+  | { type: "warmingDue"; body: Record<string, never> }
   | { type: "conversationRead"; body: ConversationRead }
   | { type: "readingEnded"; body: ReadingEnded };
 export type Survey = { id: number; model: ModelRef };
@@ -128,7 +128,6 @@ export type Wait = { on: boolean };
 export type Preview = { title: string; text: string; record?: RecordSpec; base?: string; raw?: boolean };
 export type Persist = { data: unknown };
 export type SetTimer = { afterMs: number };
-export type Warm = { on: boolean };
 export type ShowProgress = { text: string };
 export type Failed = { cause: string };
 export type Action =
@@ -163,7 +162,7 @@ export type Action =
   | { type: "preview"; body: Preview }
   | { type: "persist"; body: Persist }
   | { type: "setTimer"; body: SetTimer }
-  | { type: "warm"; body: Warm }
+  | { type: "stopWarming"; body: Record<string, never> }
   | { type: "readConversations"; body: Record<string, never> }
   | { type: "stopReading"; body: Record<string, never> }
   | { type: "showProgress"; body: ShowProgress }

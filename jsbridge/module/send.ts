@@ -4,7 +4,7 @@ import type { Commit, Event, Suggestion } from "./protocol.ts";
 /** What an event's actions leave for the handler that sent it. */
 export interface Outcome {
   answered?: boolean;
-  warm?: boolean;
+  stopWarming?: boolean;
   commit?: Commit;
   suggestions?: Suggestion[];
   wait?: Promise<unknown>;

@@ -8,8 +8,13 @@ import { field, text } from "./unchecked.ts";
 interface Node {
   entry: Entry;
   parent: Node | undefined;
-  inherited: boolean;
+  /** A fork's copy of an entry has the same id and time. */
+  identity: string;
+  copied: boolean;
 }
+
+/** The requests in the files that have been read, and whether each was a fork's copy there. */
+export type Counted = Map<string, boolean>;
 
 export class ConversationFile {
   header: unknown;
@@ -33,11 +38,14 @@ export class ConversationFile {
     this.#add(rest);
   }
 
-  /** The branch that ends at the last entry: what a fork has copied from its parent, and what is its own. */
-  branch(): { inherited: Entry[]; own: Entry[] } {
+  /** The branch that ends at the last entry: what it shares with the files before, through a fork, and the rest. */
+  branch(counted: Counted): { inherited: Entry[]; own: Entry[] } {
     const [inherited, own]: [Entry[], Entry[]] = [[], []];
     for (let node = this.#leaf; node; node = node.parent) {
-      (node.inherited || inherited.length > 0 ? inherited : own).push(node.entry);
+      const { entry, identity, copied } = node;
+      const shared = copied ? counted.has(identity) : counted.get(identity);
+      (shared || inherited.length > 0 ? inherited : own).push(entry);
+      if (entry.billed && !shared) counted.set(identity, copied);
     }
     return { inherited: inherited.reverse(), own: own.reverse() };
   }
@@ -62,7 +70,8 @@ export class ConversationFile {
     const entry = outline({ ...parsed, id, firstKeptEntryId } as SessionEntry, { getEntry: () => undefined });
     const parent = parsed.parentId === null ? undefined : (this.#nodes.get(parsed.parentId) ?? this.#leaf);
     const forkedAt = field(this.header, "parentSession") ? text(field(this.header, "timestamp")) : undefined;
-    this.#leaf = { entry, parent, inherited: Date.parse(parsed.timestamp) < Date.parse(forkedAt ?? "") };
+    const at = Date.parse(text(parsed.timestamp) ?? "");
+    this.#leaf = { entry, parent, identity: `${id} ${at}`, copied: at < Date.parse(forkedAt ?? "") };
     this.#nodes.set(id, this.#leaf);
   }
 }

@@ -31,7 +31,7 @@ export function outline(entry: SessionEntry, session: Pick<ExtensionContext["ses
     const masksPin = field(session.getEntry(text(field(note, "entry")) ?? ""), "customType") === TELL_TYPE;
     if (masksPin || field(note, "forgotten")) return { id, kind: "hidden" };
     if (entry.customType === STORED_TYPE)
-      return { id, kind: "stored", at: wallClock(entry.timestamp), data: entry.data };
+      return { id, kind: "stored", at: wallClock(entry.timestamp), data: ourData(entry.data) };
     return { id, kind: "other" };
   }
   if (entry.type === "context_edit") {
@@ -57,7 +57,7 @@ export function outline(entry: SessionEntry, session: Pick<ExtensionContext["ses
       fromExtension: entry.fromHook === true,
       before: whole(entry.tokensBefore),
       cost: finite(entry.usage?.cost?.total),
-      data: field(entry.details, "autoCompact"),
+      data: ourData(field(entry.details, "autoCompact")),
     };
   }
   switch (message.role) {
@@ -85,6 +85,12 @@ export function reply(id: string, message: AssistantMessage, tokens = whole(esti
   const reported = whole(message.usage && calculateContextTokens(message.usage));
   return { id, kind: "assistant", tokens, stop: text(message.stopReason), calls, reported };
 }
+
+/** Writing out a value that is nested far deeper than any of ours would overflow the stack. It reads as damaged. */
+const ourData = (data: unknown) => (nestsWithin(data, 32) ? data : {});
+
+const nestsWithin = (value: unknown, levels: number): boolean =>
+  typeof value !== "object" || (levels > 0 && Object.values(value ?? {}).every((v) => nestsWithin(v, levels - 1)));
 
 const costOf = (paid: object) => finite(field(field(field(paid, "usage"), "cost"), "total")) || undefined;
 

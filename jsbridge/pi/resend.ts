@@ -3,19 +3,34 @@ import type { SimpleStreamOptions } from "@earendil-works/pi-ai";
 import { field } from "./unchecked.ts";
 
 /** Where each wire's payload has its messages. */
-const MESSAGES: Record<string, string | undefined> = {
-  "anthropic-messages": "messages",
-  "openai-completions": "messages",
-  "openai-responses": "input",
-  "azure-openai-responses": "input",
-  "openai-codex-responses": "input",
-  "google-generative-ai": "contents",
-  "google-vertex": "contents",
+const MESSAGES: Record<string, string[] | undefined> = {
+  "anthropic-messages": ["messages"],
+  "bedrock-converse-stream": ["messages"],
+  "mistral-conversations": ["messages"],
+  "openai-completions": ["messages"],
+  "openai-responses": ["input"],
+  "azure-openai-responses": ["input"],
+  "openai-codex-responses": ["input"],
+  "google-interactions": ["input"],
+  "google-generative-ai": ["contents"],
+  "google-vertex": ["contents"],
+  "pi-messages": ["context", "messages"],
 };
 
 function messagesIn(api: string, payload: unknown): unknown[] | undefined {
-  const messages = field(payload, MESSAGES[api] ?? "");
+  const messages = MESSAGES[api]?.reduce(field, payload);
   return Array.isArray(messages) ? messages : undefined;
+}
+
+const replacing = (holder: unknown, [key, ...rest]: string[], value: unknown): unknown =>
+  key ? { ...Object(holder), [key]: replacing(field(holder, key), rest, value) } : value;
+
+const isUsers = (message: unknown) => field(message, "role") === "user" || field(message, "type") === "user_input";
+
+/** A cache mark on our message would pay to store what nobody reads. It is a field, or on Bedrock a block. */
+function unmarked(key: string, value: unknown): unknown {
+  if (Array.isArray(value)) return value.filter((block) => !field(block, "cachePoint"));
+  return key === "cache_control" ? undefined : value;
 }
 
 /** Which wire a virtual model's request takes is known only once it has been routed. */
@@ -32,15 +47,15 @@ export function resending(api: string, kept: unknown, sessionId: string, signal:
     transport: "sse",
     onPayload(built) {
       const earlier = messagesIn(api, kept) ?? [];
-      const ours = messagesIn(api, built)?.findLast((message) => field(message, "role") === "user");
-      // A cache mark on our message would pay to store what nobody reads.
-      const unmarked = JSON.parse(JSON.stringify(ours, (key, value) => (key === "cache_control" ? undefined : value)));
-      // Anthropic refuses a user's message after a system message.
+      const ours = [JSON.parse(JSON.stringify(messagesIn(api, built)?.findLast(isUsers), unmarked))];
+      // Mistral refuses a user's message after a tool's, and Anthropic after a system message.
+      if (api === "mistral-conversations" && field(earlier.at(-1), "role") === "tool")
+        ours.unshift({ role: "assistant", content: "Read." });
       const isLast = (message: unknown) => api !== "anthropic-messages" || field(message, "role") !== "system";
-      const messages = earlier.toSpliced(earlier.findLastIndex(isLast) + 1, 0, unmarked);
+      const messages = earlier.toSpliced(earlier.findLastIndex(isLast) + 1, 0, ...ours);
       // Gemini's payload holds the signal of the request that it was built for.
-      const config = api.startsWith("google") && { config: { ...Object(field(kept, "config")), abortSignal: signal } };
-      return { ...Object(kept), ...config, [MESSAGES[api] ?? ""]: messages };
+      const live = MESSAGES[api]?.[0] === "contents" ? replacing(kept, ["config", "abortSignal"], signal) : kept;
+      return replacing(live, MESSAGES[api] ?? [], messages);
     },
   };
 }

@@ -8,11 +8,11 @@ import { apart } from "../module/module.ts";
 import type { ConfigFile, ConfigRead, Configured, ModelFound, ModelRef, SaveConfig } from "../module/protocol.ts";
 import { MAX_CONFIG_BYTES } from "../module/protocol.ts";
 import { agentDirOf } from "./agent-dir.ts";
-import { cacheLifetimeMs, pricesOf } from "./prices.ts";
+import { cacheOf, onSubscription, pricesOf } from "./prices.ts";
 import { neverResends } from "./resend.ts";
 import { saveFile } from "./save.ts";
 import { field, messageOf, text, whole } from "./unchecked.ts";
-import { canBill, hasDrafts, settingsOf, warmingOf } from "./versions.ts";
+import { canBill, hasDrafts, idleBeforeRun, settingsOf, warmingOf } from "./versions.ts";
 
 const [OWN_FILE, CONSENT_FILE] = ["compact-ahead.json", "compact-ahead-consent.json"];
 
@@ -20,6 +20,7 @@ export function readSetup(pi: ExtensionAPI, ctx: ExtensionContext): Configured {
   const settings = settingsOf(pi, ctx);
   const { enabled, reserveTokens, keepRecentTokens } = settings.getCompactionSettings(ctx.model);
   const agentDir = agentDirOf(pi, ctx);
+  const cache = cacheOf(ctx.model, agentDir);
   const places: Parameters<typeof readConfig>[] = [
     [join(homedir(), ".pi", ".doom", "config.yaml"), "doompi", false],
     [join(process.env.DOOMPI_ROOT || ctx.cwd, ".doom", "config.yaml"), "doompi", true],
@@ -33,6 +34,7 @@ export function readSetup(pi: ExtensionAPI, ctx: ExtensionContext): Configured {
     host: {
       drafts: hasDrafts,
       lowersWindow: ctx.model?.api !== "pi-virtual",
+      idleBeforeRun,
       bills: canBill(pi),
       ui: ctx.hasUI,
       mode: ctx.mode,
@@ -46,8 +48,9 @@ export function readSetup(pi: ExtensionAPI, ctx: ExtensionContext): Configured {
       noResend: neverResends(ctx.model?.api),
     },
     prices: pricesOf(ctx.model),
-    cacheLifetimeMs: cacheLifetimeMs(ctx.model),
-    warming: cacheLifetimeMs(ctx.model) > 0 ? warmingOf(settings) : undefined,
+    subscription: onSubscription(ctx),
+    ...cache,
+    warming: cache.cacheLifetimeMs > 0 ? warmingOf(settings) : undefined,
     files: places
       .filter(([, , project]) => !project || ctx.isProjectTrusted())
       .flatMap((place) => readConfig(...place)),

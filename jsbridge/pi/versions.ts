@@ -8,6 +8,9 @@ import { agentDirOf } from "./agent-dir.ts";
 /** Compaction drafts and `context_with_system` came in 0.87, together with this export. */
 export const hasDrafts = "buildSessionProjection" in Pi;
 
+/** Before 1.2, Pi calls itself idle while it checks whether to compact for a prompt. No export came with the change. */
+export const idleBeforeRun = /^(0|1\.[01])\./.test(Pi.VERSION);
+
 /** Before 1.8, usage reaches Pi's totals only as part of a compaction. */
 export const canBill = (pi: ExtensionAPI): boolean => typeof pi.appendUsage === "function";
 

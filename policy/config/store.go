@@ -29,6 +29,8 @@ type Setup struct {
 	Wire     protocol.Wire
 	Pi       PiSettings
 	Prices   protocol.Prices
+	// Subscription says that Prices are not what the user pays.
+	Subscription bool
 	// CacheLifetimeMs is how long the provider keeps a request in its cache after the last use.
 	CacheLifetimeMs int64
 	// Warming is empty where Pi does not warm this model's cache.
@@ -114,7 +116,7 @@ func (s *Store) Configure(event protocol.Configured) Changes {
 	s.wanted, s.usual = s.config.For(event.Model.Provider, event.Model.ID), s.users.For(event.Model.Provider, event.Model.ID)
 	s.setup = Setup{
 		Loaded: true, Host: event.Host, Model: event.Model, Wire: event.Wire, Rival: before.Rival,
-		Prices: event.Prices, CacheLifetimeMs: cacheLifetimeMs(event), Warming: event.Warming,
+		Prices: pricesInForce(event), Subscription: event.Subscription, CacheLifetimeMs: cacheLifetimeMs(event), Warming: event.Warming,
 		Pi: PiSettings{
 			Enabled: event.Pi.Enabled,
 			Reserve: tokens.Counted(event.Pi.ReserveTokens), Keep: tokens.Counted(event.Pi.KeepRecentTokens),

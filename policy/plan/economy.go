@@ -24,9 +24,6 @@ type Economy struct {
 	Expired bool
 	// ExpiryCost is what a compaction would save of writing the context to the cache again, if that pays for the summary.
 	ExpiryCost float64
-	// KeepsWarm says that Pi should warm the cache whenever it expects to gain by that. By itself it leaves
-	// out small contexts, so a compaction would cost the user the warming that the large one had.
-	KeepsWarm bool
 }
 
 func (e economy) limits(s *Situation) Limits {
@@ -35,13 +32,13 @@ func (e economy) limits(s *Situation) Limits {
 	if l.Economy = money; !money.Priced {
 		return l
 	}
-	l.Origin, money.KeepsWarm = stored.ByEconomy, s.Branch.Outline.Base != ""
+	l.Origin = stored.ByEconomy
 	// Whatever the user's floor, a compaction must leave room under it.
 	money.Floor = min(max(tokens.Counted(s.Setup.Settings.MinTokens), money.Base*5/4), l.Commit)
 	if step := prices.Step(money.Floor, l.Commit); step > 0 {
 		money.Step, money.Latest = step, max(step-step/stepMargin, money.Floor)
 	}
-	if saved := prices.Cold(s.Run.Size) - prices.Cold(money.Base); s.Run.Over(money.Floor) && saved > money.Summary {
+	if saved := s.Context().Sending(s.Run.Size, 0) - s.Context().Sending(money.Base, 0); s.Run.Over(money.Floor) && saved > money.Summary {
 		money.ExpiryCost = saved
 	}
 	cache := &s.Branch.Cache

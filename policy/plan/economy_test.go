@@ -56,5 +56,5 @@ func TestWhenEconomyStopsTheWarming(t *testing.T) {
 	rows[bool]{
 		{"not before there is a summary", facts{resting}, false},
 		{"once it waits for the next prompt", facts{resting, checkpoint(130), due(stored.ByEconomy)}, true},
-	}.check(t, func(p plan.Plan) bool { return p.Warm != nil && !p.Warm.On })
+	}.check(t, func(p plan.Plan) bool { return p.StopWarming })
 }

@@ -87,6 +87,7 @@ func incoming(k int) fact {
 func window(k int) fact             { return func(s *plan.Situation) { s.Run.Window = tokens.Count(k * 1000) } }
 func sizeUnknown(s *plan.Situation) { s.Run.Size, s.Run.SizeKnown = 0, false }
 func idle(s *plan.Situation)        { s.Run.Running = false }
+func fresh(s *plan.Situation)       { s.Run.Fresh = true }
 func lastTurn(s *plan.Situation)    { s.Run.LastTurn = true }
 func closed(s *plan.Situation)      { s.Run.Closed = true }
 func storing(s *plan.Situation)     { s.Storing = true }
@@ -153,7 +154,7 @@ var (
 	turnEnds   = at(protocol.TurnEnded{Stop: protocol.StopToolUse})
 	runEnds    = all(idle, at(protocol.Settled{Idle: true}))
 	prompted   = all(idle, at(protocol.Prompted{StartsRun: true}))
-	opened     = all(idle, at(protocol.Opened{}))
+	opened     = all(idle, fresh, at(protocol.Opened{}))
 	now        = commanded(plan.CompactNow, "")
 )
 

@@ -6,6 +6,7 @@ import (
 	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/state/branch"
 	"pi-compact-ahead/policy/work/host"
+	"pi-compact-ahead/policy/work/summary"
 )
 
 func hostState(s *Situation, r *rules, next prospect, work SummaryPlan, wakeAt int64) host.State {
@@ -17,14 +18,24 @@ func hostState(s *Situation, r *rules, next prospect, work SummaryPlan, wakeAt i
 			AnswerTools: settings.AnswerTools, StateTools: settings.StateTools,
 		})},
 	}
-	// Without a UI, Pi exits as soon as the command has returned.
-	awaited := s.Command.Verb == CompactNow || s.Command.Verb == Redo || s.Host.Waits
-	state.Waits = awaited && !s.Setup.Host.UI && work.Job != nil && work.Job.By.Asked()
+	state.Waits = !s.Setup.Host.UI && work.Job != nil && (s.Host.Waits || waitBegins(s, work.Job))
 	if s.Host.BindsThinking {
 		state.Request.Thinking = protocol.GuardThinking{On: true, DropBefore: s.Branch.Shape.VoidedAt}
 	}
 	return state
 }
+
+// waitBegins says that a Pi without a UI would exit after this event, and should not take the job with it.
+// A run that did not end by itself may have been told to stop, and one that is run only once should not be slowed.
+func waitBegins(s *Situation, job *summary.Job) bool {
+	if at[protocol.Exiting](s) {
+		return s.waitsAtExit() && s.Branch.LastStop == protocol.StopDone
+	}
+	return job.By.Asked() && (s.Command.Verb == CompactNow || s.Command.Verb == Redo)
+}
+
+// waitsAtExit says that a script goes on with this conversation, in runs that are too short for a summary.
+func (s *Situation) waitsAtExit() bool { return !s.Setup.Host.UI && s.Branch.LostToExit }
 
 // watchesTurns says that a turn's end may have something to commit. A listener makes Pi rebuild
 // its messages at a turn's end, and after a run's last turn Pi then gives up warming the cache.

@@ -12,6 +12,7 @@
 //	summary.go    why a summary starts, or does not
 //	commit.go     whether a compaction begins
 //	expiry.go     what is done before the provider's cache expires
+//	opening.go    what someone is told who has only opened the conversation
 //	host.go       the state that the host should be in
 package plan
 
@@ -79,9 +80,12 @@ type Plan struct {
 	Revision RevisionPlan
 	Summary  SummaryPlan
 	Commit   CommitPlan
-	// Warm overrules Pi at the moment when it decides whether to warm the cache.
-	Warm *protocol.Warm
-	Host host.State
+	Opening  Opening
+	// HoldsExit says that Pi's exit begins to wait for the job.
+	HoldsExit bool
+	// StopWarming overrules Pi at the moment when it decides whether to warm the cache.
+	StopWarming bool
+	Host        host.State
 }
 
 // Decide says what to do. It changes nothing, and the same situation always gives the same plan.
@@ -104,10 +108,12 @@ func Decide(s *Situation) Plan {
 	commit := planCommit(s, rules, next, work, answer)
 	work = dropSupersededWork(work, commit.Method)
 
-	wakeAt, warm := planExpiry(s, rules, work, commit)
+	wakeAt, stopWarming := planExpiry(s, rules, work, commit)
+	host := hostState(s, rules, next, work, wakeAt)
 	return Plan{
 		Off: rules.off, Limits: rules.Limits, Now: now, Revision: revision, Summary: work, Commit: commit,
-		Warm: warm, Host: hostState(s, rules, next, work, wakeAt),
+		Opening: planOpening(s, rules, next, work, commit), StopWarming: stopWarming,
+		HoldsExit: host.Waits && at[protocol.Exiting](s), Host: host,
 	}
 }
 

@@ -20,10 +20,10 @@ type pause struct {
 
 func pauseAfter(s *Situation, r *rules, now NowAnswer, revision RevisionPlan) pause {
 	b := s.Branch
-	nearTrigger, added := r.Trigger-min(r.Keep, r.Trigger/8), b.Scaled(b.Outline.Total()-b.Revisions.UndoneAt)
+	added := b.Scaled(b.Outline.Total() - b.Revisions.UndoneAt)
 	var until tokens.Count
-	if b.Revisions.Undone && added < r.Keep && !s.Run.Over(nearTrigger) {
-		until = max(min(b.Expected(b.Revisions.UndoneAt, b.Revisions.Compactions() > 0)+r.Keep, nearTrigger), 1)
+	if b.Revisions.Undone && added < r.Keep && !s.Run.Over(r.nearTrigger()) {
+		until = max(min(b.Expected(b.Revisions.UndoneAt, b.Revisions.Compactions() > 0)+r.Keep, r.nearTrigger()), 1)
 	}
 	return pause{
 		until:   until,

@@ -31,9 +31,8 @@ func route(s *Situation, r *rules, next prospect) CommitMethod {
 	turn, _ := s.Event.(protocol.TurnEnded)
 	prompt, _ := s.Event.(protocol.Prompted)
 	ended := takesCompaction(s.Branch, turn)
-	// Before drafts, Pi loses a prompt that comes while it compacts for an earlier one.
 	// A very long prompt is left to Pi, whose own cut may free more.
-	beforeRun := prompt.StartsRun && s.Setup.Host.Drafts && s.Branch.LastStop != protocol.StopLength &&
+	beforeRun := prompt.StartsRun && s.compactsBeforePrompt() && s.Branch.LastStop != protocol.StopLength &&
 		(next.checkpoint == nil || comfortable(next.size, r.Trigger))
 	switch {
 	case s.Pi.Busy:
@@ -52,7 +51,7 @@ func route(s *Situation, r *rules, next prospect) CommitMethod {
 // routeWait says when a compaction that is due will next have a route.
 func routeWait(s *Situation, next prospect) CommitWait {
 	switch lowers := s.lowersWindow(); {
-	case lowers && s.Setup.Host.Drafts && !s.Run.Running:
+	case !s.Run.Running && s.compactsBeforePrompt():
 		return UntilPrompt
 	case lowers, s.mayDraft() && next.checkpoint != nil:
 		return UntilTurnEnd
@@ -81,6 +80,12 @@ func (s *Situation) mayLowerWindow() bool {
 // lowersWindow says that a lower window would make Pi compact now. It calls no hook unless its own cut finds something to summarize.
 func (s *Situation) lowersWindow() bool {
 	return s.mayLowerWindow() && s.Branch.Outline.CutKeeping(tokens.Estimate(s.Setup.Pi.Keep)) > 0
+}
+
+// compactsBeforePrompt says that a compaction can go in before a prompt's first request.
+// Before drafts, Pi loses a prompt that comes while it compacts for an earlier one.
+func (s *Situation) compactsBeforePrompt() bool {
+	return s.Setup.Host.Drafts && !s.Setup.Host.IdleBeforeRun && s.lowersWindow()
 }
 
 // mayDraft is false after a veto, since no extension can cancel a draft.

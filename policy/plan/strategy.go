@@ -109,6 +109,9 @@ const (
 // Cramped says that Pi's settings leave it next to nothing to compact on this window.
 func (l *Limits) Cramped() bool { return l.Trigger-l.Keep < WorthSummary }
 
+// nearTrigger is the size from which one run may well reach Pi's trigger.
+func (l *Limits) nearTrigger() tokens.Count { return l.Trigger - min(l.Keep, l.Trigger/8) }
+
 // limitsAt fills in what follows from a threshold.
 func limitsAt(s *Situation, at tokens.Count) Limits {
 	l := Limits{Threshold: at, Trigger: max(0, s.Run.Window-s.Setup.Pi.Reserve), Keep: s.Setup.Pi.Keep}

@@ -31,7 +31,7 @@ const (
 	UpToDate     // the checkpoint in hand will do
 	TooLittleNew // the context has hardly grown since a compaction that left it over the threshold
 
-	GivenUp      // the tries are used up until the next compaction
+	GivenUp      // the tries are used up until the context has grown
 	TooLittleOld // all but a little is inside the retained window
 	Interrupted  // several were cut short, and the context has hardly grown since
 	RetryLater   // the last one has only just failed
@@ -58,6 +58,8 @@ type SummaryPlan struct {
 	Wait SummaryWait
 	// Failures counts the failed tries at the summary that is waiting.
 	Failures int
+	// ResumeAt is about the size at which a summary that was given up is tried again.
+	ResumeAt tokens.Count
 	// Job and Asked are what is under way and what is queued, once the plan is applied.
 	Job   *summary.Job
 	Asked *summary.Request
@@ -74,6 +76,7 @@ func planSummary(s *Situation, r *rules, next prospect, work SummaryPlan, awaite
 		}
 		return work
 	}
+	work.ResumeAt = s.Run.Size + s.Branch.Scaled(s.Summary.Tries.ResumeAt(s.Setup.Pi.Keep)-s.Branch.Outline.Total())
 	wanted, wait := wantedSummary(s, r, next, work.Asked)
 	if work.Wait = wait; wait != SummaryDue {
 		return work
@@ -168,14 +171,17 @@ func (p proposal) order(b *branch.State) summary.Order {
 // momentToStart says whether a summary that is due may start at this event.
 func momentToStart(s *Situation, r *rules, next prospect) bool {
 	switch {
-	case at[protocol.TurnStarted](s), cacheExpiring(s, r):
+	// Once the first reply has come, the summary can be written from the cache, and the exit waits for it.
+	case at[protocol.TurnStarted](s):
+		return !s.waitsAtExit() || !s.Run.Fresh || s.Run.Over(r.nearTrigger())
+	case cacheExpiring(s, r):
 		return true
 	// Without a UI the process usually exits after a run, and the summary would be wasted.
-	case s.runEnded() && s.Setup.Host.UI:
+	case s.runEnded() && (s.Setup.Host.UI || s.waitsAtExit()):
 		return true
-	// Someone who only opens a conversation to read it should not pay, unless it is over its threshold.
+	// Someone who only opens a conversation to read it should not pay, unless Pi would soon make them wait.
 	case at[protocol.Opened](s):
-		return s.Setup.Host.UI && !s.Run.Running && s.Run.Over(r.Shown)
+		return s.looking() && s.Run.Over(r.nearTrigger())
 	default:
 		// A checkpoint that is about to be committed may first be brought up to date.
 		return next.possible() && !at[protocol.Prompted](s) && !next.urgent

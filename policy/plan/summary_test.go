@@ -12,7 +12,7 @@ func TestWhyNoSummaryStarts(t *testing.T) {
 	table := rows[plan.SummaryWait]{
 		{"a turn starts at 80K", facts{size(80), turnStarts}, plan.SummaryDue},
 		{"a run ends there", facts{size(80), runEnds}, plan.SummaryDue},
-		{"a conversation is opened over its threshold", facts{size(105), opened}, plan.SummaryDue},
+		{"a conversation is opened near Pi's limit", facts{size(165), opened}, plan.SummaryDue},
 		{"a job is under way", facts{size(80), job(stored.ByAhead, 80), turnStarts}, plan.Writing},
 		{"we are off", facts{size(80), switchedOff, turnStarts}, plan.SummariesOff},
 		{"the user asks all the same", facts{size(50), switchedOff, now}, plan.SummaryDue},
@@ -56,9 +56,9 @@ func TestWhyNoSummaryStarts(t *testing.T) {
 		{"a run ends without a UI", facts{size(80), noUI, runEnds}, plan.UntilTurn},
 		{"a run is aborted", facts{size(80), idle, at(protocol.Settled{Idle: true, Aborted: true})}, plan.UntilTurn},
 		{"as old Pi shows only by the reply", facts{size(80), lastReply(protocol.StopAborted), runEnds}, plan.UntilTurn},
-		{"a conversation is opened under its threshold", facts{size(95), opened}, plan.UntilTurn},
-		{"or without a UI", facts{size(105), noUI, opened}, plan.UntilTurn},
-		{"or a run has begun already", facts{size(105), at(protocol.Opened{})}, plan.UntilTurn},
+		{"a conversation is opened far from Pi's limit", facts{size(160), opened}, plan.UntilTurn},
+		{"or without a UI", facts{size(165), noUI, opened}, plan.UntilTurn},
+		{"or a run has begun already", facts{size(165), at(protocol.Opened{})}, plan.UntilTurn},
 	}
 	table.check(t, summaryWait)
 	requireEach(t, "summary.go", "SummaryWait", table)

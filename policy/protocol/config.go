@@ -50,6 +50,10 @@ type Configured struct {
 	// Prices and CacheLifetimeMs are the model's, as far as Pi's catalogue has them.
 	Prices          Prices `json:"prices"`
 	CacheLifetimeMs int64  `json:"cacheLifetimeMs,omitempty"`
+	// LongRetention says that Pi asks the provider to keep its cache for longer.
+	LongRetention bool `json:"longRetention,omitempty"`
+	// Subscription says that the user pays for a plan, and not for tokens.
+	Subscription bool `json:"subscription,omitempty"`
 	// Warming is Pi's setting. It is left out for a model whose cache has no stated lifetime.
 	Warming Warming `json:"warming,omitempty"`
 }
@@ -62,6 +66,8 @@ type Host struct {
 	Drafts bool `json:"drafts"`
 	// LowersWindow says that LowerWindow works on the active model. Pi ignores a virtual model's own window.
 	LowersWindow bool `json:"lowersWindow"`
+	// IdleBeforeRun says that Pi is still idle when it checks the context for a prompt, and so sees no lowered window then.
+	IdleBeforeRun bool `json:"idleBeforeRun,omitempty"`
 	// Bills says that the host adds each summary's usage to Pi's totals itself.
 	Bills bool `json:"bills"`
 	// UI says that someone sees notices and the footer.

@@ -2,7 +2,7 @@ package protocol
 
 import "encoding/json"
 
-// Opened says that the conversation has been on the screen for a moment, and that no run has begun.
+// Opened says that the conversation has been on the screen for a moment, since it was opened or the user moved in its tree.
 type Opened struct{}
 
 func (Opened) isEvent() {}
@@ -59,6 +59,11 @@ type Persist struct {
 }
 
 func (Persist) isAction() {}
+
+// Exiting says that Pi is about to end. Closing follows, once any Wait is over or a signal has come.
+type Exiting struct{}
+
+func (Exiting) isEvent() {}
 
 // Closing says that the conversation is being left.
 type Closing struct{}

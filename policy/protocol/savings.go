@@ -22,7 +22,7 @@ func (ShowProgress) isAction() {}
 type ConversationRead struct {
 	Name    string  `json:"name"`
 	Entries []Entry `json:"entries,omitempty"`
-	// Inherited says that a fork has copied the entries from another file.
+	// Inherited says that a fork shares the entries with a file that was read before.
 	Inherited bool `json:"inherited,omitempty"`
 
 	// Last ends the file. The three after it say what was wrong with it.

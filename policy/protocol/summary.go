@@ -90,6 +90,10 @@ type Summarized struct {
 	// Overflow says that the request was too large for the model.
 	Overflow bool   `json:"overflow,omitempty"`
 	Usage    *Usage `json:"usage,omitempty"`
+	// Begun says that some of the answer came.
+	Begun bool `json:"begun,omitempty"`
+	// Retried is the usage of the attempts before the last.
+	Retried []Usage `json:"retried,omitempty"`
 }
 
 func (Summarized) isEvent() {}

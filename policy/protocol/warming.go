@@ -13,22 +13,15 @@ type TimerFired struct{}
 func (TimerFired) isEvent() {}
 
 // WarmingDue says that Pi is deciding whether to keep the cache warm for one more lifetime.
-type WarmingDue struct {
-	// PiWarms is its own choice. It weighs WarmCost against MissCost, in dollars, and the Chance of another request.
-	PiWarms  bool    `json:"piWarms"`
-	WarmCost float64 `json:"warmCost"`
-	MissCost float64 `json:"missCost"`
-	Chance   float64 `json:"chance"`
-}
+type WarmingDue struct{}
 
 func (WarmingDue) isEvent() {}
 
-// Warm answers WarmingDue. Without it, the decision stays Pi's.
-type Warm struct {
-	On bool `json:"on"`
-}
+// StopWarming answers WarmingDue. There is no answer that starts it: Pi takes the last
+// extension's word and shows it no earlier one, so ours would overrule another's stop.
+type StopWarming struct{}
 
-func (Warm) isAction() {}
+func (StopWarming) isAction() {}
 
 // Warming is when Pi may warm the cache.
 type Warming string

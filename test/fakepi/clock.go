@@ -44,7 +44,7 @@ func (p *Pi) Pass(ms int64, asleep bool) {
 	p.Now = end
 }
 
-// DecideWarming sends a request again, if Pi expects to save five cents by that or the machine overrules it.
+// DecideWarming sends a request again, if Pi expects to save five cents by that and the machine does not stop it.
 func (p *Pi) DecideWarming(r *Request) {
 	rates, millions := p.Setup.Prices.Base, float64(r.Tokens)/1e6
 	for _, tier := range p.Setup.Prices.Tiers {
@@ -52,13 +52,12 @@ func (p *Pi) DecideWarming(r *Request) {
 			rates = tier.Rates
 		}
 	}
-	due := protocol.WarmingDue{WarmCost: millions * rates.CacheRead, MissCost: millions * (rates.Input - rates.CacheRead), Chance: 0.15}
+	chance := 0.15
 	if p.Running {
-		due.Chance = 1
+		chance = 1
 	}
-	due.PiWarms = due.Chance*due.MissCost-due.WarmCost >= 0.05
-	p.warms = due.PiWarms
-	if p.Send(due); p.warms {
+	p.warms = millions*(chance*(max(rates.CacheWrite, rates.Input)-rates.CacheRead)-rates.CacheRead) >= 0.05
+	if p.Send(protocol.WarmingDue{}); p.warms {
 		p.Add(protocol.EntryWarming, 0).Billed = &protocol.Billed{At: p.Now, CacheRead: r.Tokens, Output: 1}
 		p.cached(r)
 	}

@@ -17,7 +17,7 @@ func (p *Pi) Prompted(tokens int) {
 
 // StartRun is AgentSession.prompt up to the first turn. Pi checks on the way whether it must compact.
 func (p *Pi) StartRun(check func()) {
-	p.Running, p.Aborting, p.unannounced = true, false, !p.Bills()
+	p.Running, p.Aborting, p.unannounced = true, false, p.Setup.Host.IdleBeforeRun
 	check()
 	p.Configure()
 	if p.unannounced, p.starting = false, true; p.Drafts() {

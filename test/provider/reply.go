@@ -21,6 +21,8 @@ type Reply struct {
 	Reads []File
 	// Length ends the reply as if it had reached the output limit.
 	Length bool
+	// Breaks ends the stream after the first of the text, with no last event.
+	Breaks bool
 	// Status, if set, makes the reply an HTTP error with Text as its message.
 	Status int
 	// Charged goes with Status: the input was read, cached and billed before the request failed.

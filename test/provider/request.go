@@ -25,7 +25,7 @@ type Outcome string
 const (
 	Open         Outcome = "open" // it has not ended
 	Answered     Outcome = "answered"
-	Failed       Outcome = "failed"       // with the HTTP error that the script asked for
+	Failed       Outcome = "failed"       // with the HTTP error or the broken stream that the script asked for
 	Overflow     Outcome = "overflow"     // refused as over the window
 	Invalid      Outcome = "invalid"      // refused as malformed: see Request.Problem
 	Unauthorized Outcome = "unauthorized" // refused for want of one of Config.RequiredHeaders

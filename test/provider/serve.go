@@ -38,9 +38,14 @@ func (s *Server) serve(ctx context.Context, a arrival, to client) {
 		s.end(r, Aborted)
 		return
 	}
-	// The log and the thread come first, so that whoever has the reply also finds it there.
-	s.decoder.keepThread(r)
-	s.end(r, Answered)
+	if r.Reply.Breaks {
+		s.end(r, Failed)
+		rest = rest[:slices.IndexFunc(rest, func(e event) bool { return e.content })+1]
+	} else {
+		// The log and the thread come first, so that whoever has the reply also finds it there.
+		s.decoder.keepThread(r)
+		s.end(r, Answered)
+	}
 	for _, e := range rest {
 		to.send(e)
 	}

@@ -61,6 +61,7 @@ var commands = map[string]func(*Pi, arguments){
 	"plan":           func(p *Pi, args arguments) { p.Coordination = coordination.Snapshot{PlanPath: args.word(0)} },
 	"doom-marker":    (*Pi).doomMarker,
 	"quit":           func(p *Pi, _ arguments) { p.Close() },
+	"exit":           func(p *Pi, _ arguments) { p.Send(protocol.Exiting{}) },
 	"restart":        (*Pi).restart,
 }
 
@@ -102,6 +103,7 @@ func (p *Pi) set(args arguments) {
 	switches := map[string]*bool{
 		"compaction": &p.Setup.Pi.Enabled,
 		"drafts":     &p.Setup.Host.Drafts, "bills": &p.Setup.Host.Bills, "lowers-window": &p.Setup.Host.LowersWindow, "misses-hints": &p.missesHints,
+		"idle-before-run": &p.Setup.Host.IdleBeforeRun, "subscription": &p.Setup.Subscription,
 		"caches": &p.Provider.Caches, "reports-usage": &p.Provider.ReportsUsage, "heeds-aborts": &p.heedsAborts,
 	}
 	numbers := map[string]*int{

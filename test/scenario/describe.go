@@ -88,8 +88,8 @@ func Describe(action protocol.Action) (topic, text string) {
 		return "announce", fmt.Sprintf("announce %s by %s, keeping from %s: %d → %d", a.EntryID, a.By, a.FirstKeptEntryID, a.TokensBefore, a.TokensAfter)
 	case protocol.SetTimer:
 		return "timer", fmt.Sprintf("timer in %d ms", a.AfterMs)
-	case protocol.Warm:
-		return "", fmt.Sprintf("warm the cache: %t", a.On)
+	case protocol.StopWarming:
+		return "", "stop the warming"
 	case protocol.Survey:
 		return "survey", "survey"
 	case protocol.ReadConfig:
@@ -145,7 +145,7 @@ func describeStored(data []byte) (topic, text string) {
 	case entry.Revision != nil:
 		return "", describeRevision(entry.Revision)
 	case entry.Discarded != nil:
-		return "", fmt.Sprintf("store a discard (%s), $%.2f", entry.Discarded.Reason, entry.Discarded.Cost)
+		return "", fmt.Sprintf("store a discard (%s), %s$%.2f", entry.Discarded.Reason, when(entry.Discarded.Estimated, "about "), entry.Discarded.Cost)
 	case entry.Note != nil:
 		return "record", "store " + string(data)
 	default:

@@ -64,5 +64,6 @@
 //	stored JSON                    a hidden entry of our type
 //	plan PATH                      another extension's plan, which the record names
 //	doom-marker ID                 a compaction by doompi-autocompact, through ID
+//	exit                           Pi is about to end, and then to leave the conversation
 //	quit, restart                  leave the conversation; open it in a new instance
 package scenario

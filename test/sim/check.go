@@ -66,6 +66,8 @@ type checker struct {
 	lesson lesson
 	// These say that another extension has at some time taken the place of our summary.
 	everDropped, everOverridden bool
+	// everLost says that closing the conversation has at some time cut a summary off.
+	everLost bool
 
 	compactions, ownCompactions int
 }
@@ -83,6 +85,10 @@ type life struct {
 	// prompts is the size of those that the machine has heard of since the last run, and has not seen on the branch.
 	prompts   int
 	everMoved bool
+	// answeredHere says that the model has replied since the start, and since the last move in the tree.
+	answeredHere bool
+	// exitWaits says that Pi's exit is held up.
+	exitWaits bool
 	// redoAsked says that the user has typed redo, and redoFailed that the last request to end was for that.
 	redoAsked, redoFailed bool
 
@@ -96,7 +102,9 @@ type life struct {
 // cycle counts the failed summaries since the last compaction.
 type cycle struct {
 	failures int
-	ladder   bool
+	// firstFailedAt is the length of the branch then.
+	firstFailedAt int
+	ladder        bool
 	// piFailed says that Pi's summarizer was really asked, and failed.
 	piFailed bool
 	// refused says that the provider has turned the agent away since the last summary failed.
@@ -145,7 +153,7 @@ func (c *checker) configuring() {
 func (c *checker) moved() {
 	c.leaveUndoToPi()
 	c.forgive()
-	c.retry, c.hints, c.everMoved = nil, hints{}, true
+	c.retry, c.hints, c.everMoved, c.answeredHere = nil, hints{}, true, false
 }
 
 // startsAfresh comes when a change, or its end, has given the model another context. A veto still stands.
@@ -198,6 +206,8 @@ func (c *checker) event(event protocol.Event) {
 		}
 	case protocol.WaitAborted:
 		c.reach("Escape while Pi is held")
+	case protocol.Closing:
+		c.everLost = c.everLost || c.link.request != nil
 	}
 	if c.repeating {
 		c.reach("a repeated outcome")
@@ -239,6 +249,12 @@ func (c *checker) action(cause protocol.Event, action protocol.Action) {
 	case protocol.Release:
 		c.require(action.Compaction == nil || !c.byUser(), standsAside, "/compact is handed our summary")
 		c.require(action.Compaction == nil || c.allowed(), standsAside, "Pi is handed a summary while we are off")
+	case protocol.Wait:
+		_, exiting := cause.(protocol.Exiting)
+		if c.exitWaits = exiting && action.On; c.exitWaits {
+			c.require(c.everLost && c.link.request != nil, boundedWait, "an exit waits, although no summary has been lost, or none is under way")
+			c.reach("an exit waits for a summary")
+		}
 	case protocol.Notify:
 		c.notified(cause, action)
 	case protocol.Announce:

@@ -31,22 +31,23 @@ func (c *checker) spending(cause protocol.Event, action protocol.Action) {
 		c.require(action.AfterMs == 0 || c.byPrice(), idleSpending, "a timer is set, although prices decide nothing")
 		c.require(action.AfterMs < cacheLifetimeMs, idleSpending, "a timer is set for after the cache's end")
 	case protocol.Survey:
+		if _, opened := cause.(protocol.Opened); opened {
+			c.require(c.Estimate() > c.trigger()-c.config.keep(), idleSpending, "looking starts a summary, and Pi's limit is not near")
+			c.reach("a conversation is opened near Pi's limit")
+		}
 		if woken || warming {
+			c.require(c.answeredHere, idleSpending, "time alone starts a summary for someone who has only looked")
+			c.require(!c.Setup.Host.IdleBeforeRun, idleSpending, "time alone starts a summary that cannot go in before the next prompt")
 			c.require(c.byPrice(), idleSpending, "time alone starts a summary, although prices decide nothing")
 			c.require(c.Now < c.CachedAt+cacheLifetimeMs, idleSpending, "time alone starts a summary, and the cache is gone")
 			c.require(!c.Looping || c.midRun, idleSpending, "time alone starts a summary during a run")
 			c.requireFloor()
 			c.reach(map[bool]string{true: "the timer starts a summary", false: "Pi's warming starts a summary"}[woken])
 		}
-	case protocol.Warm:
-		c.require(warming, contract, "Warm answers no decision of Pi's")
-		if action.On {
-			c.require(c.byPrice() && c.Base != nil && c.allowed(), idleSpending, "we have Pi warm a cache that no compaction under economy has left small")
-			c.reach("we keep the cache warm")
-		} else {
-			c.require(len(c.summaries) > 0 && (!c.Looping || c.midRun), idleSpending, "the warming is stopped, and no summary waits for the next prompt")
-			c.reach("we stop the warming")
-		}
+	case protocol.StopWarming:
+		c.require(warming, contract, "StopWarming answers no decision of Pi's")
+		c.require(len(c.summaries) > 0 && (!c.Looping || c.midRun), idleSpending, "the warming is stopped, and no summary waits for the next prompt")
+		c.reach("we stop the warming")
 	case protocol.LowerWindow, protocol.Commit:
 		if c.byPrice() && c.standing().pending == nil {
 			c.requireFloor()

@@ -16,7 +16,9 @@ func (c *checker) requireTryAllowed() {
 	if c.ladder = c.ladder || c.link.config.Strategy == "ladder"; c.ladder {
 		limit += ladderPasses * triesPerCycle
 	}
-	if c.failures >= limit {
+	if c.failures >= limit && c.grownFor(c.failures-limit) {
+		c.reach("growth earns another try")
+	} else if c.failures >= limit {
 		c.require(c.piFailed, boundedTry, "another try after the last, although Pi's summarizer has not failed")
 		c.require(c.refused, boundedTry, "another try after the last, although no prompt has been refused since")
 		c.reach("a refused prompt earns another try")
@@ -27,9 +29,24 @@ func (c *checker) requireTryAllowed() {
 	}
 }
 
+// grownFor says that the conversation has gained a retained window, doubled for each extra try so far.
+func (c *checker) grownFor(extraTries int) bool {
+	grown := 0
+	for _, e := range c.Branch[min(c.firstFailedAt, len(c.Branch)):] {
+		grown += e.Tokens
+	}
+	if c.ladder { // growth earns each pass a try
+		extraTries /= ladderPasses + 1
+	}
+	return grown >= c.link.config.keep()<<extraTries
+}
+
 func (c *checker) tryFailed() {
+	if c.failures == 0 {
+		c.firstFailedAt = len(c.Branch)
+	}
 	c.failures, c.refused = c.failures+1, false
-	rests := int64(c.failures)
+	rests := int64(min(c.failures, triesPerCycle))
 	if c.ladder {
 		rests = 1 // each pass has a count of its own, and a request does not name its pass
 	}
@@ -39,6 +56,7 @@ func (c *checker) tryFailed() {
 // providerAnswered comes with each of the agent's replies. Pi takes one that is cut off for a refusal too.
 func (c *checker) providerAnswered(reply *entry) {
 	c.replies++
+	c.answeredHere = true
 	c.refused = c.refused || c.of(reply).overflow || reply.Stop == protocol.StopLength
 }
 

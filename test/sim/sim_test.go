@@ -87,6 +87,20 @@ func TestTheWarmingStops(t *testing.T) {
 	assert.Equal(t, 1, tally["we stop the warming"], story{scenario})
 }
 
+// Random scenarios seldom exit twice during a summary, or fail so often.
+func TestAnExitWaitsAndTriesResume(t *testing.T) {
+	grow := []Step{Reply{Tokens: 100, Calls: 1, Result: 40_000}, Reply{Tokens: 100, Calls: 1, Result: 45_000}}
+	fail := []Step{Answer{Flaw: Failed}, Wait{Seconds: 100}, Reply{Tokens: 100, Calls: 1, Result: 7000}}
+	for situation, steps := range map[string][]Step{
+		"an exit waits for a summary": {Reply{Tokens: 100}, Reopen{}, Prompt{Tokens: 100}, Reply{Tokens: 100}, Reopen{}},
+		"growth earns another try":    slices.Repeat(fail, 7),
+	} {
+		scenario, tally := Scenario{NoUI: true, Model: Model{Window: 200_000}, Steps: slices.Concat(grow, steps)}, Tally{}
+		require.NoError(t, Run(scenario, tally, nil), story{scenario})
+		assert.Positive(t, tally[situation], story{scenario})
+	}
+}
+
 // situations must all be reached, or the checkers that need them have tested nothing.
 func situations() []string {
 	all := []string{
@@ -105,7 +119,7 @@ func situations() []string {
 		"Pi takes a hint between turns, drafts true", "Pi takes a hint between turns, drafts false",
 		"Pi takes a hint after a run, drafts true", "Pi takes a hint after a run, drafts false", "Pi takes a hint before a run, drafts true",
 		"the timer starts a summary", "Pi's warming starts a summary", "a timer fires late",
-		"we keep the cache warm", "economy acts before ahead would",
+		"a conversation is opened near Pi's limit", "economy acts before ahead would",
 		"once calm, our compaction follows", "once calm, Pi's compaction follows",
 		"an undo follows another", "a redo takes back an undo", "an undo is refused for lack of room", "old Pi refuses an undo",
 		"a change holds after a restart", "a change is dropped for lack of room", "a change is dropped for Pi's compaction",

@@ -70,7 +70,7 @@ func Run(scenario Scenario, tally Tally, log io.Writer) (err error) {
 		summaries: map[string]*summary{}, tally: tally, log: log,
 	}
 	w.Pi = fakepi.Pi{World: w, Neighbour: scenario.Neighbour, SystemPrompt: systemTokens, Registry: map[protocol.ModelRef]protocol.ModelFound{}}
-	w.Setup.Host = protocol.Host{Drafts: scenario.Pi != NoDrafts, Bills: scenario.Pi == "", UI: true, Mode: protocol.TUI}
+	w.Setup.Host = protocol.Host{Drafts: scenario.Pi != NoDrafts, Bills: scenario.Pi == "", IdleBeforeRun: scenario.Pi != "", UI: true, Mode: protocol.TUI}
 	if scenario.NoUI {
 		w.Setup.Host.UI, w.Setup.Host.Mode = false, protocol.Print
 	}
@@ -170,6 +170,13 @@ func (TogglePi) play(w *world) {
 }
 
 func (Reopen) play(w *world) {
+	if !w.Setup.Host.UI && w.link != nil {
+		w.Send(protocol.Exiting{})
+	}
+	if w.check.exitWaits {
+		Answer{All: true}.play(w)
+		w.check.require(!w.check.exitWaits, boundedWait, "the exit still waits after the summary has ended")
+	}
 	w.Close()
 	w.exit()
 }

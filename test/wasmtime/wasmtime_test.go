@@ -31,6 +31,12 @@ func TestWasmtime(t *testing.T) {
 		assert.Equal(t, first, second)
 	})
 
+	t.Run("ten times the edits take ten times the fuel", func(t *testing.T) {
+		few, many := editsFuel(t, engine, 200), editsFuel(t, engine, 2000)
+		t.Logf("%d fuel for 200 edits, %d for 2,000", few, many)
+		assert.Less(t, many, 11*few)
+	})
+
 	for name, c := range map[string]struct {
 		begin  func(*scenario.Pi, int)
 		budget uint64
@@ -81,6 +87,20 @@ func turnFuel(t *testing.T, engine *wasmtime.Engine, entries int, begin func(*sc
 		fuel[i] = instance.Burned(t) - before
 	}
 	return fuel
+}
+
+// editsFuel is what it takes to read a conversation in which each of so many tool results has been edited, after the last.
+func editsFuel(t *testing.T, engine *wasmtime.Engine, edits int) uint64 {
+	instance := engine.StartUncollected(t)
+	pi := scenario.NewPi(t, func(testing.TB) host.Module { return instance })
+	pi.Do("model acme/huge 10000000", "status", fmt.Sprintf("past %d %d", edits, turnTokens),
+		`stored {"v": 1, "checkpoint": {"through": "r1", "summary": "s", "by": "ahead"}}`)
+	for i := range edits - 1 {
+		pi.Do(fmt.Sprintf("edit r%d 10", i+2))
+	}
+	before := instance.Burned(t)
+	pi.Do("status")
+	return instance.Burned(t) - before
 }
 
 // median passes over the few turns in which a slice doubles.

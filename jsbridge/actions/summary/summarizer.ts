@@ -33,6 +33,8 @@ import { route } from "./route.ts";
 /** Returns the summary's text, or throws. */
 type Writer = (model: Model<Api>, stream: StreamFn, signal: AbortSignal) => Promise<string>;
 
+type Facts = Omit<Summarized, "id">;
+
 /** The longest that a JavaScript timer can run. */
 const NO_TIMEOUT = 2 ** 31 - 1;
 
@@ -71,13 +73,14 @@ export class Summarizer {
 
   /** Calls `report`, which must not throw, exactly once. */
   start(ctx: ExtensionContext, action: Summarize, record: string, report: (outcome: Summarized) => void): void {
-    const request = this.#prepare(ctx, action, record);
+    const facts: Facts = {};
+    const request = this.#prepare(ctx, action, record, facts);
     const controller = new AbortController();
     const { id } = action;
     const { signal } = controller;
     const abandoned = new Promise((resolve) => signal.addEventListener("abort", resolve))
       .then(() => delay(GRACE_MS, undefined, { ref: false }))
-      .then(() => ({ stop: "aborted" }));
+      .then(() => ({ ...facts, stop: "aborted" }));
     this.#running.set(id, controller);
     this.#last = this.#last.then(async () => {
       const timer = setTimeout(() => controller.abort("timeout"), action.timeoutMs);
@@ -103,22 +106,23 @@ export class Summarizer {
   }
 
   /** Reads the conversation now, since it may have moved by the time the request starts. */
-  #prepare(ctx: ExtensionContext, action: Summarize, record: string) {
+  #prepare(ctx: ExtensionContext, action: Summarize, record: string, facts: Facts) {
     const model = action.model ? ctx.modelRegistry.find(action.model.provider, action.model.id) : ctx.model;
     const write = action.fromCache ? this.#fromCache(ctx, action) : this.#byPi(ctx, action);
     const stream = this.#streamLikePi(ctx);
     const clean = cleaner(ctx, action.fromCache && this.#lastRequest.kept?.payload, record);
 
-    return async (signal: AbortSignal): Promise<Omit<Summarized, "id">> => {
+    return async (signal: AbortSignal): Promise<Facts> => {
       // The summarizer hides the stop reason, and throws a failed reply's usage away.
       let reply: AssistantMessage | undefined;
-      const facts: Omit<Summarized, "id"> = {};
       const tap: StreamFn = async (target, context, options) => {
+        if (facts.usage) facts.retried = [...(facts.retried ?? []), facts.usage];
+        facts.usage = undefined;
         facts.unprepared = !this.#lastRequest.seen;
         facts.sent = whole(context.messages.reduce((sum, message) => sum + estimateTokens(message), 0));
         const events = await stream(target, context, options);
         reply = await events.result();
-        Object.assign(facts, { stop: reply.stopReason, usage: usageOf(reply) });
+        Object.assign(facts, { stop: reply.stopReason, usage: usageOf(reply), begun: reply.content.length > 0 });
         if (reply.usage.totalTokens > 0) bill(this.#pi, reply.provider, reply.model, reply.usage);
         return events;
       };

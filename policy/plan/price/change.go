@@ -44,6 +44,5 @@ func (c *Context) missed(size, cached tokens.Count) float64 {
 	if !slices.ContainsFunc(c.Branch.Bill.Requests, func(r branch.Request) bool { return r.CacheRead+r.CacheWrite > 0 }) {
 		return 0
 	}
-	prices := List(c.Setup.Prices)
-	return max(prices.Of(Request(size, cached))-prices.Warm(size), 0)
+	return max(c.Sending(size, cached)-List(c.Setup.Prices).Warm(size), 0)
 }

@@ -31,11 +31,27 @@ func (c *Context) Weigh(waste, summary float64, fixed, system tokens.Count, cach
 	prices, base := List(c.Setup.Prices), Base(fixed, c.Setup.Pi.Keep)
 	b := Balance{Base: base, Waste: waste, Summary: summary}
 	if caches {
-		b.Rewrite = max(prices.Of(Request(base, system))-prices.Warm(base-Reread), 0)
+		b.Rewrite = max(c.Sending(base, system)-prices.Warm(base-Reread), 0)
 	} else {
 		b.Rewrite = prices.Of(protocol.Billed{Input: int(Reread)})
 	}
 	return b
+}
+
+// Sending prices a request to the active model, of which some is cached.
+func (c *Context) Sending(size, cached tokens.Count) float64 {
+	request := Request(size, cached)
+	if c.Branch.Cache.WritesAsInput {
+		request = Unwritten(request)
+	}
+	return List(c.Setup.Prices).Of(request)
+}
+
+// Resuming prices a summary of the entries between two cuts that no cache helps with, and the request of this size after it.
+func (c *Context) Resuming(from, cut int, after tokens.Count) float64 {
+	b := c.Branch
+	_, summary := c.Forecast(0, b.Scaled(b.Outline.Summary+b.Outline.Input(from, cut)), expectedOutput(b))
+	return summary + c.Sending(after, 0)
 }
 
 // Price is what a compaction would cost.

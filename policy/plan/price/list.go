@@ -43,6 +43,12 @@ func Request(size, cached tokens.Count) protocol.Billed {
 	return protocol.Billed{CacheRead: int(cached), CacheWrite: int(size - cached)}
 }
 
+// Unwritten is a request as a provider bills it that takes what is new to its cache for plain input.
+func Unwritten(b protocol.Billed) protocol.Billed {
+	b.Input, b.CacheWrite = b.Input+b.CacheWrite, 0
+	return b
+}
+
 // Cold prices a context that the cache has lost.
 func (l List) Cold(size tokens.Count) float64 { return l.Of(Request(size, 0)) }
 

@@ -110,7 +110,7 @@ func (c *Context) Forecast(cached, input, output tokens.Count) (reason summary.R
 // Method says how a job's next request is written.
 func (c *Context) Method(job summary.Job, piWaits bool) summary.Method {
 	b, from, behind := c.Branch, job.Done.Index, false
-	_, _, window := c.writer(&job)
+	_, prices, window := c.writer(&job)
 	m := summary.Method{Window: window, Cut: b.Outline.CutOf(job.Coverage), Seen: held(b, job.Kept)}
 	input := b.Scaled(job.Previous(&b.Outline) + b.Outline.Input(from, m.Cut))
 	if m.Seen == 0 {
@@ -122,6 +122,9 @@ func (c *Context) Method(job summary.Job, piWaits bool) summary.Method {
 		m.Cut, behind = earlier, piWaits || left > c.Setup.Pi.Keep*2/3 || left >= b.Weight(from, earlier)
 	}
 	m.Reason, _ = c.quote(&job, input, expectedOutput(b), behind)
+	if m.InputRate = prices.at(int(min(input, window))).Input / 1e6; job.Kept != nil {
+		m.CachedCost = prices.Of(protocol.Billed{CacheRead: job.Kept.Tokens, Input: summary.PromptTokens})
+	}
 	return m
 }
 

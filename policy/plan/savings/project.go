@@ -30,7 +30,7 @@ type Project struct {
 type file struct {
 	branch branch.Writer
 	replay *replay
-	// inherited is the part that a fork shares with its parent, and so is counted there.
+	// inherited is the part that a fork shares with a file that was read before, and so is counted there.
 	inherited Report
 }
 

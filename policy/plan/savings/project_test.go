@@ -25,7 +25,7 @@ func totalsOf(parts ...protocol.ConversationRead) *savings.Totals {
 func TestAForkCountsOnlyWhatItAdded(t *testing.T) {
 	shared, own := exchange(0, 0, 200_000), exchange(1, 200_000, 0)
 	shared[1].Cost, own[1].Cost = 3, 0.5
-	shared = append(shared, protocol.Entry{Kind: protocol.EntryCompaction, Cost: 0.25})
+	shared = append(shared, protocol.Entry{ID: "c", Kind: protocol.EntryCompaction, Cost: 0.25})
 	totals := totalsOf(
 		protocol.ConversationRead{Entries: shared, Last: true},
 		protocol.ConversationRead{Entries: shared, Inherited: true}, protocol.ConversationRead{Entries: own, Last: true},

@@ -3,6 +3,7 @@
 package savings
 
 import (
+	"pi-compact-ahead/policy/base/tokens"
 	"pi-compact-ahead/policy/config"
 	"pi-compact-ahead/policy/plan/price"
 	"pi-compact-ahead/policy/plan/whatif"
@@ -36,6 +37,7 @@ func (r *Report) add(other Report, sign int) {
 func addEstimate(e *whatif.Estimate, other whatif.Estimate, sign int) {
 	e.Dollars += float64(sign) * other.Dollars
 	e.Compactions += sign * other.Compactions
+	e.Input, e.Uncached = e.Input+tokens.Count(sign)*other.Input, e.Uncached+tokens.Count(sign)*other.Uncached
 }
 
 // replay follows one branch as it grows.
@@ -45,11 +47,11 @@ type replay struct {
 	turns  whatif.Turns
 	// read counts the bill's requests that have been played, requests the agent's among them, and spent is their price.
 	read, requests int
-	spent          float64
+	spent          whatif.Estimate
 }
 
 func newReplay(terms whatif.Terms, strategies ...config.Strategy) *replay {
-	r := &replay{terms: terms}
+	r := &replay{terms: terms, turns: whatif.Turns{Recorded: true}}
 	for _, strategy := range strategies {
 		r.played = append(r.played, whatif.New(terms, strategy))
 	}
@@ -59,9 +61,10 @@ func newReplay(terms whatif.Terms, strategies ...config.Strategy) *replay {
 // catchUp plays the requests that the branch has gained, and reports on all so far.
 func (r *replay) catchUp(b *branch.State) Report {
 	for _, request := range b.Bill.Requests[r.read:] {
-		r.spent += price.List(r.terms.Setup.Prices).Of(request.Billed)
+		r.spent.Dollars += price.List(r.terms.Setup.Prices).Of(request.Billed)
 		if t := r.turns.Next(request, &r.terms); t != nil {
 			r.requests++
+			r.spent.Count(request.Billed)
 			for _, p := range r.played {
 				p.Play(t)
 			}
@@ -73,12 +76,10 @@ func (r *replay) catchUp(b *branch.State) Report {
 	if b.Checkpoint != nil {
 		summaries += b.Checkpoint.Cost
 	}
-	report := Report{Requests: r.requests, Spent: whatif.Estimate{Dollars: r.spent + summaries}, Recorded: b.Bill.Recorded + summaries}
-	if last := b.Ledger.Last(); last != nil {
-		report.Spent.Compactions = last.Number
-	}
+	report := Report{Requests: r.requests, Spent: r.spent, Recorded: b.Bill.Recorded + summaries}
+	report.Spent.Dollars, report.Spent.Compactions = r.spent.Dollars+summaries, b.Bill.Compactions
 	for _, p := range r.played {
-		report.Estimates = append(report.Estimates, p.Estimate)
+		report.Estimates = append(report.Estimates, p.Rested(r.turns.Warmed()))
 	}
 	return report
 }

@@ -3,6 +3,7 @@ package savings_test
 import (
 	"flag"
 	"math"
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -36,6 +37,10 @@ func exchange(minute int64, read, written int) []protocol.Entry {
 	}
 }
 
+func warmed(times int) []protocol.Entry {
+	return slices.Repeat([]protocol.Entry{{Kind: protocol.EntryWarming, Billed: &protocol.Billed{CacheRead: 200_000}}}, times)
+}
+
 func reportOn(exchanges ...[]protocol.Entry) savings.Report {
 	b := branch.New()
 	for _, entries := range exchanges {
@@ -56,8 +61,11 @@ func TestPlainPiMeetsTheCacheAsRecorded(t *testing.T) {
 		"a hit":                           {exchange(1, 200_000, 0), write + read},
 		"a miss that no pause explains":   {exchange(1, 0, 200_000), 2 * write},
 		"a cache that outlives its term":  {exchange(20, 200_000, 0), write + read},
-		"a pause that Pi would bridge":    {exchange(10, 0, 200_000), write + (2+1)*read},
-		"a pause that outlasts its limit": {exchange(60, 0, 200_000), 2*write + 6*read},
+		"a pause that Pi bridges":         {append(warmed(2), exchange(10, 200_000, 0)...), write + (2+1)*read},
+		"a pause that outlasts its limit": {append(warmed(6), exchange(60, 0, 200_000)...), 2*write + 6*read},
+		"a pause in which Pi was closed":  {exchange(10, 0, 200_000), 2 * write},
+		"and a system prompt was kept":    {exchange(10, 20_000, 180_000), 1.9*write + 0.1*read},
+		"a pause that has not ended":      {warmed(3), write + 3*read},
 	} {
 		plain := reportOn(first, c.second).Estimates[0]
 		require.Equal(t, whatif.PlainPi, plain.Strategy)

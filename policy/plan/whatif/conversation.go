@@ -12,13 +12,6 @@ import (
 	"pi-compact-ahead/policy/work/summary"
 )
 
-// Pi's rules for warming the cache, from cache-warming.js in pi-ai.
-const (
-	warmingMarginMs                       = 10_000
-	idleWarmingLimitMs, runWarmingLimitMs = 30 * 60_000, 60 * 60_000
-	idleChance, leastSaving               = 0.15, 0.05
-)
-
 // Terms are the model and the settings that a conversation is played with.
 type Terms struct {
 	Setup  config.Setup
@@ -32,14 +25,21 @@ func Usual(setup config.Setup, window tokens.Count) Terms {
 	return Terms{Setup: setup, Window: window, Summary: price.UsualSummary, Reread: price.Reread}
 }
 
-// Priced says that the model has a window and prices.
-func (t *Terms) Priced() bool { return t.Window > 0 && price.List(t.Setup.Prices).Known() }
+// Priced says that the model has prices.
+func (t *Terms) Priced() bool { return price.List(t.Setup.Prices).Known() }
 
 // Estimate is how a conversation goes under a strategy.
 type Estimate struct {
 	Strategy    config.Strategy
 	Dollars     float64
 	Compactions int
+	// Input is the tokens of the agent's requests, and Uncached those of them that the cache lacked.
+	Input, Uncached tokens.Count
+}
+
+// Count adds one of the agent's requests to the tokens.
+func (e *Estimate) Count(b protocol.Billed) {
+	e.Input, e.Uncached = e.Input+tokens.Count(b.Input+b.CacheWrite+b.CacheRead), e.Uncached+tokens.Count(b.Input+b.CacheWrite)
 }
 
 // Conversation is a context, and what it has cost. A copy goes its own way, but only one may Play.
@@ -119,28 +119,10 @@ func (c *Conversation) compactByPi() {
 	c.carried += c.terms.Summary
 }
 
-// Refreshes is how often Pi would warm the cache before the turn. If eager, any saving that it expects will do.
-func (c *Conversation) Refreshes(eager bool) int64 {
-	setup, chance, limit := &c.terms.Setup, 1.0, int64(runWarmingLimitMs)
-	if c.turn.OpensRun {
-		chance, limit = idleChance, idleWarmingLimitMs
-	}
-	saving := chance*(c.prices().Cold(c.sent)-c.prices().Warm(c.sent)) - c.prices().Warm(c.sent)
-	warms := setup.Warming == protocol.WarmsIdle || (setup.Warming == protocol.WarmsInRuns && !c.turn.OpensRun)
-	if !warms || setup.CacheLifetimeMs <= warmingMarginMs || saving <= 0 || (saving <= leastSaving && !eager) {
-		return 0
-	}
-	return min(c.turn.pauseMs, limit) / c.warmingIntervalMs()
-}
-
-func (c *Conversation) warmingIntervalMs() int64 {
-	return max(min(c.terms.Setup.CacheLifetimeMs*9/10, c.terms.Setup.CacheLifetimeMs-warmingMarginMs), 1)
-}
-
 // Pause lets the time before the turn pass, in which Pi warms the cache so many times.
 func (c *Conversation) Pause(refreshes int64) {
-	c.pay(refreshes, protocol.Billed{CacheRead: int(c.sent), Output: 1}, c.sent)
-	c.expired = c.turn.pauseMs-refreshes*c.warmingIntervalMs() > c.terms.Setup.CacheLifetimeMs
+	c.pay(refreshes, refresh(c.sent), c.sent)
+	c.expired = c.turn.pauseMs-refreshes*c.terms.warmingIntervalMs() > c.terms.Setup.CacheLifetimeMs
 }
 
 // Send pays for the turn's request.
@@ -150,16 +132,17 @@ func (c *Conversation) Send() {
 	switch {
 	case t.noCache:
 		billed.Input = int(size)
-	case t.missed:
-		billed = price.Request(size, tokens.Counted(t.CacheRead))
-	case c.expired:
-		billed = price.Request(size, 0)
+	case t.missed, c.expired:
+		billed = price.Request(size, t.shared)
 	case c.sent == 0 && c.Compactions > 0:
 		billed = price.Request(size, c.system)
 	default:
 		billed = price.Request(size, size-t.fresh-max(size-c.sent-t.growth, 0))
 	}
-	billed.Output = t.Output
+	if billed.Output = t.Output; t.WritesAsInput {
+		billed = price.Unwritten(billed)
+	}
+	c.Count(billed)
 	c.pay(1, billed, min(size, c.sent))
 	if c.sent = size; t.Calls {
 		c.messages, c.unread = c.messages+c.unread, 0

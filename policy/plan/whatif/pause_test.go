@@ -84,6 +84,7 @@ func TestPlainPiPaysWhatWasPaidWithoutTheRecordedCompactions(t *testing.T) {
 	compacted := func(seconds int64) branch.Request {
 		return with(request(seconds, 0, 20), func(r *branch.Request) { r.Compacted, r.Added = true, 5000 })
 	}
+	undone := with(request(2, 0, 56), func(r *branch.Request) { r.Compacted, r.Revised, r.Calls, r.Added = true, true, true, 1000 })
 	for name, c := range map[string]struct {
 		requests []branch.Request
 		want     float64
@@ -99,7 +100,10 @@ func TestPlainPiPaysWhatWasPaidWithoutTheRecordedCompactions(t *testing.T) {
 		"a request without a time":   {[]branch.Request{with(first, func(r *branch.Request) { r.At = 0 }), request(900, 5, 55)}, dollars(0, 5, 105, 0)},
 		"a compaction":               {[]branch.Request{first, request(0, 50, 0), compacted(300)}, dollars(0, 100, 55, 0)},
 		"a compaction in a pause":    {[]branch.Request{first, request(0, 50, 0), compacted(301)}, dollars(0, 50, 105, 0)},
-		"what was read again":        {[]branch.Request{first, compacted(1), request(2, 20, 10), request(3, 30, 10)}, dollars(0, 50+55+55, 50+5+0+5, 0)},
+		"what was read again":        {[]branch.Request{first, with(compacted(1), calls), with(request(2, 20, 10), calls), request(3, 30, 10)}, dollars(0, 50+55+55, 50+5+0+5, 0)},
+		"which a prompt is not":      {[]branch.Request{first, compacted(1), request(2, 20, 10)}, dollars(0, 50+55, 50+5+10, 0)},
+		"an undo":                    {[]branch.Request{first, compacted(1), undone, request(3, 56, 10)}, dollars(0, 50+55+56, 50+5+1+10, 0)},
+		"writes billed as input":     {[]branch.Request{first, with(request(1, 50, 10), func(r *branch.Request) { r.WritesAsInput = true })}, dollars(10, 50, 50, 0)},
 	} {
 		terms := terms()
 		terms.Setup.Warming = ""

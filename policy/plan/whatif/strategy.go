@@ -34,8 +34,8 @@ func (c *Conversation) Play(t *Turn) {
 	if t.OpensRun {
 		wish = c.follow(protocol.Settled{Idle: true})
 	}
-	if t.pauseMs >= c.warmingIntervalMs() {
-		refreshes := c.Refreshes(wish.Limits.Economy != nil && wish.Limits.Economy.KeepsWarm)
+	if t.pauseMs >= c.terms.warmingIntervalMs() {
+		refreshes := c.Refreshes()
 		if wish.Commit || wish.AskPi {
 			refreshes = 0
 		} else if t.OpensRun {
@@ -72,6 +72,9 @@ func (c *Conversation) follow(event protocol.Event) (wish plan.Wish) {
 		wish = plan.WishOf(s)
 	} else if wish.Summarize && next.CommitWhenReady { // With nothing to add, the checkpoint in hand is the result.
 		wish.Commit = s.Branch.Checkpoint != nil
+	}
+	if host := s.Setup.Host; c.turn.OpensRun && host.Drafts && host.IdleBeforeRun { // It waits for the end of the prompt's first turn.
+		wish.Commit = false
 	}
 	wish.AskPi = (wish.AskPi || c.Size() > c.terms.Window-pi.Reserve) && c.Older(pi.Keep) >= plan.WorthSummary
 	return wish

@@ -142,6 +142,8 @@ type Discarded struct {
 	// Cause says why it failed.
 	Cause string  `json:"cause,omitempty"`
 	Cost  float64 `json:"cost,omitempty"`
+	// Estimated says that a request was cut off before the provider had reported its usage.
+	Estimated bool `json:"estimated,omitempty"`
 }
 
 // Reason is why a summary came to nothing.

@@ -60,6 +60,8 @@ type State struct {
 	// compaction, and InterruptedAt is the outline's total at the newest.
 	Interruptions int
 	InterruptedAt tokens.Estimate
+	// LostToExit says that a summary has at some time been cut off by the conversation's closing.
+	LostToExit bool
 
 	// Said is the size of all the user's messages.
 	Said tokens.Estimate
@@ -90,6 +92,7 @@ func (s Writer) Replace(entries []protocol.Entry) (left *State) {
 
 // Add takes in the branch's next entry.
 func (s Writer) Add(entry protocol.Entry) {
+	base, stale := s.Outline.Base, s.Revisions.ignoreReply
 	s.Outline.add(entry)
 	s.Cache.add(entry)
 	s.task.add(entry)
@@ -108,10 +111,9 @@ func (s Writer) Add(entry protocol.Entry) {
 	case protocol.EntryEdit:
 		s.LastUsage = 0
 		s.forgetReadings()
-		if s.Outline.Index(entry.Ref) < 0 {
+		if target := s.Outline.Index(entry.Ref); target < 0 {
 			s.RecordEdit = entry.ID
-		}
-		if s.Checkpoint != nil && s.Outline.CutOf(s.Checkpoint.Coverage) == 0 {
+		} else if target < s.Seen() {
 			s.discardCheckpoint(entry.At, stored.ContextEdited)
 		}
 	case protocol.EntryDoomMarker:
@@ -136,7 +138,7 @@ func (s Writer) Add(entry protocol.Entry) {
 	default:
 	}
 	s.followEdit(entry, takenBack)
-	s.addToBill(entry)
+	s.addToBill(entry, s.Outline.Base != base, stale)
 }
 
 // Expect takes in entries of ours that the host has yet to append. Taking them in again changes nothing.
@@ -296,6 +298,7 @@ func (s *State) openCycle(firstKept string) {
 func (s *State) addDiscarded(at int64, discarded stored.Discarded) {
 	s.Ledger.discard(at, discarded)
 	s.LastFailure = cmp.Or(discarded.Cause, s.LastFailure)
+	s.LostToExit = s.LostToExit || discarded.Reason == stored.Closed
 	if discarded.Reason.Interrupted() {
 		s.Interruptions++
 		s.InterruptedAt = s.Outline.Total()

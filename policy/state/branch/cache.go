@@ -2,14 +2,20 @@ package branch
 
 import "pi-compact-ahead/policy/protocol"
 
-// A provider that caches still misses now and then, such as after a compaction.
-const readsRemembered = 3
+const (
+	// A provider that caches still misses now and then, such as after a compaction.
+	readsRemembered = 3
+	// leastWritten is the shortest input that providers put in their cache.
+	leastWritten = 1024
+)
 
 // Cache is what the conversation's requests show of the provider's prompt cache.
 type Cache struct {
 	// TouchedAt is when the last request was sent, Pi's warming included, in Unix milliseconds.
 	// It is 0 from a compaction or an edit until the next reply.
 	TouchedAt int64
+	// WritesAsInput says that the provider bills what is new to its cache as plain input, whatever the catalogue's price for writing.
+	WritesAsInput bool
 
 	// readsFor counts down the replies for which the last read still says something.
 	readsFor int
@@ -36,6 +42,9 @@ func (c Cache) Warm(now, lifetimeMs int64) bool {
 }
 
 func (c *Cache) add(entry protocol.Entry) {
+	if billed := entry.Billed; billed != nil && (billed.CacheWrite > 0 || billed.Input >= leastWritten) {
+		c.WritesAsInput = billed.CacheWrite == 0
+	}
 	switch billed := entry.Billed; {
 	case entry.Kind == protocol.EntryCompaction, entry.Kind == protocol.EntryEdit:
 		c.TouchedAt = 0

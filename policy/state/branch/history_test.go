@@ -147,9 +147,9 @@ func TestTheBillSaysWhatCameBeforeEachRequest(t *testing.T) {
 	// Pi's summarizer labels each message, and reads only the start of a tool's output.
 	assert.Equal(t, []branch.Request{
 		{Billed: first, OpensRun: true, Calls: true, Fixed: 5000, Added: 1000, Said: 1000, Summarized: 1005, Density: 1},
-		{Billed: second, Fixed: 5000, Added: 2150, Said: 50, Summarized: 105 + 515 + 55, Density: 1},
+		{Billed: second, WritesAsInput: true, Fixed: 5000, Added: 2150, Said: 50, Summarized: 105 + 515 + 55, Density: 1},
 		{Billed: protocol.Billed{CacheRead: 8150}, Warming: true},
-		{Billed: third, OpensRun: true, Compacted: true, Fixed: 5000, Added: 200, Said: 200, Summarized: 205, Density: 1},
+		{Billed: third, OpensRun: true, Compacted: true, WritesAsInput: true, Fixed: 5000, Added: 200, Said: 200, Summarized: 205, Density: 1},
 	}, bill.Requests)
 	assert.Equal(t, 3, bill.Since)
 	assert.InDelta(t, 1, bill.Recorded, 1e-9)

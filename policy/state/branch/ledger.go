@@ -35,6 +35,8 @@ type Row struct {
 	// Reason is why a summary was discarded, and Cause why it failed.
 	Reason stored.Reason
 	Cause  string
+	// Estimated says that Cost is not all as the provider reported it.
+	Estimated bool
 
 	By       stored.Origin
 	WaitedMs *int64
@@ -69,7 +71,7 @@ func (l *Ledger) compact(row Row) {
 }
 
 func (l *Ledger) discard(at int64, discarded stored.Discarded) {
-	l.append(&Row{At: at, Reason: discarded.Reason, Cause: discarded.Cause, Cost: discarded.Cost})
+	l.append(&Row{At: at, Reason: discarded.Reason, Cause: discarded.Cause, Cost: discarded.Cost, Estimated: discarded.Estimated})
 }
 
 func (l *Ledger) append(row *Row) {

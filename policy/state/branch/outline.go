@@ -31,6 +31,8 @@ type Outline struct {
 	messages   tokens.Estimate // the sum of the nodes' tokens
 	input      tokens.Estimate // the sum of the nodes' input
 	openCalls  int             // tool calls of the last reply that have no result yet
+	// places finds an id among all. It is nil until the first edit, since only edits look far back, and may come by the thousand.
+	places map[string]int
 }
 
 type node struct {
@@ -64,12 +66,31 @@ func (o *Outline) add(entry protocol.Entry) {
 	case n.kind == protocol.EntrySystem:
 		o.System += size
 	case n.kind == protocol.EntryEdit:
-		n.target = entry.Ref
+		if n.target = entry.Ref; o.places == nil {
+			o.listPlaces()
+		}
 		o.resize(o.place(entry.Ref), size)
+	}
+	if o.places != nil {
+		o.places[n.id] = len(o.all)
 	}
 	start := len(o.all) - len(o.nodes)
 	o.all = append(o.all, n)
 	o.nodes = o.all[start:]
+}
+
+func (o *Outline) listPlaces() {
+	o.places = make(map[string]int, len(o.all))
+	for i, n := range o.all {
+		o.places[n.id] = i
+	}
+}
+
+// forget drops the entries before a place.
+func (o *Outline) forget(place int) {
+	if o.all = o.all[place:]; o.places != nil {
+		o.listPlaces()
+	}
 }
 
 // resize gives a message its edited size, also if it has left the context.
@@ -87,7 +108,7 @@ func (o *Outline) resize(place int, size tokens.Estimate) {
 
 // place finds an entry among all. Like Pi, it takes one that is missing to come after all others.
 func (o *Outline) place(id string) int {
-	if i := (&Outline{nodes: o.all}).Index(id); i >= 0 {
+	if i := (&Outline{all: o.all, nodes: o.all, places: o.places}).Index(id); i >= 0 {
 		return i
 	}
 	return len(o.all)
@@ -107,6 +128,11 @@ func (o *Outline) ID(i int) string { return o.nodes[i].id }
 
 // Index finds an entry, or returns -1.
 func (o *Outline) Index(id string) int {
+	if place, known := o.places[id]; known {
+		return max(place-(len(o.all)-len(o.nodes)), -1)
+	} else if o.places != nil {
+		return -1
+	}
 	for i, n := range slices.Backward(o.nodes) {
 		if n.id == id {
 			return i

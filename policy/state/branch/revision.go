@@ -180,7 +180,7 @@ func (s *State) forgetOldestLevel() {
 	for i := range r.levels {
 		r.levels[i].start -= start
 	}
-	s.Outline.all = s.Outline.all[start:]
+	s.Outline.forget(start)
 }
 
 func (s *State) dropPending(entry protocol.Entry) {

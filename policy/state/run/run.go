@@ -22,6 +22,8 @@ type Status struct {
 
 	// Running is only sure once Watched. A machine that starts after a trap may be in the midst of a run.
 	Running, Watched bool
+	// Fresh says that no reply has come since the conversation was opened, or the user moved in its tree.
+	Fresh bool
 	// LastTurn says that the newest reply calls no tool, so the run ends with it.
 	LastTurn bool
 	// Closed says that the conversation has been left.
@@ -35,7 +37,11 @@ func (s Status) Over(limit tokens.Count) bool { return s.SizeKnown && s.Size > l
 func (s Status) Reached(limit tokens.Count) bool { return s.SizeKnown && s.Size >= limit }
 
 // Watcher owns the Status.
-type Watcher struct{ status Status }
+type Watcher struct {
+	status Status
+	// found counts the replies that the branch had when it was last read whole.
+	found int
+}
 
 // Status returns a copy of what is known.
 func (w *Watcher) Status() Status { return w.status }
@@ -43,8 +49,11 @@ func (w *Watcher) Status() Status { return w.status }
 // Measure takes the time and the sizes from an input that the branch has taken in already.
 // The record is in every request, but not on the branch.
 func (w *Watcher) Measure(in protocol.Input, b *branch.State, record tokens.Count) {
+	if in.Whole {
+		w.found = b.Replies
+	}
 	s := &w.status
-	s.Now, s.Window, s.SizeKnown = in.Now, tokens.Counted(in.Window), true
+	s.Now, s.Window, s.SizeKnown, s.Fresh = in.Now, tokens.Counted(in.Window), true, b.Replies == w.found
 	switch reported, ok := b.Reported(); {
 	case s.Window == 0:
 		s.Size, s.SizeKnown = 0, false

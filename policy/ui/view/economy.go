@@ -35,7 +35,7 @@ func (s *Scene) cost(money *plan.Economy) string {
 		text += fmt.Sprintf("\nsummarizes if idle for %s more: an expired cache would add %s",
 			display.Duration(wake-s.Run.Now), display.Dollars(money.ExpiryCost))
 	}
-	return text
+	return text + s.listPrices()
 }
 
 func (s *Scene) priceReason(money *plan.Economy) string {

@@ -92,15 +92,15 @@ func table(ledger *branch.Ledger, paid func(*branch.Row) float64) []string {
 		digits = len(strconv.Itoa(last.Number))
 	}
 	lines := []string{fmt.Sprintf(rowFormat, digits, "#", "when", "by", "before", "after", "waited", "cost")}
-	unnumbered := func(when, what string, cost float64) string {
-		return fmt.Sprintf("%-*s  %-5s  %-32s %6s", digits, "-", when, what, display.Dollars(cost))
+	unnumbered := func(when, what, cost string) string {
+		return fmt.Sprintf("%-*s  %-5s  %-32s %6s", digits, "-", when, what, cost)
 	}
 	if ledger.Dropped > 0 {
-		lines = append(lines, unnumbered("", display.Count(ledger.Dropped, "earlier row"), ledger.DroppedCost))
+		lines = append(lines, unnumbered("", display.Count(ledger.Dropped, "earlier row"), display.Dollars(ledger.DroppedCost)))
 	}
 	for _, row := range ledger.Rows {
 		if row.Number == 0 {
-			lines = append(lines, unnumbered(clock(row.At), "discarded ("+display.Line(cmp.Or(reasonLabels[row.Reason], string(row.Reason)), 20)+")", row.Cost))
+			lines = append(lines, unnumbered(clock(row.At), "discarded ("+display.Line(cmp.Or(reasonLabels[row.Reason], string(row.Reason)), 20)+")", wasted(row)))
 			if row.Cause != "" {
 				lines = append(lines, strings.Repeat(" ", digits+9)+display.Line(row.Cause, 64))
 			}
@@ -110,6 +110,14 @@ func table(ledger *branch.Ledger, paid func(*branch.Row) float64) []string {
 			display.Line(cmp.Or(originLabels[row.By], string(row.By)), 9), display.Tokens(row.Before), sizeAfter(row), waited(row.WaitedMs), display.Dollars(paid(row))))
 	}
 	return lines
+}
+
+// wasted prints what a discarded summary has cost, marked if that is an estimate.
+func wasted(row *branch.Row) string {
+	if dollars := display.Dollars(row.Cost); !row.Estimated || dollars[0] == '<' {
+		return dollars
+	}
+	return "~" + display.Dollars(row.Cost)
 }
 
 // sizeAfter prints the size after a compaction, marked while it is an estimate.

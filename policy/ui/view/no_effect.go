@@ -35,6 +35,9 @@ func (s *Scene) noEffect(key string) string {
 	if why := settings.Unused(key); why != "" {
 		return why
 	}
+	if money := s.Plan.Limits.Economy; key == "strategy" && settings.Strategy == config.Economy && s.Run.Window > 0 && !money.Priced {
+		return "changes nothing on " + s.Setup.Model.String() + ", since Pi has no prices for it"
+	}
 	if (key == "compactAt" || key == "compactAt.tokens") && limit < config.NoCap && s.Run.Window > 0 && limit >= s.Run.Window {
 		return fmt.Sprintf("has no effect at %s tokens, since this model's window is %s. Lower it, or set a percentage",
 			display.Round(limit), display.Round(s.Run.Window))

@@ -15,7 +15,13 @@ func Refusal(cause error) Reply {
 }
 
 // History answers /auto-compact history.
-func History(s *Scene) protocol.Action { return info(historyOf(&s.Branch.Ledger, s.Prices.Paid)) }
+func History(s *Scene) protocol.Action {
+	text := historyOf(&s.Branch.Ledger, s.Prices.Paid)
+	if len(s.Branch.Ledger.Rows) > 0 {
+		text += s.listPrices()
+	}
+	return info(text)
+}
 
 // Switched answers /auto-compact on and off.
 func Switched(s *Scene) protocol.Action {
@@ -44,6 +50,8 @@ func Now(s *Scene) protocol.Action {
 		return info("Nothing to compact yet: Pi keeps the last " + display.Tokens(p.Limits.Keep) + " tokens as they are.")
 	case p.Host.Waits:
 		return info("Summarizing. The next prompt compacts with that summary.")
+	case p.Summary.Job != nil && p.Opening.WaitingPays:
+		return info("Summarizing in the background. The cache has expired, so your next prompt costs less if you wait for the summary.")
 	case p.Summary.Job != nil:
 		return info("Summarizing in the background. Carry on: the summary is used as soon as it is ready.")
 	case p.Summary.Asked != nil:

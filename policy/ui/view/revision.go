@@ -52,7 +52,7 @@ func Redone(s *Scene) protocol.Action {
 	case answer != plan.RedoAccepted:
 		return warning(s.whyNotRevised())
 	}
-	cost := about(", for about %s", s.Prices.Redo())
+	cost := s.about(", for about %s", s.Prices.Redo())
 	switch {
 	case s.Plan.Summary.Job == nil:
 		return info("The summary is written again when Pi is idle" + cost + ".")
@@ -66,13 +66,16 @@ func Redone(s *Scene) protocol.Action {
 // changed goes on from the news that a change holds, with its size and its price.
 func (s *Scene) changed() string {
 	size := s.Plan.Revision.Size
-	return " The context has about " + display.Round(size) + " tokens" + about(", and caching it again costs about %s", s.Prices.Rewrite(size)) + "."
+	return " The context has about " + display.Round(size) + " tokens" + s.about(", and caching it again costs about %s", s.Prices.Rewrite(size)) + "."
 }
 
 // about leaves out a price that is not worth reading.
-func about(format string, dollars float64) string {
+func (s *Scene) about(format string, dollars float64) string {
 	if dollars < 0.01 {
 		return ""
+	}
+	if s.Setup.Subscription {
+		format += " at list prices"
 	}
 	return fmt.Sprintf(format, display.Dollars(dollars))
 }

@@ -15,8 +15,8 @@ import (
 // Savings answers /auto-compact savings.
 func Savings(s *Scene) protocol.Action {
 	terms := whatif.Usual(*s.Setup, s.Run.Window)
-	if !terms.Priced() {
-		return Unpriced(s)
+	if terms.Window == 0 {
+		return NoModel(s)
 	}
 	report := savings.Of(s.Branch, terms)
 	if report.Requests == 0 {
@@ -25,13 +25,8 @@ func Savings(s *Scene) protocol.Action {
 	return info("This conversation, " + savingsTable(report, &terms))
 }
 
-// Unpriced answers /auto-compact savings where there is nothing to reckon with.
-func Unpriced(s *Scene) protocol.Action {
-	if s.Run.Window == 0 {
-		return warning("Select a model first.")
-	}
-	return warning("Pi has no prices for " + s.Setup.Model.String() + ". Select another model, or give this one a cost in models.json.")
-}
+// NoModel answers /auto-compact savings where there is nothing to reckon with.
+func NoModel(*Scene) protocol.Action { return warning("Select a model first.") }
 
 // The replies to /auto-compact savings all and savings stop that come at the wrong time.
 var (
@@ -74,23 +69,38 @@ func ProjectSavings(end protocol.ReadingEnded, totals *savings.Totals) Reply {
 }
 
 func savingsTable(r savings.Report, terms *whatif.Terms) string {
-	plain := r.Estimates[0].Dollars
-	lines := []string{display.Count(r.Requests, "request") + ":", "", fmt.Sprintf("%-20s %10s %12s %12s", "", "cost", "of plain Pi", "compactions")}
-	row := func(name string, e whatif.Estimate) {
-		lines = append(lines, fmt.Sprintf("%-20s %10s %12s %12d", name, display.Dollars(e.Dollars), ratio(e.Dollars, plain), e.Compactions))
+	const format = "%-20s %10s %12s %12v"
+	plain, model := r.Estimates[0], terms.Setup.Model.String()
+	lines := []string{display.Count(r.Requests, "request") + ":", "", fmt.Sprintf(format, "", "cost", "of plain Pi", "compactions")}
+	figures := func(e whatif.Estimate) (string, string) {
+		return display.Dollars(e.Dollars), ratio(e.Dollars, plain.Dollars)
 	}
-	row("Spent", r.Spent)
-	for i, estimate := range r.Estimates {
-		label := ""
-		if i == 0 {
-			label = "Estimates"
+	spent, notes := "Spent", []string{display.Line("At the list prices of "+model+", on a "+display.Round(terms.Window)+" window.", lineWidth)}
+	switch {
+	case !terms.Priced():
+		lines[2] = fmt.Sprintf(format, "", "tokens", "not cached", "compactions")
+		figures = func(e whatif.Estimate) (string, string) { return display.Tokens(e.Input), display.Tokens(e.Uncached) }
+		spent, notes = "Sent", []string{
+			display.Line("Pi has no prices for "+model+".", lineWidth),
+			"These are input tokens, without the summaries, on a " + display.Round(terms.Window) + " window.",
 		}
+	case terms.Setup.Subscription:
+		spent, notes = "Used", append(notes, "They are not what your subscription charges.")
+	case r.Recorded > 0 && math.Abs(r.Recorded-r.Spent.Dollars) > max(0.02*r.Recorded, 0.01):
+		notes = append(notes, "Pi recorded "+display.Dollars(r.Recorded)+", on other models or at other prices.")
+	}
+
+	row := func(name string, e whatif.Estimate) {
+		first, second := figures(e)
+		lines = append(lines, fmt.Sprintf(format, name, first, second, e.Compactions))
+	}
+	row(spent, r.Spent)
+	label := "Estimates"
+	for _, estimate := range r.Estimates {
 		row(fmt.Sprintf("%-10s %s", label, estimate.Strategy), estimate)
+		label = ""
 	}
-	lines = append(lines, "", display.Line("At the list prices of "+terms.Setup.Model.String()+", on a "+display.Round(terms.Window)+" window.", lineWidth))
-	if r.Recorded > 0 && math.Abs(r.Recorded-r.Spent.Dollars) > max(0.02*r.Recorded, 0.01) {
-		lines = append(lines, "Pi recorded "+display.Dollars(r.Recorded)+", on other models or at other prices.")
-	}
+	lines = append(append(lines, ""), notes...)
 	return strings.Join(append(lines,
 		"The estimates assume the same replies and pauses, your present settings,",
 		fmt.Sprintf("summaries of %s tokens, and %s tokens read again after each compaction.", display.Tokens(terms.Summary), display.Round(terms.Reread)),

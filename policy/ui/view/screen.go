@@ -88,6 +88,7 @@ func (v *Screen) Update(s *Scene, receipt bool) {
 	v.askConsent(s)
 	v.warnOfSurroundings(s)
 	v.warnOfUnusedSettings(s)
+	v.tellOfSpending(s)
 	switch host := s.Setup.Host; {
 	case !receipt || !host.UI: // It is not worth a line on stderr.
 	case host.Mode == protocol.RPC: // Editors paste notices into the model's reply.

@@ -122,7 +122,7 @@ func (s *Scene) summaryState() string {
 	case p.Wait == plan.UserRevised && s.Branch.Revisions.Undone:
 		return "paused for " + display.Round(s.Plan.Limits.Keep) + " tokens after your undo"
 	case p.Wait == plan.GivenUp:
-		return "given up until the next compaction"
+		return "given up until " + display.Round(p.ResumeAt) + ", or the next compaction"
 	case p.Failures > 0:
 		return "failed " + display.Count(p.Failures, "time") + ", will be tried again"
 	case s.Plan.Limits.PiSummarizes:

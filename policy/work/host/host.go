@@ -6,7 +6,7 @@
 //	Survey, Summarize, Cancel       work/summary, for the job
 //	LowerWindow, Commit, Compact    work/compaction, to begin a compaction
 //	Release, Announce               work/compaction, when Pi waits and when it has compacted
-//	Warm                            policy/apply.go, when Pi is about to warm the cache
+//	StopWarming                     policy/apply.go, when Pi is about to warm the cache
 //	Persist                         any owner, for what must outlast a restart
 //	Tell                            memory/record, for a pin
 //

@@ -18,6 +18,8 @@ type Method struct {
 	Window tokens.Count
 	// A summary from the cache stands for the entries up to Cut, and its writer reads on up to Seen.
 	Cut, Seen int
+	// CachedCost is the price of reading all that from the cache, and InputRate that of a token for Pi's summarizer.
+	CachedCost, InputRate float64
 }
 
 // sendFromCache asks for the whole job in one request.
@@ -26,7 +28,7 @@ func (r *Runner) sendFromCache(request protocol.Summarize, c Conditions) {
 	j.Coverage, j.ordered = outline.CoverSeen(cut, c.Seen), j.Coverage
 	j.chunk = chunk{
 		id: request.ID, end: Position{Index: cut}, longest: outline.Summary + outline.Tokens(0, cut),
-		window: c.Window, fromCache: true, askedVerdict: j.AskVerdict,
+		window: c.Window, fromCache: true, askedVerdict: j.AskVerdict, readCost: c.CachedCost,
 	}
 	request.FromCache, request.First, request.Last = j.Kept.Leaf, outline.ID(0), j.Coverage.Through
 	request.Instructions = CachePrompt + "\n\n" + j.instructions(c, j.AskVerdict)

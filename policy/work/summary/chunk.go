@@ -32,6 +32,8 @@ type chunk struct {
 	// window is the summarizer's.
 	window                           tokens.Count
 	fromCache, askedVerdict, piWaits bool
+	// readCost is the price of its input.
+	readCost float64
 }
 
 // Position is an index in the outline, and how much of that entry has been summarized.
@@ -114,6 +116,7 @@ func (r *Runner) sendChunk(request protocol.Summarize, c Conditions) {
 	// A sound summary can outweigh its input: tool output reaches the summarizer cut short, and a chunk may be one word.
 	generous := min(outline.Tokens(0, cut)/2, generousSummary)
 	j.chunk = chunk{id: request.ID, end: end, size: size, longest: previous + max(size, generous), window: c.Window, piWaits: c.PiWaits}
+	j.chunk.readCost = c.InputRate * float64(r.branch.Scaled(previous+size)+PromptTokens)
 	j.chunk.askedVerdict = j.AskVerdict && r.isLastChunk(cut)
 
 	// Requests in quick succession invite a rate limit, and while Pi waits there is no later turn to try again at.

@@ -38,25 +38,18 @@ func (r Result) WorthRetryingAtOnce() bool { return r.TooLarge && (!r.InPieces |
 
 // Receive takes in a request's outcome, even a late or repeated one.
 func (r *Runner) Receive(outcome protocol.Summarized, setup *config.Setup, agent run.Status) Result {
-	discarded, wasCancelled := r.cancelled[outcome.ID]
-	j := r.job
-	if !wasCancelled && (j == nil || j.Stage != InFlight || j.chunk.id != outcome.ID) {
-		return Result{}
-	}
-	cost := 0.0
-	if outcome.Usage != nil {
-		cost = outcome.Usage.Cost.Total
-		if !setup.Host.Bills {
-			r.unbilled = r.unbilled.Plus(outcome.Usage)
-		}
-	}
-	if wasCancelled {
+	if cancelled, found := r.cancelled[outcome.ID]; found {
 		delete(r.cancelled, outcome.ID)
-		r.discard(discarded.Reason, discarded.Cost+cost)
+		r.charge(cancelled, outcome, setup.Host.Bills)
+		r.discardJob(cancelled, cancelled.endedBy, "")
 		return Result{}
 	}
-
-	j.cost, j.Stage = j.cost+cost, ReadyToSend
+	j := r.job
+	if j == nil || j.Stage != InFlight || j.chunk.id != outcome.ID {
+		return Result{}
+	}
+	r.charge(j, outcome, setup.Host.Bills)
+	j.Stage = ReadyToSend
 	text, ready, err := j.chunk.read(outcome, setup)
 	missedCache := j.chunk.fromCache && r.cacheAnswered(outcome.Usage, err)
 	switch {
@@ -66,7 +59,7 @@ func (r *Runner) Receive(outcome protocol.Summarized, setup *config.Setup, agent
 		r.fallBack()
 		return Result{}
 	case j.mayLackHeaders(outcome):
-		r.discard(stored.Failed, r.shelve().cost)
+		r.discardJob(r.shelve(), stored.Failed, "")
 		r.cycle.tries = r.cycle.tries.Postponed(r.branch.Replies)
 		return Result{}
 	default:
@@ -79,7 +72,7 @@ func (r *Runner) Receive(outcome protocol.Summarized, setup *config.Setup, agent
 	switch cut := r.cut(); {
 	case cut == 0:
 		r.job = nil
-		r.discard(stored.Stale, j.cost)
+		r.discardJob(j, stored.Stale, "")
 	case r.isLastChunk(cut) && j.By == stored.ByRedo:
 		r.job, r.cycle = nil, cycle{}
 		r.out.Store(stored.Entry{Revision: &stored.Revision{By: j.By, Summary: j.Summary, Cost: j.cost, InRun: agent.Running}})
@@ -140,8 +133,11 @@ func (r *Runner) finish(verdict, missedCache bool) {
 func (r *Runner) fail(cause error, outcome protocol.Summarized, now int64) Result {
 	j := r.shelve()
 	tooLarge := j.chunk.tooLarge(outcome)
-	r.out.Store(stored.Entry{Discarded: &stored.Discarded{Reason: stored.Failed, Cause: cause.Error(), Cost: j.cost}})
+	r.discardJob(j, stored.Failed, cause.Error())
 	r.cycle.tries = r.cycle.tries.Failed(j.Pass, now, r.branch.Replies)
+	if r.cycle.tries.UsedUp(j.Pass) {
+		r.cycle.tries.gaveUp(r.branch.Outline.Total())
+	}
 	if tooLarge {
 		r.cycle.tries.largestChunk = j.chunk.smaller(outcome)
 	}

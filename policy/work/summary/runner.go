@@ -6,6 +6,7 @@ package summary
 import (
 	"slices"
 
+	"pi-compact-ahead/policy/base/tokens"
 	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/protocol/stored"
 	"pi-compact-ahead/policy/state/branch"
@@ -75,7 +76,7 @@ type Runner struct {
 	// surveys numbers the surveys, since an answer may outlast its job.
 	surveys int
 	// cancelled holds the jobs whose requests have yet to end, by request id.
-	cancelled map[int]stored.Discarded
+	cancelled map[int]*job
 	// committed holds the checkpoints that became compactions on branches that have been left.
 	committed map[branch.Identity]bool
 	// unbilled is usage that no checkpoint carries yet, on a Pi that cannot be told of it directly.
@@ -95,15 +96,19 @@ type job struct {
 	Job
 	// advanced says that a chunk has been added to Summary since the job began.
 	advanced bool
-	cost     float64
-	chunk    chunk
+	// cost is estimated if a request was cut off before it had reported its usage.
+	cost      float64
+	estimated bool
+	chunk     chunk
+	// endedBy is why it was cancelled.
+	endedBy stored.Reason
 	// ordered is the Coverage from before an attempt from the cache.
 	ordered stored.Coverage
 }
 
 // NewRunner returns a runner without a job.
 func NewRunner(b *branch.State, out *outbox.Box) *Runner {
-	return &Runner{branch: b, out: out, cancelled: map[int]stored.Discarded{}, committed: map[branch.Identity]bool{}}
+	return &Runner{branch: b, out: out, cancelled: map[int]*job{}, committed: map[branch.Identity]bool{}}
 }
 
 // Status returns a copy of the runner's state.
@@ -129,10 +134,19 @@ func (r *Runner) Withdraw() { r.cycle.asked = nil }
 // ForgetTries starts afresh, for another summarizer.
 func (r *Runner) ForgetTries() { r.cycle.tries, r.cacheFailures = Tries{}, 0 }
 
-// GiveUp uses up the tries of the job's pass, and of those below it, until the next compaction.
+// GiveUp uses up the tries of the job's pass, and of those below it.
 func (r *Runner) GiveUp() {
 	for pass := min(r.job.Pass, 1); pass <= r.job.Pass; pass++ {
 		r.cycle.tries.failures[pass] = MaxTries
+	}
+	r.cycle.tries.gaveUp(r.branch.Outline.Total())
+}
+
+// Resume grants another try, also from the cache, if the context has grown enough since the last was used up.
+func (r *Runner) Resume(keep tokens.Count) {
+	if tries := &r.cycle.tries; tries.resting && r.branch.Outline.Total() >= tries.ResumeAt(keep) {
+		tries.resume()
+		r.cacheFailures = 0
 	}
 }
 
@@ -174,11 +188,11 @@ func (r *Runner) Cancel(reason stored.Reason) {
 	}
 	j := r.shelve()
 	if j.Stage != InFlight {
-		r.discard(reason, j.cost)
+		r.discardJob(j, reason, "")
 		return
 	}
 	r.out.Add(protocol.Cancel{ID: j.chunk.id})
-	r.cancelled[j.chunk.id] = stored.Discarded{Reason: reason, Cost: j.cost}
+	r.cancelled[j.chunk.id], j.endedBy = j, reason
 }
 
 // Compacted opens a new cycle, after a compaction or the user's change to one.

@@ -49,7 +49,7 @@ func Best(requests []branch.Request, terms whatif.Terms) Timing {
 					cheapest = new(compacted)
 				}
 			}
-			c.Pause(c.Refreshes(c.Compactions > 0))
+			c.Pause(c.Refreshes())
 		}
 		if cheapest != nil {
 			cheapest.Pause(0)

@@ -107,7 +107,7 @@ func TestNoTimingIsCheaper(t *testing.T) {
 					c.Pause(0)
 					c.Compact()
 				} else {
-					c.Pause(c.Refreshes(c.Compactions > 0))
+					c.Pause(c.Refreshes())
 				}
 				c.Send()
 			}

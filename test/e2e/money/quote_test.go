@@ -2,8 +2,6 @@ package money_test
 
 import (
 	"fmt"
-	"regexp"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -19,14 +17,13 @@ import (
 const caching = `{"providers": {"acme": {"baseUrl": %q, "api": %q, "apiKey": "unused", "models": [{"id": "model", "reasoning": true,
 	"contextWindow": 1000000, "cost": {"input": 10, "output": 0, "cacheRead": 0.1, "cacheWrite": %g}}]}}}`
 
-func dollarsAfter(t *testing.T, words, text string) float64 {
-	t.Helper()
-	found := regexp.MustCompile(words + ` +\$([\d.]+)`).FindStringSubmatch(text)
-	require.NotNil(t, found, text)
-	dollars, err := strconv.ParseFloat(found[1], 64)
-	require.NoError(t, err)
-	return dollars
-}
+// ownAPI is chat completions under a name that we do not know.
+const ownAPI = `import { getApiProvider } from "@earendil-works/pi-ai/compat";
+
+const api = "openai-completions";
+const streamSimple = (model, context, options) => getApiProvider(api).streamSimple({ ...model, api }, context, options);
+
+export default (pi) => pi.registerProvider("acme", { api: "own", streamSimple });`
 
 func TestTheQuoteIsForWhatIsBought(t *testing.T) {
 	const completions = string(provider.Completions)
@@ -38,20 +35,17 @@ func TestTheQuoteIsForWhatIsBought(t *testing.T) {
 	e2e.In(t, map[string]terms{
 		"from the cache":                  {api: completions, thinking: "medium"},
 		"a price for writing under input": {api: completions, thinking: "medium", cacheWrite: 0.5},
+		"one that is never charged":       {api: completions, thinking: "medium", cacheWrite: 15},
 		"another thinking level":          {api: completions, thinking: "low", reason: "its thinking level differs"},
-		"an API that cannot be resent on": {api: "mistral-conversations", thinking: "medium", reason: "cannot be sent again"},
+		"an API that cannot be resent on": {api: "own", thinking: "medium", reason: "cannot be sent again"},
 	}, func(t *testing.T, terms terms) {
 		server := provider.Start(t, provider.Config{
 			Models: []provider.Model{{Cache: true, Reasoning: true, Window: 1_000_000}}, Agent: provider.Say("Done."),
 		})
-		url := server.BaseURL(provider.Completions)
-		if terms.api != completions {
-			url = strings.TrimSuffix(url, "/v1")
-		}
 		c := e2e.Open(t, pi.NewHome(t, pi.Options{
-			Provider: server, Extension: pi.Root(t),
+			Provider: server, Extension: pi.Root(t), Extensions: map[string]string{"own.ts": ownAPI},
 			AgentFiles: map[string]string{
-				"models.json":        fmt.Sprintf(caching, url, terms.api, terms.cacheWrite),
+				"models.json":        fmt.Sprintf(caching, server.URL(), terms.api, terms.cacheWrite),
 				"compact-ahead.json": fmt.Sprintf(`{"strategy": "economy", "thinking": %q}`, terms.thinking),
 			},
 			Settings: map[string]any{

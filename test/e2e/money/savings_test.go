@@ -1,5 +1,3 @@
-// Package money_test checks /auto-compact savings all against files on a disk. The estimates
-// themselves, and economy's timer, are checked on the benchmark's clock in test/bench/replay.
 package money_test
 
 import (
@@ -23,7 +21,7 @@ const priced = `{"providers": {"acme": {"baseUrl": %q, "api": "openai-completion
 
 // open returns a Pi whose model costs a dollar for each of reply's requests, and the folder of its conversations.
 func open(t *testing.T, version pi.Version) (agent *pi.Pi, folder string) {
-	server := provider.Start(t, provider.Config{})
+	server := provider.Start(t, provider.Config{Models: []provider.Model{{ID: "priced"}}})
 	agent = pi.Start(t, pi.Options{
 		Provider: server, Extension: pi.Root(t), Version: version,
 		AgentFiles: map[string]string{"models.json": fmt.Sprintf(priced, server.BaseURL(provider.Completions))},
@@ -52,7 +50,7 @@ func TestSavingsAllReadsFilesAsPiLeavesThem(t *testing.T) {
 		files := map[string]string{
 			"first-format.jsonl": "\uFEFF" + strings.ReplaceAll(header("")+reply("", 3)+
 				`{"type":"compaction","summary":"s","firstKeptEntryIndex":1}`+"\n"+reply("", 3), "\n", "\r\n"),
-			"branched.jsonl": header(`,"version":3`) + reply(a, 3) + reply(b, 3) + strings.TrimSpace(reply(`"id":"c","parentId":"a",`, 3)),
+			"branched.jsonl": header(`,"version":3`) + reply(a, 1) + reply(b, 3) + strings.TrimSpace(reply(`"id":"c","parentId":"a",`, 3)),
 			"damaged.jsonl":  header(`,"version":2`) + reply(a, 3) + reply(b, 3)[:60] + "\nnull\n" + reply(`"id":"c","parentId":"b",`, 3),
 			"fork.jsonl":     header(`,"version":3,"parentSession":"branched.jsonl"`) + reply(a, 1) + reply(b, 3),
 			"log.jsonl":      reply("", 3),
@@ -79,6 +77,43 @@ func TestSavingsAllReadsFilesAsPiLeavesThem(t *testing.T) {
 		}
 		assert.Empty(t, agent.ExtensionErrors())
 	})
+}
+
+func TestSavingsAllCountsEachRequestOnceWhicheverFilesAreLeft(t *testing.T) {
+	t.Parallel()
+	agent, folder := open(t, pi.Latest)
+	for i := range 4 {
+		agent.Prompt(fmt.Sprint("Prompt ", i))
+	}
+	parent := agent.SessionFile()
+	last := agent.Branch().Where("message.role", "user").Last().Get("id").Str
+	for range 2 {
+		agent.Resume(parent)
+		agent.Fork(last)
+		agent.Prompt("Another way.")
+	}
+	assert.Contains(t, agent.Slash("/auto-compact savings all").Text, "3 conversations of this project, 6 requests:")
+
+	require.NoError(t, os.Rename(parent, filepath.Join(folder, "read last.jsonl")))
+	assert.Contains(t, agent.Slash("/auto-compact savings all").Text, "3 conversations of this project, 6 requests:")
+
+	require.NoError(t, os.Remove(filepath.Join(folder, "read last.jsonl")))
+	assert.Contains(t, agent.Slash("/auto-compact savings all").Text, "2 conversations of this project, 5 requests:")
+}
+
+func TestAnEntryThatIsNestedTooDeeplyIsSkipped(t *testing.T) {
+	t.Parallel()
+	agent, folder := open(t, pi.Latest)
+	require.NoError(t, os.MkdirAll(folder, 0o750))
+	deep := strings.Repeat(`{"a":`, 20_000) + "1" + strings.Repeat("}", 20_000)
+	text := header("") + reply("", 3) +
+		`{"type":"custom","customType":"auto-compact","data":` + deep + "}\n" +
+		`{"type":"compaction","summary":"s","firstKeptEntryIndex":1,"details":{"autoCompact":` + deep + "}}\n" +
+		`{"type":"message","message":{"role":"assistant","content":[{"type":"toolCall","arguments":` + deep + "}]}}\n" + reply("", 3)
+	require.NoError(t, os.WriteFile(filepath.Join(folder, "deep.jsonl"), []byte(text), 0o600))
+
+	assert.Contains(t, agent.Slash("/auto-compact savings all").Text, "1 conversation of this project, 2 requests:")
+	assert.Len(t, agent.Notices(), 1)
 }
 
 func TestSavingsAllShowsProgressAndStops(t *testing.T) {

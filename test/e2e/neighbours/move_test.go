@@ -182,19 +182,3 @@ func TestAPromptThatComesDuringASlowHookIsAnsweredToo(t *testing.T) {
 		w.assertUntouched()
 	})
 }
-
-func TestAConversationResumedOverItsThresholdStartsItsSummary(t *testing.T) {
-	e2e.In(t, versions, func(t *testing.T, version pi.Version) {
-		w := setup{version: version, config: `{"enabled": false}`}.start(t)
-		w.work("a", toSummary+onToThreshold)
-		require.Empty(t, w.Server.Log().Summaries())
-		w.Home.WriteAgentFile("auto-compact.json", "{}")
-		w.Pi = w.Restart()
-
-		w.AwaitPrepared(0)
-		assert.Len(t, w.Server.Log().Agent(), toSummary+onToThreshold+1)
-		w.say("Go on.")
-		assert.Equal(t, []string{"ahead"}, w.Origins())
-		w.assertWhole()
-	})
-}

@@ -40,7 +40,7 @@ func TestABadSummaryIsNeverCommitted(t *testing.T) {
 			require.Less(t, turns, 50)
 			w.say("Go on.")
 		}
-		w.work("b", 8)
+		w.work("b", 3)
 
 		tries := w.Server.Log().Summaries()
 		require.Len(t, tries, 3)
@@ -50,7 +50,7 @@ func TestABadSummaryIsNeverCommitted(t *testing.T) {
 		w.assertOneWarning(f.cause)
 
 		w.Server.SetSummarizer(provider.Faithful)
-		w.work("c", 6)
+		w.say(w.Server.Filler(50_000))
 		assert.Equal(t, []string{"pi"}, w.Origins())
 		w.assertWhole()
 	})

@@ -50,19 +50,6 @@ func TestWithoutAUIAWarningGoesToStderrOnce(t *testing.T) {
 	})
 }
 
-func TestShortPrintRunsDoNotPayForAnAbortedSummaryForEver(t *testing.T) {
-	t.Parallel()
-	w := setup{provider: provider.Config{Summarizer: provider.Never}}.start(t)
-	w.hold()
-	w.Close()
-	for range 4 {
-		assert.Zero(t, w.Home.Run("--continue", "-p", "A short question.").ExitCode)
-	}
-	w.Pi = w.Home.Start("--continue")
-	assert.Len(t, w.Entries().Of("custom").Where("data.discarded.reason", "closed"), 3)
-	assert.Contains(t, w.status(), "interrupted 3 times")
-}
-
 func TestWithoutAUIACommandWaitsForItsSummary(t *testing.T) {
 	e2e.In(t, map[string][]string{"print": {"-p"}, "JSON": {"--mode", "json"}}, func(t *testing.T, mode []string) {
 		home, server := setup{}.home(t)
