@@ -16,17 +16,15 @@ func answers(text string) protocol.ConfigFile {
 }
 
 // configure plays a Pi in the project /p that has every model. Those whose id is auto are virtual.
-func configure(store *config.Store, active string, files ...protocol.ConfigFile) (changes config.Changes) {
+func configure(store *config.Store, active string, files ...protocol.ConfigFile) {
 	provider, id, _ := strings.Cut(active, "/")
 	event := protocol.Configured{Model: protocol.ModelRef{Provider: provider, ID: id}, Project: "/p", Files: files}
 	if id == "auto" {
 		event.Wire.API = "pi-virtual"
 	}
-	changes = store.Configure(event)
-	for _, model := range changes.Lookups {
+	for _, model := range store.Configure(event).Lookups {
 		store.ModelFound(protocol.ModelFound{Model: model, Known: true, Authorized: true, Virtual: model.ID == "auto"})
 	}
-	return changes
 }
 
 // writer names who summarizes, and what the user is asked about or has refused.
