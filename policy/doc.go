@@ -40,7 +40,6 @@
 //	compaction.Tracker  how far Pi's compaction has come
 //	host.Link           what the host has been told
 //	price.Meter         what the context's size has wasted
-//	savings.Advisor     the one offer of economy
 //	savings.Project     the reading of a project's conversations
 //	view.Screen         what the user has been shown
 //

@@ -32,7 +32,6 @@ type Machine struct {
 	record     *record.Keeper
 	host       *host.Link
 	meter      price.Meter
-	advisor    *savings.Advisor
 	project    *savings.Project
 	screen     *view.Screen
 	out        *outbox.Box
@@ -51,7 +50,6 @@ func New() *Machine {
 		compaction: compaction.NewTracker(b, out),
 		record:     record.NewKeeper(b, out),
 		host:       host.NewLink(b, out),
-		advisor:    savings.NewAdvisor(b, out),
 		project:    savings.NewProject(out),
 		screen:     view.NewScreen(out),
 	}
@@ -95,7 +93,6 @@ func (m *Machine) respond(in protocol.Input) {
 	if decided.Off != plan.NotRunning {
 		m.screen.Update(&scene, receipt)
 	}
-	m.offerEconomy(&situation, &decided)
 }
 
 // observe catches up with the branch, which is the only sure witness of compactions and edits, whoever made them.
@@ -105,7 +102,6 @@ func (m *Machine) observe(in protocol.Input) {
 		m.summary.Moved(left, in.Entries)
 		m.compaction.Moved(left.Outline.Base)
 		m.meter.Moved()
-		m.advisor.Moved(left)
 		m.record.Moved(left.Outline.Base)
 		m.screen.Moved(m.branch.State)
 	} else {

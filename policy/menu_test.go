@@ -58,7 +58,7 @@ func TestTheMenuSavesRefusesAndUnsets(t *testing.T) {
 	assert.JSONEq(t, `{"strategy": "settle"}`, string(h.setup.Files[0].Data))
 
 	h.send(protocol.SettingChosen{Key: "strategy"})
-	assert.Equal(t, "ahead", h.item("strategy").Value)
+	assert.Equal(t, "auto", h.item("strategy").Value)
 	assert.JSONEq(t, `{}`, string(h.setup.Files[0].Data))
 }
 
@@ -69,6 +69,7 @@ func TestTheMenuBeginsWithWhatAppliesToTheStrategy(t *testing.T) {
 	h.send(protocol.Commanded{Args: "settings"})
 	assert.Equal(t, "Changes are saved in compact-ahead.json", h.menu.Note)
 	firstPages := map[string]string{
+		"auto":    "strategy enabled compactAt compactAt.minTokens summarizer instructions",
 		"ahead":   "strategy enabled compactAt summarizer instructions",
 		"economy": "strategy enabled compactAt compactAt.minTokens summarizer instructions",
 		"ladder":  "strategy enabled thresholds.pass1 thresholds.pass2 thresholds.pass3 summarizer instructions",

@@ -1,9 +1,7 @@
 package policy
 
 import (
-	"pi-compact-ahead/policy/plan"
 	"pi-compact-ahead/policy/plan/whatif"
-	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/ui/command"
 	"pi-compact-ahead/policy/ui/view"
 )
@@ -27,15 +25,5 @@ func (m *Machine) obeySavings(c command.Savings) view.Reply {
 	default:
 		m.project.Start(terms)
 		return nil
-	}
-}
-
-// offerEconomy waits for a run's end, when the notice stays in sight.
-func (m *Machine) offerEconomy(s *plan.Situation, p *plan.Plan) {
-	if _, settled := s.Event.(protocol.Settled); !settled || p.Off != plan.On || p.Commit.Method != plan.NoCommit {
-		return
-	}
-	if offer, due := m.advisor.Consider(m.terms()); due {
-		m.screen.Offer(offer)
 	}
 }

@@ -19,6 +19,10 @@ const [OWN_FILE, CONSENT_FILE] = ["compact-ahead.json", "compact-ahead-consent.j
 export function readSetup(pi: ExtensionAPI, ctx: ExtensionContext): Configured {
   const settings = settingsOf(pi, ctx);
   const { enabled, reserveTokens, keepRecentTokens } = settings.getCompactionSettings(ctx.model);
+  const keepIsDefault = [settings.getGlobalSettings(), settings.getProjectSettings()].every(({ compaction }) => {
+    const override = compaction?.modelOverrides?.[`${ctx.model?.provider}/${ctx.model?.id}`];
+    return (override?.keepRecentTokens ?? compaction?.keepRecentTokens) === undefined;
+  });
   const agentDir = agentDirOf(pi, ctx);
   const cache = cacheOf(ctx.model, agentDir);
   const places: Parameters<typeof readConfig>[] = [
@@ -40,7 +44,12 @@ export function readSetup(pi: ExtensionAPI, ctx: ExtensionContext): Configured {
       mode: ctx.mode,
     },
     model: { provider: ctx.model?.provider ?? "", id: ctx.model?.id ?? "" },
-    pi: { enabled: Boolean(enabled), reserveTokens: whole(reserveTokens), keepRecentTokens: whole(keepRecentTokens) },
+    pi: {
+      enabled: Boolean(enabled),
+      reserveTokens: whole(reserveTokens),
+      keepRecentTokens: whole(keepRecentTokens),
+      keepIsDefault,
+    },
     wire: {
       api: ctx.model?.api,
       managedEffort: field(ctx.model?.compat, "supportsMidConvoEffort") === true,

@@ -12,8 +12,8 @@ import (
 
 func TestDefaults(t *testing.T) {
 	assert.Equal(t, config.Settings{
-		Enabled: true, Strategy: config.Ahead, Background: config.Overlap, FallbackBackground: config.Overlap,
-		MinTokens: 80_000, TimeoutSeconds: 300, ReuseCache: true, Recall: true, Footer: true, KeepTranscript: true,
+		Enabled: true, Strategy: config.Auto, Background: config.Overlap, FallbackBackground: config.Overlap,
+		TimeoutSeconds: 300, ReuseCache: true, Recall: true, Footer: true, KeepTranscript: true,
 		AnswerTools: []string{"question", "questionnaire", "ask_user*", "ask-user*", "askuser*"}, StateTools: []string{"todo*", "update_plan"},
 	}, opus(clean(t)))
 }
@@ -25,14 +25,14 @@ func TestEveryKey(t *testing.T) {
 		Ratios: [3]float64{0.4, 0.6, 0.9}, PassTokens: [3]int{75_000},
 		Summarizer: &config.Summarizer{Provider: "acme", ID: "small", File: "auto-compact.json"}, Thinking: "low",
 		Background: config.Idle, FallbackBackground: config.Idle, TimeoutSeconds: 60, CarryTokens: new(8000),
-		StrategyChosen: true, MinTokens: 55_555, TimeoutSet: true, Instructions: "Keep paths, and ids.",
+		MinTokens: 55_555, TimeoutSet: true, Instructions: "Keep paths, and ids.",
 		AnswerTools: []string{"poll_*"}, StateTools: []string{"plan", "notes"},
 	}, opus(clean(t, own(sampleJSON))))
 }
 
 func TestEveryDoomPiKey(t *testing.T) {
 	want := opus(config.Config{})
-	want.Strategy, want.StrategyChosen, want.Thinking = config.Ladder, true, "high"
+	want.Strategy, want.Thinking = config.Ladder, "high"
 	want.Ratios, want.PassTokens = [3]float64{0.4}, [3]int{75_000, 150_000, 200_000}
 	want.Summarizer = &config.Summarizer{Provider: "acme", ID: "small", Level: "high", File: "config.yaml", Shared: true}
 	assert.Equal(t, want, opus(clean(t, doom(sampleYAML))))
@@ -43,14 +43,7 @@ func TestZeroCarryTokensIsNotTheDefault(t *testing.T) {
 }
 
 func TestADefaultThatIsWrittenDownCountsAsSet(t *testing.T) {
-	got := opus(clean(t, own(`{"strategy": "ahead", "timeoutSeconds": 300}`)))
-	assert.True(t, got.StrategyChosen)
-	assert.True(t, got.TimeoutSet)
-
-	loaded := clean(t, own(`{"overrides": [{"model": "claude-*", "strategy": "economy"}, {"model": "*", "thinking": "low"}]}`))
-	assert.Equal(t, config.Economy, opus(loaded).Strategy)
-	assert.True(t, opus(loaded).StrategyChosen)
-	assert.False(t, loaded.For("openai", "gpt-5").StrategyChosen)
+	assert.True(t, opus(clean(t, own(`{"timeoutSeconds": 300}`))).TimeoutSet)
 }
 
 func TestAnEmptyListOfToolsIsNotTheDefault(t *testing.T) {
@@ -103,7 +96,7 @@ func TestAnAutocompactBlockMakesLadderTheDefault(t *testing.T) {
 	}{
 		"a block":          {[]protocol.ConfigFile{doom(block("enabled: 'true'"))}, config.Ladder},
 		"an empty block":   {[]protocol.ConfigFile{repo("modes:\n  autocompact:\n")}, config.Ladder},
-		"no block":         {[]protocol.ConfigFile{doom("modes:\n  planning: {}\n")}, config.Ahead},
+		"no block":         {[]protocol.ConfigFile{doom("modes:\n  planning: {}\n")}, config.Auto},
 		"our own strategy": {[]protocol.ConfigFile{doom(block("")), own(`{"strategy": "ahead"}`)}, config.Ahead},
 	} {
 		t.Run(name, func(t *testing.T) { assert.Equal(t, test.want, opus(clean(t, test.files...)).Strategy) })

@@ -25,7 +25,7 @@ func FuzzLoad(f *testing.F) {
 				require.True(t, utf8.ValidString(problem) && !strings.ContainsFunc(problem, unprintable), "%q", problem)
 			}
 			s := loaded.For("a", "b/5c")
-			require.Contains(t, []Strategy{Ahead, Settle, Ladder, Economy}, s.Strategy)
+			require.Contains(t, Strategies, s.Strategy)
 			within := func(value, least, most float64) {
 				require.True(t, value == 0 || value >= least && value <= most, "%v in %+v", value, s)
 			}

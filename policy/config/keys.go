@@ -27,7 +27,7 @@ var keys = []key{
 		about("Whether this extension compacts. Pi's own compaction goes on either way.", ""),
 	row("exclude", inFile, patterns(`["openai/*"]`), func(d *draft) *[]string { return &d.exclude }).
 		about("Models whose compacting is left to Pi.", "none"),
-	row("strategy", perModel, oneOf(Ahead, Settle, Ladder, Economy), func(d *draft) *Strategy { return &d.Strategy }).
+	row("strategy", perModel, oneOf(Auto, Ahead, Settle, Ladder, Economy), func(d *draft) *Strategy { return &d.Strategy }).
 		about("When to summarize and when to compact.", ""),
 
 	key{in: perModel, alone: percentOrTokens, Key: Key{
@@ -39,7 +39,7 @@ var keys = []key{
 	row(tokensKey, perModel, tokenCount, func(d *draft) *int { return &d.CompactAt.Tokens }).
 		about("Compact at this many tokens at the latest.", "none"),
 	row("compactAt.minTokens", perModel, tokenCount, func(d *draft) *int { return &d.MinTokens }).
-		about("Under this size, economy does not compact early.", ""),
+		about("Under this size, prices bring no compaction forward.", "160000, or 80000 under economy"),
 
 	{Key: Key{Name: "thresholds"}, in: inFile | inBlock},
 	row("thresholds.pass1", inFile|inBlock, share, func(d *draft) *float64 { return &d.Ratios[0] }).

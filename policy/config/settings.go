@@ -14,6 +14,7 @@ type Strategy string
 
 // The strategies.
 const (
+	Auto    Strategy = "auto"
 	Ahead   Strategy = "ahead"
 	Settle  Strategy = "settle"
 	Ladder  Strategy = "ladder"
@@ -21,7 +22,7 @@ const (
 )
 
 // Strategies lists them, from the one that compacts latest.
-var Strategies = []Strategy{Ladder, Settle, Ahead, Economy}
+var Strategies = []Strategy{Ladder, Settle, Ahead, Auto, Economy}
 
 // Background says whether a summary may run beside the agent's requests.
 type Background string
@@ -70,11 +71,9 @@ type Settings struct {
 	// ExcludedBy is the first pattern of exclude that matches the model, if any does.
 	ExcludedBy string
 
-	Strategy Strategy
-	// StrategyChosen says that a file, or a block in DoomPi's, set Strategy for this model.
-	StrategyChosen bool
-	CompactAt      threshold.CompactAt
-	// MinTokens is the size under which [Economy] compacts no earlier than [Ahead].
+	Strategy  Strategy
+	CompactAt threshold.CompactAt
+	// MinTokens is the size under which prices bring no compaction forward, or 0 for the strategy's own.
 	MinTokens int
 	// Ratios and PassTokens are for [threshold.Ladder], with zero where they are unset.
 	Ratios     [3]float64
@@ -114,7 +113,7 @@ type origin struct{ file, override string }
 
 func defaults() draft {
 	return draft{from: map[string]origin{}, Settings: Settings{
-		Enabled: true, Strategy: Ahead, MinTokens: 80_000, TimeoutSeconds: 300, ReuseCache: true, Recall: true, Footer: true, KeepTranscript: true,
+		Enabled: true, Strategy: Auto, TimeoutSeconds: 300, ReuseCache: true, Recall: true, Footer: true, KeepTranscript: true,
 		AnswerTools: []string{"question", "questionnaire", "ask_user*", "ask-user*", "askuser*"},
 		StateTools:  []string{"todo*", "update_plan"},
 	}}
@@ -135,7 +134,6 @@ func (c Config) resolve(provider, id string) draft {
 		c.planning.applyTo(&d)
 	}
 
-	d.StrategyChosen = d.from["strategy"].file != ""
 	d.TimeoutSet = c.top.has("timeoutSeconds")
 	if !d.Enabled {
 		d.DisabledIn = d.from["enabled"].file
@@ -174,14 +172,16 @@ func (c Config) mayUseLadder() bool {
 // Unused says why the strategy in force ignores a key, with the key as its subject. It is empty if it does not.
 func (s *Settings) Unused(key string) string {
 	switch {
-	case key == "compactAt.minTokens" && s.Strategy != Economy:
-		return "has no effect unless the strategy is economy"
+	case key == "compactAt.minTokens" && s.Strategy != Auto && s.Strategy != Economy:
+		return "has no effect unless the strategy is auto or economy"
+	case key == "compactAt.minTokens" && s.Strategy == Auto && s.CompactAt != threshold.CompactAt{}:
+		return "has no effect under auto while compactAt sets the threshold. To use both, set the strategy to economy"
 	case strings.HasPrefix(key, "thresholds.") && s.Strategy != Ladder:
 		return "has no effect unless the strategy is ladder"
 	case strings.HasPrefix(key, "compactAt") && s.Strategy == Ladder:
 		return "has no effect under the strategy ladder. Set thresholds.pass1, pass2 and pass3 instead, or choose another strategy"
 	case s.Strategy == Settle && (key == "summarizer" || key == "thinking" || key == "instructions"):
-		return "has no effect on the summaries that Pi writes under the strategy settle. To use it, set the strategy to ahead"
+		return "has no effect on the summaries that Pi writes under the strategy settle. To use it, set the strategy to auto"
 	default:
 		return ""
 	}

@@ -46,6 +46,16 @@ type Setup struct {
 type PiSettings struct {
 	Enabled       bool
 	Reserve, Keep tokens.Count
+	// KeepIsDefault says that the user has not set Keep.
+	KeepIsDefault bool
+}
+
+// Keep is how much of the newest messages our compactions leave verbatim. Pi's default is too much for a small window.
+func (s *Setup) Keep(window tokens.Count) tokens.Count {
+	if s.Settings.Strategy == Auto && s.Pi.KeepIsDefault && window > 0 {
+		return min(s.Pi.Keep, window/4)
+	}
+	return s.Pi.Keep
 }
 
 // SummaryModel is the model that writes our summaries.
@@ -118,7 +128,7 @@ func (s *Store) Configure(event protocol.Configured) Changes {
 		Loaded: true, Host: event.Host, Model: event.Model, Wire: event.Wire, Rival: before.Rival,
 		Prices: pricesInForce(event), Subscription: event.Subscription, CacheLifetimeMs: cacheLifetimeMs(event), Warming: event.Warming,
 		Pi: PiSettings{
-			Enabled: event.Pi.Enabled,
+			Enabled: event.Pi.Enabled, KeepIsDefault: event.Pi.KeepIsDefault,
 			Reserve: tokens.Counted(event.Pi.ReserveTokens), Keep: tokens.Counted(event.Pi.KeepRecentTokens),
 		},
 	}

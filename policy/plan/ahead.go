@@ -2,7 +2,6 @@ package plan
 
 import (
 	"pi-compact-ahead/policy/base/threshold"
-	"pi-compact-ahead/policy/base/tokens"
 	"pi-compact-ahead/policy/protocol/stored"
 	"pi-compact-ahead/policy/work/summary"
 )
@@ -19,6 +18,7 @@ const (
 
 func (ahead) limits(s *Situation) Limits {
 	l := tierLimits(s)
+	l.waitForPi(s)
 	l.Origin, l.Start = stored.ByAhead, max(0, l.Commit-l.Keep)
 	// All that is kept must be written to the cache again, so keeping more pays only if more is freed.
 	worthwhile := min(l.Keep+WorthSummary+freedPerKept*(l.Keep-usualKeep), l.Trigger)
@@ -30,13 +30,8 @@ func (ahead) limits(s *Situation) Limits {
 }
 
 func (ahead) nextSummary(s *Situation, r *rules, next prospect) (proposal, SummaryWait) {
-	return summaryBefore(s, r, next, r.Commit)
-}
-
-// summaryBefore is the one summary for a compaction that comes at this size, or later.
-func summaryBefore(s *Situation, r *rules, next prospect, soonest tokens.Count) (proposal, SummaryWait) {
 	size := s.Run.Size
-	growth := max(0, soonest-size)
+	growth := max(0, r.Commit-size)
 	// With this cut, what is kept at the threshold is Pi's retained window.
 	wanted := proposal{Request: summary.Request{By: r.Origin}, keep: max(r.Keep-growth, 0), least: WorthSummary}
 	switch baseline := s.Branch.Baseline; {

@@ -24,16 +24,24 @@ func cacheRead(secondsAgo int64) fact {
 	return adds(protocol.Entry{Kind: protocol.EntryOther, Billed: &protocol.Billed{At: clock - secondsAgo*1000, CacheRead: 1}})
 }
 
-func TestWhereEconomyCommits(t *testing.T) {
-	unpriced := func(s *plan.Situation) { s.Setup.Prices = protocol.Prices{} }
-	dearerAbove200K := func(s *plan.Situation) {
-		s.Setup.Prices.Tiers = []protocol.Tier{{Above: 200_000, Rates: protocol.Rates{Input: 8}}}
+func pastes(k int) fact {
+	return all(adds(protocol.Entry{Kind: protocol.EntryUser, Tokens: k * 1000}), func(s *plan.Situation) { s.Run.Size += tokens.Count(k * 1000) })
+}
+
+func unpriced(s *plan.Situation) { s.Setup.Prices = protocol.Prices{} }
+
+func dearerAbove(k int) fact {
+	return func(s *plan.Situation) {
+		s.Setup.Prices.Tiers = []protocol.Tier{{Above: k * 1000, Rates: protocol.Rates{Input: 8}}}
 	}
+}
+
+func TestWhereEconomyCommits(t *testing.T) {
 	rows[tokens.Count]{
 		{"at the tier, while little is wasted", facts{economy, size(150), wasted(0.9)}, 400_000},
 		{"at the floor, once the price is", facts{economy, size(150), wasted(1)}, 80_000},
 		{"at the tier, without prices", facts{economy, size(150), wasted(1), unpriced}, 400_000},
-		{"before a step in prices", facts{economy, size(150), dearerAbove200K}, 190_000},
+		{"before a step in prices", facts{economy, size(150), dearerAbove(200)}, 190_000},
 		{"at the floor, with a summary and a cold cache", facts{economy, size(150), checkpoint(130), cacheRead(400)}, 80_000},
 		{"but not with a warm one", facts{economy, size(150), checkpoint(130), cacheRead(100)}, 400_000},
 	}.check(t, func(p plan.Plan) tokens.Count { return p.Limits.Commit })
@@ -42,8 +50,18 @@ func TestWhereEconomyCommits(t *testing.T) {
 func TestWhenEconomySummarizes(t *testing.T) {
 	resting := all(economy, size(150), idle)
 	rows[plan.SummaryWait]{
-		{"not while little is wasted", facts{economy, size(150), wasted(0.6), turnStarts}, plan.TooEarly},
-		{"once most of the price is", facts{economy, size(150), wasted(0.8), turnStarts}, plan.SummaryDue},
+		{"not before it pays", facts{economy, size(150), wasted(0.99), turnStarts}, plan.TooEarly},
+		{"once it does", facts{economy, size(150), wasted(1), turnStarts}, plan.SummaryDue},
+		{"but only above the floor", facts{economy, size(80), wasted(1), turnStarts}, plan.TooEarly},
+		{"and not again", facts{economy, size(85), checkpoint(80), wasted(1), turnStarts}, plan.TooEarly},
+		{"nor while a paste would be written to the cache again", facts{economy, size(50), pastes(46), wasted(1), turnStarts}, plan.KeepsTooMuch},
+		{"unless twice as much is freed", facts{economy, size(50), pastes(45), wasted(1), turnStarts}, plan.SummaryDue},
+		{"or that gets it under the tier", facts{economy, size(50), pastes(399), turnStarts}, plan.SummaryDue},
+		{"or Pi's limit is near", facts{economy, size(50), pastes(914), turnStarts}, plan.SummaryDue},
+		{"as it is not yet", facts{economy, size(50), pastes(913), turnStarts}, plan.KeepsTooMuch},
+		{"in time for the tier", facts{economy, size(380), turnStarts}, plan.SummaryDue},
+		{"or for a rise in prices", facts{economy, size(170), dearerAbove(200), turnStarts}, plan.SummaryDue},
+		{"and no sooner", facts{economy, size(165), dearerAbove(200), turnStarts}, plan.TooEarly},
 		{"as the cache is about to expire", facts{resting, cacheRead(280), at(protocol.TimerFired{})}, plan.SummaryDue},
 		{"or Pi is about to warm it", facts{resting, cacheRead(270), at(protocol.WarmingDue{})}, plan.SummaryDue},
 		{"not for a timer that is early", facts{resting, cacheRead(200), at(protocol.TimerFired{})}, plan.TooEarly},

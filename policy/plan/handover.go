@@ -61,20 +61,29 @@ func checkpointWillDo(s *Situation, r *rules, next prospect, job *summary.Job, o
 }
 
 // summaryForPi is the summary that we write while Pi waits, rather than leave to it, or nil:
-// the ladder's last pass, or a summary in pieces of a history that is too large for Pi to summarize.
+// the ladder's last pass, a summary in pieces of a history that is too large for Pi, or one that keeps less than Pi's would.
 func summaryForPi(s *Situation, r *rules) *summary.Order {
 	order, tries := &summary.Order{From: s.Branch.Cut(), Cut: s.Branch.Outline.CutAt(s.Pi.FirstKept)}, s.Summary.Tries
 	// Pi cannot be called off after an overflow, so it would wait for our summary and then write its own.
 	dropped := s.Pi.Neighbour == stored.DropsSummary && s.Pi.By == stored.ByOverflow
 	// Nothing else can bring a stuck conversation back, so each refused prompt earns one more try.
 	stuck := s.Pi.By == stored.ByOverflow && s.Pi.PiFailed
+	mayTry := func(pass int) bool {
+		return !tries.UsedUp(pass) && !tries.TooSoon(s.Run.Now, s.Branch.Replies) && !s.Pi.Vetoed && !dropped
+	}
+	keepsLess := r.Keep < s.Setup.Pi.Keep
+	if keepsLess {
+		order.Cut = max(order.Cut, s.Branch.CutKeeping(r.Keep))
+	}
 	switch {
 	case r.off != On || s.Pi.SummaryFailed || order.Cut == 0 || (s.Pi.Neighbour == stored.ReplacesSummary && !s.Pi.PiFailed):
 		return nil
-	case r.Passes != nil && !tries.UsedUp(summary.LastPass) && !tries.TooSoon(s.Run.Now, s.Branch.Replies) && !s.Pi.Vetoed && !dropped:
+	case r.Passes != nil && mayTry(summary.LastPass):
 		order.Request = passRequest(summary.LastPass)
 	case (stuck || !tries.UsedUp(0)) && piRequestSize(s, order.Cut) > s.Run.Window:
 		order.Request = summary.Request{By: stored.ByPieces, CommitWhenReady: true}
+	case keepsLess && mayTry(0):
+		order.Request = summary.Request{By: r.Origin, CommitWhenReady: true}
 	default:
 		return nil
 	}

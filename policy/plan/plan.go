@@ -3,7 +3,7 @@
 //
 // It is a list of stages. Each reads the situation and the results that it is passed, and changes neither.
 //
-//	rules.go      the sizes that matter (by strategy.go), and why compacting is off
+//	rules.go      the sizes that matter (by strategy.go and auto.go), and why compacting is off
 //	now.go        what becomes of /auto-compact now
 //	revise.go     and of an undo, a redo or an edit
 //	cancel.go     why a summary is aborted

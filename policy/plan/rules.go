@@ -30,7 +30,7 @@ type rules struct {
 }
 
 func rulesFor(s *Situation) *rules {
-	r := &rules{strategy: strategyFor(s.Setup.Settings.Strategy), obeys: s.Setup.Rival == "" && !s.Run.Closed}
+	r := &rules{strategy: strategyFor(s), obeys: s.Setup.Rival == "" && !s.Run.Closed}
 	r.Limits = r.strategy.limits(s)
 	r.off = offReason(s, &r.Limits)
 	r.leftToNeighbour = s.Pi.Neighbour == stored.ReplacesSummary && r.off == On && !r.PiSummarizes

@@ -1,6 +1,8 @@
 package plan
 
 import (
+	"cmp"
+
 	"pi-compact-ahead/policy/base/threshold"
 	"pi-compact-ahead/policy/base/tokens"
 	"pi-compact-ahead/policy/config"
@@ -22,14 +24,16 @@ type strategy interface {
 	nextSummary(s *Situation, r *rules, next prospect) (proposal, SummaryWait)
 }
 
-func strategyFor(name config.Strategy) strategy {
-	switch name {
+func strategyFor(s *Situation) strategy {
+	switch s.Setup.Settings.Strategy {
+	case config.Auto:
+		return automatic(s)
 	case config.Settle:
 		return settle{}
 	case config.Ladder:
 		return ladder{}
 	case config.Economy:
-		return economy{}
+		return economy{floor: cmp.Or(tokens.Counted(s.Setup.Settings.MinTokens), economyFloor)}
 	default:
 		return ahead{}
 	}
@@ -79,7 +83,7 @@ type Limits struct {
 	Shift  Shift
 	// Shown is the one threshold that the user is told of.
 	Shown tokens.Count
-	// Keep is Pi's retained window.
+	// Keep is the retained window: Pi's, or less on a small window.
 	Keep tokens.Count
 	// RecordBudget is the most that a new record may hold.
 	RecordBudget tokens.Count
@@ -101,9 +105,10 @@ type Shift int
 
 // The shifts.
 const (
-	NoShift     Shift = iota
-	ByPiTrigger       // Pi would compact sooner
-	ByLargeKeep       // Pi keeps so much that too little would be freed
+	NoShift       Shift = iota
+	ByPiTrigger         // Pi would compact sooner
+	ByLargeKeep         // Pi keeps so much that too little would be freed
+	BySmallWindow       // Pi has nothing to cut any sooner
 )
 
 // Cramped says that Pi's settings leave it next to nothing to compact on this window.
@@ -114,7 +119,7 @@ func (l *Limits) nearTrigger() tokens.Count { return l.Trigger - min(l.Keep, l.T
 
 // limitsAt fills in what follows from a threshold.
 func limitsAt(s *Situation, at tokens.Count) Limits {
-	l := Limits{Threshold: at, Trigger: max(0, s.Run.Window-s.Setup.Pi.Reserve), Keep: s.Setup.Pi.Keep}
+	l := Limits{Threshold: at, Trigger: max(0, s.Run.Window-s.Setup.Pi.Reserve), Keep: s.Setup.Keep(s.Run.Window)}
 	l.Commit, l.Shown = min(at, l.Trigger), at
 	if l.Commit < at {
 		l.Shift = ByPiTrigger

@@ -8,13 +8,14 @@ import (
 	"pi-compact-ahead/policy/plan"
 )
 
+func compactAt(count int) fact {
+	return func(s *plan.Situation) { s.Setup.Settings.CompactAt = threshold.CompactAt{Tokens: count} }
+}
+
 func TestLimits(t *testing.T) {
 	type limits struct {
 		start, commit tokens.Count
 		shift         plan.Shift
-	}
-	compactAt := func(count int) fact {
-		return func(s *plan.Situation) { s.Setup.Settings.CompactAt = threshold.CompactAt{Tokens: count} }
 	}
 	rows[limits]{
 		{"by default", nil, limits{80_000, 100_000, plan.NoShift}},

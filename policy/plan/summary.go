@@ -30,6 +30,7 @@ const (
 	TooEarly     // the context has not reached the size at which the strategy starts
 	UpToDate     // the checkpoint in hand will do
 	TooLittleNew // the context has hardly grown since a compaction that left it over the threshold
+	KeepsTooMuch // a large message is still among the newest
 
 	GivenUp      // the tries are used up until the context has grown
 	TooLittleOld // all but a little is inside the retained window

@@ -33,6 +33,7 @@ func TestWhyNoSummaryStarts(t *testing.T) {
 		{"or stands in for a compaction", facts{size(170), checkpoint(80), standingIn, turnStarts}, plan.UpToDate},
 		{"a compaction has just left it this large", facts{size(110), baseline(105), turnStarts}, plan.TooLittleNew},
 		{"or at the threshold", facts{size(105), baseline(100), turnStarts}, plan.SummaryDue},
+		{"a paste would stay, and be written to the cache again", facts{economy, size(50), pastes(400), turnStarts}, plan.KeepsTooMuch},
 		{"the tries are used up", facts{size(80), usedUp(0), turnStarts}, plan.GivenUp},
 		{"which is said before all else", facts{size(75), usedUp(0), turnStarts}, plan.GivenUp},
 		{"unless there is a checkpoint", facts{size(95), checkpoint(80), usedUp(0), turnStarts}, plan.UpToDate},

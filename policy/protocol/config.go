@@ -91,6 +91,8 @@ type PiSettings struct {
 	Enabled          bool `json:"enabled"`
 	ReserveTokens    int  `json:"reserveTokens"`
 	KeepRecentTokens int  `json:"keepRecentTokens"`
+	// KeepIsDefault says that no setting of Pi's gives KeepRecentTokens for this model.
+	KeepIsDefault bool `json:"keepIsDefault,omitempty"`
 }
 
 // FindModel looks a model up. The host owes one ModelFound.

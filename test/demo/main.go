@@ -19,9 +19,8 @@ const peakClaimed = 110_000
 
 const introduction = `The real Pi, twice, against a scripted model with a %s window and the prices
 of Pi's default model. Its summaries take %d turns and keep only a mark for
-each message they were shown. The extension gets one more line first:
+each message they were shown. Nothing is set, and both get the same prompts:
 
-> %s
 > %s
 > Read %d files of %d tokens.
 > %s
@@ -39,7 +38,7 @@ func main() {
 }
 
 func demo(t scope.T) {
-	fmt.Printf(introduction, console.Thousands(window), summaryTurns, turnOnEconomy, rule, reads, readTokens, question)
+	fmt.Printf(introduction, console.Thousands(window), summaryTurns, rule, reads, readTokens, question)
 	port := 20_000 + rand.IntN(40_000)
 	plain := play(t, "plain Pi", "", port)
 	ours := play(t, "pi-compact-ahead", pi.Root(t), port)

@@ -17,8 +17,6 @@ const (
 	reads        = 130
 	readTokens   = 2500
 
-	turnOnEconomy = "/auto-compact set strategy economy"
-
 	rule     = "Never touch the files under migrations/."
 	question = "What was the staging port in the third file?"
 	// secretFile ends with the port, past the 2,000 characters of it that Pi's summarizer sees.
@@ -58,9 +56,6 @@ func play(t scope.T, name, extension string, port int) outcome {
 	})
 	agent := pi.Start(t, pi.Options{Provider: server, Extension: extension, NoControls: true})
 
-	if extension != "" {
-		agent.Slash(turnOnEconomy)
-	}
 	agent.Prompt("Let's go through this repository.")
 	agent.Prompt(rule)
 	server.SetAgent(reader(port, bar))

@@ -122,6 +122,7 @@ func (p *Pi) set(args arguments) {
 			*switches[name], err = strconv.ParseBool(value)
 		case numbers[name] != nil:
 			*numbers[name], err = strconv.Atoi(value)
+			p.Setup.Pi.KeepIsDefault = p.Setup.Pi.KeepIsDefault && name != "keep"
 		default:
 			require.Contains(p.tb, lists, name, "unknown setting")
 			*lists[name] = strings.Split(value, ",")

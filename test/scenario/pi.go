@@ -60,7 +60,7 @@ func NewPi(tb testing.TB, engine host.Engine) *Pi {
 		Setup: protocol.Configured{
 			Host:    protocol.Host{Drafts: true, LowersWindow: true, Bills: true, UI: true, Mode: protocol.TUI},
 			Model:   protocol.ModelRef{Provider: "acme", ID: "large"},
-			Pi:      protocol.PiSettings{Enabled: true, ReserveTokens: 16_384, KeepRecentTokens: 20_000},
+			Pi:      protocol.PiSettings{Enabled: true, ReserveTokens: 16_384, KeepRecentTokens: 20_000, KeepIsDefault: true},
 			Wire:    protocol.Wire{Thinking: "medium"},
 			Project: "/project",
 			Tools:   []string{recall.ToolName},

@@ -178,7 +178,7 @@ func (c *checker) compacting() {
 func (c *checker) compactedOurselves() {
 	c.ownCompactions++
 	if config := c.config; !c.calm {
-		c.reach(fmt.Sprintf("we compact: %s, drafts %t, idle %t", cmp.Or(config.Strategy, "ahead"), c.Drafts(), config.Idle))
+		c.reach(fmt.Sprintf("we compact: %s, drafts %t, idle %t", cmp.Or(config.Strategy, "auto"), c.Drafts(), config.Idle))
 	}
 }
 

@@ -13,7 +13,8 @@ const (
 )
 
 func (c *checker) byPrice() bool {
-	return c.link.config.Strategy == "economy" && c.link.model.Tariff != ""
+	config := c.link.config
+	return c.link.model.Tariff != "" && (config.Strategy == "economy" || (config.Strategy == "" && config.CompactAt == 0))
 }
 
 func (c *checker) timerFires() {
@@ -61,11 +62,22 @@ func (c *checker) requireFloor() {
 		return
 	}
 	size := c.Estimate()
-	if size <= min(cmp.Or(c.config.MinTokens, 80_000), c.firstLimit()) {
-		c.fail(keepsFloor, "economy acts at %d tokens", size)
+	if size <= min(c.floor(), c.firstLimit()) {
+		c.fail(keepsFloor, "prices have us act at %d tokens", size)
 	}
 	if size <= c.firstLimit() {
-		c.reach("economy acts before ahead would")
+		c.reach(cmp.Or(c.config.Strategy, "auto") + " acts before ahead would")
+	}
+}
+
+func (c *checker) floor() int {
+	switch step := c.model.Window / 3; {
+	case c.config.MinTokens > 0 || c.config.Strategy == "economy":
+		return cmp.Or(c.config.MinTokens, 80_000)
+	case c.model.Tariff == Stepped && step >= 80_000:
+		return min(step-step/20, 160_000)
+	default:
+		return 160_000
 	}
 }
 

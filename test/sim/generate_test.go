@@ -26,7 +26,7 @@ var scenarios = rapid.Custom(func(t *rapid.T) Scenario {
 	}
 	// Prices decide only where much comes together, which the dice alone would seldom see to.
 	if d.oneIn(5) {
-		scenario.Pi, scenario.Config.Strategy = "", "economy"
+		scenario.Pi, scenario.Config.Strategy = "", pick(d, "", "economy", "economy")
 		scenario.Model = Model{
 			Window: 400_000, Drift: scenario.Model.Drift, Caches: true, Tariff: pick(d, CheapReads, DearReads, Stepped), Warmed: !d.oneIn(3),
 		}
@@ -92,7 +92,7 @@ func (d dice) neighbour() Neighbour {
 func (d dice) config() Config {
 	return Config{
 		Timeout:    pick(d, 0, 300),
-		Strategy:   pick(d, "", "", "ladder", "ladder", "settle", "economy"),
+		Strategy:   pick(d, "", "", "ahead", "ladder", "ladder", "settle", "economy"),
 		MinTokens:  pick(d, 0, 25_000, 50_000),
 		Idle:       d.oneIn(4),
 		Off:        d.oneIn(25),

@@ -86,8 +86,11 @@ func (w *world) Act(cause protocol.Event, action protocol.Action) protocol.Event
 	case protocol.Cancel:
 		l.cancelled, l.request = append(l.cancelled, l.request), nil
 	case protocol.Persist:
+		data, _ := stored.Decode(action.Data)
+		if _, landed := cause.(protocol.Summarized); landed && data.Checkpoint != nil {
+			w.prepared(data.Checkpoint)
+		}
 		if _, commanded := cause.(protocol.Commanded); commanded {
-			data, _ := stored.Decode(action.Data)
 			w.of(w.Leaf()).enabled = data.Enabled
 		}
 		w.check.persisted(cause, action.Data)
@@ -156,7 +159,7 @@ func (w *world) install() {
 	w.Window, w.Virtual, w.KeepsWarm = m.Window, m.Virtual, m.Warmed && m.Caches && !m.Silent && w.Bills()
 	w.Provider = fakepi.Provider{Percent: 100 + m.Drift, ReportsUsage: !m.Silent, Caches: m.Caches}
 	setup.Model, setup.Prices, setup.Host.LowersWindow = m.ref(), m.prices(), !m.Virtual
-	setup.Pi = protocol.PiSettings{Enabled: !c.PiOff, ReserveTokens: c.reserve(), KeepRecentTokens: c.keep()}
+	setup.Pi = protocol.PiSettings{Enabled: !c.PiOff, ReserveTokens: c.reserve(), KeepRecentTokens: c.keep(), KeepIsDefault: c.Keep == 0}
 	setup.Files, setup.Packages = nil, nil
 	if data := c.file(); data != nil {
 		w.Write(protocol.ConfigFile{Path: "auto-compact.json", Format: protocol.OwnConfig}, data)

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"strings"
 	"testing"
 
@@ -253,6 +254,8 @@ func TestRegressions(t *testing.T) {
 	for name, regression := range regressions {
 		t.Run(name, func(t *testing.T) {
 			var log strings.Builder
+			// Under auto a small window keeps less, so the older stories would take another turn.
+			regression.scenario.Config.Strategy = cmp.Or(regression.scenario.Config.Strategy, "ahead")
 			err := Run(regression.scenario, Tally{}, &log)
 			require.NoError(t, err, log.String())
 			rest, _, _ := strings.Cut(log.String(), faultsStop)

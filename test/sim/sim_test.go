@@ -120,6 +120,7 @@ func situations() []string {
 		"Pi takes a hint after a run, drafts true", "Pi takes a hint after a run, drafts false", "Pi takes a hint before a run, drafts true",
 		"the timer starts a summary", "Pi's warming starts a summary", "a timer fires late",
 		"a conversation is opened near Pi's limit", "economy acts before ahead would",
+		"auto acts before ahead would", "a summary catches up as it lands",
 		"once calm, our compaction follows", "once calm, Pi's compaction follows",
 		"an undo follows another", "a redo takes back an undo", "an undo is refused for lack of room", "old Pi refuses an undo",
 		"a change holds after a restart", "a change is dropped for lack of room", "a change is dropped for Pi's compaction",
@@ -140,7 +141,7 @@ func situations() []string {
 	for _, flaw := range []Flaw{Failed, Blank, Refusal, CutOff, TooLong, Overflow, TimedOut} {
 		all = append(all, "a summary fails: "+string(flaw))
 	}
-	for _, strategy := range []string{"ahead", "settle", "ladder", "economy"} {
+	for _, strategy := range []string{"auto", "ahead", "settle", "ladder", "economy"} {
 		for _, mode := range []string{"true, idle true", "true, idle false", "false, idle true", "false, idle false"} {
 			all = append(all, "we compact: "+strategy+", drafts "+mode)
 		}

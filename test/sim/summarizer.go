@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/policy/protocol/stored"
 	"pi-compact-ahead/test/fakepi"
 )
 
@@ -106,12 +107,26 @@ func (w *world) summarizeFromCache(r *request, action protocol.Summarize) {
 		}
 	}
 	r.input = r.base.size()
-	for _, p := range slices.Backward(r.held) {
-		if p.message.Depth <= w.Find(action.Last).Depth {
-			r.given, r.input = append(r.given, p), r.input+p.message.Size()
-		}
+	for _, p := range r.standFor(w.Find(action.Last)) {
+		r.input += p.message.Size()
 	}
 	w.link.request = r
+}
+
+// standFor has a summary from the cache stand for what its request held, up to a message.
+func (s *summary) standFor(last *entry) []piece {
+	s.given = slices.DeleteFunc(slices.Clone(s.held), func(p piece) bool { return p.message.Depth > last.Depth })
+	slices.Reverse(s.given)
+	return s.given
+}
+
+// prepared lets a summary from the cache stand for more than it was ordered for, as far as its writer has read.
+func (w *world) prepared(checkpoint *stored.Checkpoint) {
+	if s := w.summaries[checkpoint.Summary]; s != nil && s.resent != nil {
+		if ordered := len(s.given); len(s.standFor(w.Get(checkpoint.Through))) > ordered {
+			w.reach("a summary catches up as it lands")
+		}
+	}
 }
 
 func (step Answer) play(w *world) {

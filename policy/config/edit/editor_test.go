@@ -107,8 +107,8 @@ func TestARefusalNamesItsCauseAndSavesNothing(t *testing.T) {
 		file        protocol.ConfigFile
 		line, cause string
 	}{
-		{saved("{}"), "set strategy eager", `strategy is "eager", but must be ahead, settle, ladder or economy`},
-		{saved("{}"), "set strategy", "needs a value: ahead"},
+		{saved("{}"), "set strategy eager", `strategy is "eager", but must be auto, ahead, settle, ladder or economy`},
+		{saved("{}"), "set strategy", "needs a value: auto"},
 		{saved("{}"), "set compactAt 40", "a percentage with its sign"},
 		{saved("{}"), "set compactAt 100%", "from 1 to 99"},
 		{saved("{}"), "set exclude a b", "holds a space"},

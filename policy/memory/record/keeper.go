@@ -76,7 +76,7 @@ func (k *Keeper) Update(record Status) (receipt bool) {
 	}
 	receipt = k.receiptDue && k.receiptOwed
 	k.receiptOwed, k.noteDue, k.receiptDue = k.receiptOwed && !receipt, false, false
-	return receipt && k.witnessed && record.Budget > 0
+	return receipt && k.witnessed
 }
 
 func (k *Keeper) writeNote(record Status) {

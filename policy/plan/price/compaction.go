@@ -10,8 +10,6 @@ import (
 const (
 	// Reread is what a model is taken to read again after a compaction.
 	Reread tokens.Count = 15_000
-	// preparedShare of the price leaves a summary the time to be written.
-	preparedShare = 0.7
 )
 
 // Balance is where a conversation stands. Compacting once Waste has reached the price is the
@@ -56,9 +54,6 @@ func (c *Context) Resuming(from, cut int, after tokens.Count) float64 {
 
 // Price is what a compaction would cost.
 func (b Balance) Price() float64 { return b.Summary + b.Rewrite }
-
-// Near says that it is time to prepare a summary.
-func (b Balance) Near() bool { return b.Waste > 0 && b.Waste >= preparedShare*b.Price() }
 
 // Reached says that it is time to compact.
 func (b Balance) Reached() bool { return b.Waste > 0 && b.Waste >= b.Price() }

@@ -119,7 +119,7 @@ func (c *Context) Method(job summary.Job, piWaits bool) summary.Method {
 		// The newest exchange is in no request yet. It can stay in the context, unless it is large or Pi has chosen the cut.
 		earlier := b.Outline.Whole(m.Seen)
 		left := b.Weight(earlier, m.Cut)
-		m.Cut, behind = earlier, piWaits || left > c.Setup.Pi.Keep*2/3 || left >= b.Weight(from, earlier)
+		m.Cut, behind = earlier, piWaits || left > c.Setup.Keep(c.Run.Window)*2/3 || left >= b.Weight(from, earlier)
 	}
 	m.Reason, _ = c.quote(&job, input, expectedOutput(b), behind)
 	if m.InputRate = prices.at(int(min(input, window))).Input / 1e6; job.Kept != nil {

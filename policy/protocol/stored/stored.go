@@ -65,7 +65,7 @@ type Entry struct {
 	Neighbour  *Neighbour  `json:"neighbour,omitempty"`
 	Revision   *Revision   `json:"revision,omitempty"`
 	Shape      *Shape      `json:"shape,omitempty"`
-	// Offered is a strategy that the user has been told of.
+	// Offered is a strategy that an earlier release told the user of. It is no longer written, and means nothing now.
 	Offered string `json:"offered,omitempty"`
 	// Committed appears only in a compaction's details.
 	Committed *Committed `json:"committed,omitempty"`

@@ -27,8 +27,6 @@ type State struct {
 	DoomMessage string
 	Pins        []string
 	Off         bool
-	// Offered says that the user has been told what economy would have saved.
-	Offered bool
 	// Neighbour is empty until another extension has interfered with a summary.
 	Neighbour stored.Neighbour
 	// NoRecall says that the last request went without the recall tool because of our setting.
@@ -165,8 +163,6 @@ func (s *State) apply(data stored.Entry) {
 		s.Neighbour = *data.Neighbour
 	case data.Shape != nil:
 		s.Shape.Digest = data.Shape.Digest
-	case data.Offered != "":
-		s.Offered = true
 	case data.Pins != nil:
 		s.Pins = *data.Pins
 	case data.Recall != nil:

@@ -19,6 +19,7 @@ var usualKeys = []string{strategyKey, "compactAt", "thresholds", "summarizer", "
 
 // Each fits beside its name on 80 columns.
 var strategySentences = map[config.Strategy]string{
+	config.Auto:    "Picks what suits the model. Saves money from 160K up.",
 	config.Ahead:   "Compacts at about half the window, with no wait.",
 	config.Economy: "Compacts as soon as that saves money, with no wait.",
 	config.Settle:  "Pi compacts between prompts, while you wait.",

@@ -114,9 +114,3 @@ func ratio(value, base float64) string {
 	}
 	return fmt.Sprintf("%.2f×", value/base)
 }
-
-// Offer tells of economy.
-func (v *Screen) Offer(offer savings.Offer) {
-	v.out.Add(info(fmt.Sprintf("Auto-compact: the economy strategy would have saved about %s of %s here.\n"+
-		"To use it: /auto-compact set strategy economy\nThe figures: /auto-compact savings", display.Dollars(offer.Saved), display.Dollars(offer.Of))))
-}

@@ -3,6 +3,7 @@ package view
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"pi-compact-ahead/policy/base/display"
 	"pi-compact-ahead/policy/protocol"
@@ -89,18 +90,29 @@ func (v *Screen) Update(s *Scene, receipt bool) {
 	v.warnOfSurroundings(s)
 	v.warnOfUnusedSettings(s)
 	v.tellOfSpending(s)
-	switch host := s.Setup.Host; {
-	case !receipt || !host.UI: // It is not worth a line on stderr.
-	case host.Mode == protocol.RPC: // Editors paste notices into the model's reply.
-		v.receipt = s.receipt()
-	default:
-		v.out.Add(info(s.receipt()))
+	if receipt {
+		v.compacted(s)
 	}
 	if kept := s.keptTranscript(); kept != v.kept {
 		v.kept = kept
 		v.out.Add(kept)
 	}
 	v.updateFooter(s)
+}
+
+// compacted tells of a compaction in one notice, since a second would take its place on the screen.
+func (v *Screen) compacted(s *Scene) {
+	var lines []string
+	switch host := s.Setup.Host; {
+	case s.Record.Budget == 0 || !host.UI: // A receipt is not worth a line on stderr.
+	case host.Mode == protocol.RPC: // Editors paste notices into the model's reply.
+		v.receipt = s.receipt()
+	default:
+		lines = append(lines, s.receipt())
+	}
+	if lines = append(lines, s.firstByPrice()...); lines != nil {
+		v.out.Add(info(strings.Join(lines, "\n")))
+	}
 }
 
 func (v *Screen) warnOnce(key any, text string) {

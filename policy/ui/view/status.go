@@ -77,8 +77,13 @@ func (s *Scene) sizeSchedule() string {
 			text += "\nPi's own limit comes before the threshold"
 		case plan.ByLargeKeep:
 			text += "\nsooner would free too little, as keepRecentTokens is " + display.Tokens(l.Keep)
+		case plan.BySmallWindow:
+			text += "\nPi has nothing to cut any sooner"
 		case plan.NoShift:
 		}
+	}
+	if l.Keep < s.Setup.Pi.Keep {
+		text += "\nkeeps the newest " + display.Tokens(l.Keep) + ", a quarter of this small window"
 	}
 	if l.Economy != nil && !l.Economy.Priced {
 		text += "\nas with ahead, since Pi has no prices for this model"
@@ -131,6 +136,8 @@ func (s *Scene) summaryState() string {
 		return "interrupted " + display.Count(s.Branch.Interruptions, "time") + "; next try after " + least + " more tokens"
 	case p.Wait == plan.TooLittleOld:
 		return "nothing to compact yet: under " + least + " of older messages"
+	case p.Wait == plan.KeepsTooMuch:
+		return "waits until a large message is no longer among the newest"
 	case p.Wait == plan.TooLittleNew:
 		return "nothing to compact yet: under " + least + " of new messages"
 	default:

@@ -52,3 +52,13 @@ func (r *Runner) fallBack() {
 		j.Coverage = j.ordered
 	}
 }
+
+// catchUp moves a finished job's cut on by what has come since it began. A summary from the cache stands for all that its writer has read.
+func (r *Runner) catchUp(cut int) {
+	j, outline := r.job, &r.branch.Outline
+	if j.KeepOnLanding == 0 || !j.chunk.fromCache {
+		return
+	}
+	seen := outline.Seen(j.Coverage)
+	j.Coverage = outline.CoverSeen(max(cut, min(r.branch.CutKeeping(j.KeepOnLanding), outline.Whole(seen))), seen)
+}

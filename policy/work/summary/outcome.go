@@ -78,6 +78,7 @@ func (r *Runner) Receive(outcome protocol.Summarized, setup *config.Setup, agent
 		r.out.Store(stored.Entry{Revision: &stored.Revision{By: j.By, Summary: j.Summary, Cost: j.cost, InRun: agent.Running}})
 		return Result{Finished: true, Redone: true}
 	case r.isLastChunk(cut):
+		r.catchUp(cut)
 		r.finish(ready, missedCache)
 		return Result{Finished: true}
 	}

@@ -23,6 +23,8 @@ type Request struct {
 	// AskVerdict lets the summarizer decide CommitWhenReady.
 	AskVerdict bool
 	Focus      string
+	// KeepOnLanding, if set, is the most that is left verbatim when the summary lands, however much has come meanwhile.
+	KeepOnLanding tokens.Count
 }
 
 // Job is a summary in the making.

@@ -13,17 +13,18 @@ import (
 	"pi-compact-ahead/test/provider"
 )
 
-const byDefault = "ahead: summarizes at 28.0K, compacts above 32.0K"
+const byDefault = "auto: summarizes at 28.0K, compacts above 32.0K"
 
 // A file applies from the next command or run, so one Pi can try many.
 func TestAFileIsReadAsPeopleSaveIt(t *testing.T) {
 	t.Parallel()
 	w := setup{models: []provider.Model{{Window: 400_000}}}.start(t)
 	above := func(tokens int) string {
-		return fmt.Sprintf("ahead: summarizes at %d.0K, compacts above %d.0K", tokens-keep/1000, tokens)
+		return fmt.Sprintf("auto: summarizes at %d.0K, compacts above %d.0K", tokens-keep/1000, tokens)
 	}
 	const (
 		settle = "settle: Pi compacts when a run ends above 200.0K"
+		unset  = "auto: compacts when it pays, between 160.0K and 200.0K"
 		secret = "swordfish"
 		ladder = "ladder: summarizes in passes at 200.0K, 300.0K and 380.0K"
 	)
@@ -33,7 +34,7 @@ func TestAFileIsReadAsPeopleSaveIt(t *testing.T) {
 		warning []string
 	}{
 		{name: "BOM, CRLF and tabs", own: "\uFEFF{\r\n\t\"strategy\":\t\"settle\"\r\n}\r\n", strategy: settle},
-		{name: "empty files", strategy: above(200)},
+		{name: "empty files", strategy: unset},
 		{name: "a capital", own: `{"strategy": "Ladder"}`, strategy: ladder},
 		{name: "YAML with tabs", doomPi: "modes:\n\tautocompact: {}\n", strategy: ladder},
 		{name: "a unit", own: `{"compactAt": {"tokens": "150k"}}`, strategy: above(150)},
@@ -50,17 +51,17 @@ func TestAFileIsReadAsPeopleSaveIt(t *testing.T) {
 		{name: "a fraction for a percent", own: `{"strategy": "settle", "compactAt": {"percent": 0.4}}`, strategy: settle, warning: []string{"percent", "0.4", "40"}},
 		{name: "a key with a dot", own: `{"compactAt.tokens": 150000}`, strategy: above(150)},
 		{name: "no k", own: `{"compactAt": {"tokens": 150}}`, strategy: above(22), warning: []string{"compactAt.tokens", "add a k"}},
-		{name: "a # in bare text", own: "{\ninstructions: Keep issue #12\n}", strategy: above(200), warning: []string{"line 2", "comment", "quotes"}},
-		{name: "GBK", own: "{\"instructions\": \"\xd3\xc3\xd6\xd0\xce\xc4\"}", strategy: above(200), warning: []string{"instructions", "UTF-8"}},
-		{name: "a full-width colon", own: `{"strategy"："settle"}`, strategy: above(200), warning: []string{"line 1", "full-width ："}},
-		{name: "an unknown value", own: `{"strategy": "eager"}`, strategy: above(200), warning: []string{"strategy", "ahead", "settle", "ladder"}},
-		{name: "broken JSON", own: "{\n\"strategy\" \"settle\"\n}", strategy: above(200), warning: []string{"line 2"}},
-		{name: "broken YAML", doomPi: "modes:\n  autocompact: enabled: true\n", strategy: above(200), warning: []string{"line 2"}},
-		{name: "over the size limit", own: `{"strategy": "settle"}` + strings.Repeat(" ", 1<<20), strategy: above(200), warning: []string{"1 MB"}},
+		{name: "a # in bare text", own: "{\ninstructions: Keep issue #12\n}", strategy: unset, warning: []string{"line 2", "comment", "quotes"}},
+		{name: "GBK", own: "{\"instructions\": \"\xd3\xc3\xd6\xd0\xce\xc4\"}", strategy: unset, warning: []string{"instructions", "UTF-8"}},
+		{name: "a full-width colon", own: `{"strategy"："settle"}`, strategy: unset, warning: []string{"line 1", "full-width ："}},
+		{name: "an unknown value", own: `{"strategy": "eager"}`, strategy: unset, warning: []string{"strategy", "ahead", "settle", "ladder"}},
+		{name: "broken JSON", own: "{\n\"strategy\" \"settle\"\n}", strategy: unset, warning: []string{"line 2"}},
+		{name: "broken YAML", doomPi: "modes:\n  autocompact: enabled: true\n", strategy: unset, warning: []string{"line 2"}},
+		{name: "over the size limit", own: `{"strategy": "settle"}` + strings.Repeat(" ", 1<<20), strategy: unset, warning: []string{"1 MB"}},
 		{name: "a bare name with a colon", own: `{"exclude": [ollama/qwen3:8b], "model": null strategy: settle}`, strategy: settle},
-		{name: "names without a comma", own: `{"exclude": [gpt-5 gpt-4]}`, strategy: above(200), warning: []string{"line 1", "comma"}},
-		{name: "another package's secret", doomPi: "mail:\n  password: *" + secret + "\n", strategy: above(200), warning: []string{"line 2", "quotes"}},
-		{name: "endless aliases", doomPi: aliasBomb(), strategy: above(200), warning: []string{"alias", "limit"}},
+		{name: "names without a comma", own: `{"exclude": [gpt-5 gpt-4]}`, strategy: unset, warning: []string{"line 1", "comma"}},
+		{name: "another package's secret", doomPi: "mail:\n  password: *" + secret + "\n", strategy: unset, warning: []string{"line 2", "quotes"}},
+		{name: "endless aliases", doomPi: aliasBomb(), strategy: unset, warning: []string{"alias", "limit"}},
 	} {
 		w.configure(c.own)
 		w.Home.WriteAgentFile(filepath.Join("../..", doomPiFile), c.doomPi)
@@ -148,7 +149,7 @@ func TestAnOverrideChoosesTheStrategyForItsModel(t *testing.T) {
 		{"model": "old", "strategy": "settle"}]}`}.start(t)
 	assert.Equal(t, byDefault, w.status("Strategy"))
 	w.SetModel("local")
-	assert.Equal(t, "ahead: summarizes at 21.6K, compacts above 25.6K summaries are written only while Pi is idle", w.status("Strategy"))
+	assert.Equal(t, "auto: summarizes at 21.6K, compacts above 25.6K summaries are written only while Pi is idle", w.status("Strategy"))
 
 	w.SetModel("old")
 	w.growTo(pastThreshold)
@@ -164,7 +165,7 @@ func TestPisSettingsForAModelAreHonoured(t *testing.T) {
 	}}}}.start(t)
 	assert.Equal(t, byDefault, w.status("Strategy"))
 	w.SetModel("wordy")
-	assert.Equal(t, "ahead: summarizes at 17.0K, compacts above 24.0K Pi's own limit comes before the threshold", w.status("Strategy"))
+	assert.Equal(t, "auto: summarizes at 17.0K, compacts above 24.0K Pi's own limit comes before the threshold", w.status("Strategy"))
 
 	w.growTo(19_000)
 	assert.Contains(t, w.status("Summary"), "ready")

@@ -49,7 +49,7 @@ func TestWhatTheUserSeesThroughACycle(t *testing.T) {
 	w.say(rule)
 	w.command("pin Answer in French.")
 	assert.Regexp(t, `^Auto-compact: \d\.\dK of 64\.0K \(\d\.\d%\) \| threshold 32\.0K \(50\.0%, standard tier\) \| below threshold, armed
-Strategy  ahead: summarizes at 28\.0K, compacts above 32\.0K
+Strategy  auto: summarizes at 28\.0K, compacts above 32\.0K
 Summary   none yet \(scripted/model\)
 Verbatim  1 pin$`, w.show("/auto-compact-status"))
 

@@ -105,6 +105,6 @@ func TestTheFlagChoosesForOneRun(t *testing.T) {
 		w.configure(`{}`)
 		w.Home.Options.Args = nil
 		w.Pi = w.Home.Start("--compact-ahead=off")
-		assert.Equal(t, "ahead: off in the option --compact-ahead", w.status("Strategy"))
+		assert.Equal(t, "auto: off in the option --compact-ahead", w.status("Strategy"))
 	})
 }

@@ -103,7 +103,7 @@ func TestAnExtensionThatAnswersWithNothingCostsOneWait(t *testing.T) {
 func TestAFoldOutlivesAnExtensionThatAnswersWithNothing(t *testing.T) {
 	t.Parallel()
 	models := []provider.Model{{Window: 400_000}, {ID: "small", Window: 64_000}}
-	w := setup{after: []string{"answers-nothing"}, provider: provider.Config{Models: models}}.start(t)
+	w := setup{after: []string{"answers-nothing"}, config: `{"strategy": "ahead"}`, provider: provider.Config{Models: models}}.start(t)
 	w.Server.SetAgent(provider.Say(w.Server.Filler(14_000)))
 	for range 10 {
 		w.Prompt("Write at length.")

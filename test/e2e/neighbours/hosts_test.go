@@ -49,9 +49,9 @@ func TestDisposingOfASessionAbortsItsSummary(t *testing.T) {
 	assert.Empty(t, stderr.String())
 }
 
-func TestASmallWindowGetsOneThresholdAndOneHint(t *testing.T) {
+func TestUnderAheadASmallWindowGetsOneThresholdAndOneHint(t *testing.T) {
 	t.Parallel()
-	w := setup{provider: provider.Config{Models: []provider.Model{{Window: 32_000}}}}.start(t)
+	w := setup{config: `{"strategy": "ahead"}`, provider: provider.Config{Models: []provider.Model{{Window: 32_000}}}}.start(t)
 	w.Prompt(provider.Task("a", 24, 1500))
 	w.assertOneWarning("set compaction.reserveTokens to 4000 and compaction.keepRecentTokens to 8000")
 	status := w.Slash("/auto-compact status").Text
