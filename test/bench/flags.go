@@ -27,19 +27,24 @@ changed and no recorded command runs. Then times the extension beside plain Pi.
 Pi keeps conversations under ~/.pi/agent/sessions/. Whichever model is named,
 the only server is the benchmark's own, on loopback.
 
-The method is in go doc ./test/bench/replay, and likewise recording, questions
-and timing.
+With --traces, it plays many conversations from their sizes alone, against a
+model of Pi. The defaults are then --pauses --reread 15K --summary-tokens 2500
+--summary-thinking 1000.
+
+The method is in go doc ./test/bench/replay, and likewise recording, traces,
+questions and timing.
 
 `
 
-var allStrategies = []string{"settle", "ladder", "ahead", "economy"}
+var allStrategies = []string{"settle", "ladder", "ahead", "auto", "economy"}
 
 // plan is what the command line asks for.
 type plan struct {
 	files, beside        []string
 	strategies           []replay.Strategy
 	setup                replay.Setup
-	out                  string
+	out, traces          string
+	check                int
 	replay, time, screen bool
 }
 
@@ -50,6 +55,8 @@ func parseFlags(ctx context.Context, args []string) (plan, error) {
 	flags.Usage = func() { fmt.Print(usage, flags.FlagUsagesWrapped(80)) }
 	var model modelFlags
 	model.register(flags)
+	traces := flags.String("traces", "", "a `file` of conversations' sizes and pauses, to play in place of the rest")
+	flags.IntVar(&p.check, "check", 0, "with --traces, also play this `many` in the real Pi, and fail if a cost differs by over 3%")
 	threshold := flags.String("threshold", "", "where settle and ahead compact: a `size` such as 40% or 80K (default the window's tier)")
 	config := flags.String("config", "", "a compact-ahead.json `file` to try; each column sets its own strategy")
 	strategies := flags.StringSlice("strategies", allStrategies, "the `names` to set beside plain Pi")
@@ -60,6 +67,7 @@ func parseFlags(ctx context.Context, args []string) (plan, error) {
 	flags.Float64Var(&p.setup.CharsPerToken, "chars-per-token", 3, "how the model counts; Pi's own estimate is 4")
 	flags.IntVar(&p.setup.SummaryTurns, "summary-turns", 8, "how many of the agent's requests a summary takes")
 	flags.IntVar(&p.setup.SummaryTokens, "summary-tokens", 1500, "how long a summary is")
+	flags.IntVar(&p.setup.SummaryThinking, "summary-thinking", 0, "the `tokens` of thinking that a summary costs besides")
 	flags.IntVar(&p.setup.SummaryGrowth, "summary-growth", 0, "the `tokens` that each update adds to a summary, such as 900, up to the length that the request states (a word is six characters)")
 	flags.BoolVar(&p.setup.LadderReady, "ladder-ready", false, "the model agrees to compact at the ladder's pass 2")
 	flags.BoolVar(&p.setup.Questions, "questions", false, "afterwards, count the facts that are in the context or one call of recall away")
@@ -78,6 +86,9 @@ func parseFlags(ctx context.Context, args []string) (plan, error) {
 			return path
 		}
 		return filepath.Join(*from, path)
+	}
+	if err := p.setTraces(resolve(*traces), flags); err != nil {
+		return p, err
 	}
 	for _, file := range flags.Args() {
 		p.files = append(p.files, resolve(file))
@@ -105,6 +116,25 @@ func parseFlags(ctx context.Context, args []string) (plan, error) {
 		p.checkModel(),
 	)
 	return p, err
+}
+
+func (p *plan) setTraces(path string, flags *pflag.FlagSet) error {
+	if p.traces = path; p.check < 0 || (p.check > 0 && path == "") {
+		return errors.New("--check: use a count of conversations, together with --traces")
+	}
+	if path == "" {
+		return nil
+	}
+	if flags.NArg() > 0 || slices.ContainsFunc([]string{"summary-growth", "questions", "only", "beside", "out"}, flags.Changed) {
+		return errors.New("--traces goes with no conversation file, nor with --summary-growth, --questions, --only, --beside or --out")
+	}
+	var err error
+	for name, value := range map[string]string{"pauses": "true", "reread": "15K", "summary-tokens": "2500", "summary-thinking": "1000"} {
+		if !flags.Changed(name) {
+			err = errors.Join(err, flags.Set(name, value))
+		}
+	}
+	return err
 }
 
 func (p *plan) setReread(reread string) error {
@@ -192,8 +222,8 @@ func (p *plan) checkModel() error {
 	if p.setup.SummaryTurns < 1 || p.setup.SummaryTokens < 0 {
 		return errors.New("--summary-turns must be 1 or more, and --summary-tokens 0 or more")
 	}
-	if p.setup.SummaryGrowth < 0 {
-		return errors.New("--summary-growth must be 0 or more")
+	if p.setup.SummaryGrowth < 0 || p.setup.SummaryThinking < 0 {
+		return errors.New("--summary-growth and --summary-thinking must be 0 or more")
 	}
 	return nil
 }

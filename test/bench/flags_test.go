@@ -42,6 +42,14 @@ func TestFlagsChangeTheCataloguesModel(t *testing.T) {
 	assert.Equal(t, []replay.Strategy{replay.Plain, "economy"}, p.strategies)
 }
 
+func TestTracesHaveHarderDefaults(t *testing.T) {
+	p, err := parseFlags(t.Context(), []string{"--traces", "sizes.jsonl", "--summary-tokens", "900"})
+
+	require.NoError(t, err)
+	assert.True(t, p.setup.Pauses)
+	assert.Equal(t, []int{15_000, 900, 1000}, []int{p.setup.Reread, p.setup.SummaryTokens, p.setup.SummaryThinking})
+}
+
 func TestBadFlagsAreNamed(t *testing.T) {
 	for _, args := range [][]string{
 		{"--window", "200"},
@@ -60,6 +68,8 @@ func TestBadFlagsAreNamed(t *testing.T) {
 		{"--prices", "4,20,NaN,5"},
 		{"--cache-lifetime", "5s"},
 		{"--only", "chart"},
+		{"--check", "3"},
+		{"--traces", "sizes.jsonl", "--questions"},
 	} {
 		_, err := parseFlags(t.Context(), append([]string{"--model", "anthropic/claude-opus-5-5"}, args...))
 		assert.ErrorContains(t, err, args[0])

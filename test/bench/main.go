@@ -1,7 +1,7 @@
 // Bench compares the extension's strategies with plain Pi. Run it as scripts/bench.
 //
 // docs/benchmarks.md has the figures. The method is in the documentation of the
-// packages replay, recording, questions and timing.
+// packages replay, recording, traces, questions and timing.
 package main
 
 import (
@@ -42,6 +42,9 @@ func run(args []string) error {
 	p, err := parseFlags(ctx, args)
 	if err != nil {
 		return err
+	}
+	if p.traces != "" {
+		return compareTraces(ctx, p)
 	}
 	if p.replay {
 		conversations, err := read(p.files)

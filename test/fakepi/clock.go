@@ -6,17 +6,21 @@ import (
 	"pi-compact-ahead/policy/protocol"
 )
 
-// Pi's rules for warming a cache that lasts five minutes.
-const (
-	warmsAfterMs = 270_000
-	warmsLateMs  = 15_000
-	warmsUntilMs = 30 * 60_000
-)
+// How long Pi goes on warming a cache, by whether a run is under way.
+var warmsUntilMs = map[bool]int64{false: 30 * 60_000, true: 60 * 60_000}
+
+// warmingTimes are how long after a request Pi warms the cache, and how late its timer may be.
+func (p *Pi) warmingTimes() (afterMs, lateMs int64) {
+	lifetime := cmp.Or(p.Setup.CacheLifetimeMs, 5*60_000)
+	afterMs = min(lifetime*9/10, lifetime-10_000)
+	return afterMs, (lifetime - afterMs) / 2
+}
 
 // cached comes when the provider has had a request.
 func (p *Pi) cached(r *Request) {
 	if p.CachedAt, p.warming = p.Now, nil; p.KeepsWarm {
-		p.warming, p.warmsAt = r, p.Now+warmsAfterMs
+		afterMs, _ := p.warmingTimes()
+		p.warming, p.warmsAt = r, p.Now+afterMs
 	}
 }
 
@@ -30,7 +34,8 @@ func (p *Pi) Pass(ms int64, asleep bool) {
 		switch r := p.warming; {
 		case r != nil && p.warmsAt <= min(cmp.Or(l.wakeAt, end), end):
 			p.Now, p.warming = max(p.Now, p.warmsAt), nil
-			inTime := p.Now <= p.warmsAt+warmsLateMs && p.warmsAt <= r.SentAt+warmsUntilMs
+			_, lateMs := p.warmingTimes()
+			inTime := p.Now <= p.warmsAt+lateMs && p.warmsAt <= r.SentAt+warmsUntilMs[p.Running]
 			if inTime && r.base == p.Base && r.Model == p.Setup.Model && p.Find(r.Leaf) != nil {
 				p.DecideWarming(r)
 			}

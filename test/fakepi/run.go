@@ -1,6 +1,7 @@
 package fakepi
 
 import (
+	"cmp"
 	"slices"
 
 	"pi-compact-ahead/policy/protocol"
@@ -76,6 +77,8 @@ type Request struct {
 	// Trimmed says that a summary of ours stands in for a compaction that Pi has not stored.
 	Trimmed bool
 	SentAt  int64
+	// Billed is for a [World] that has a cache of its own, in place of the Provider's.
+	Billed *protocol.Billed
 
 	provider Provider
 	base     *Entry
@@ -101,7 +104,7 @@ func (p *Pi) Reply(r *Request, reply protocol.Entry, output int) *Entry {
 	reply.Kind = protocol.EntryAssistant
 	var billed *protocol.Billed
 	if output > 0 && r.provider.ReportsUsage {
-		billed = r.provider.Bill(r.SentAt, r.Tokens, output)
+		billed = cmp.Or(r.Billed, r.provider.Bill(r.SentAt, r.Tokens, output))
 		if reply.Reported, r.Cached = r.Tokens+output, billed.CacheRead+billed.CacheWrite; r.link == p.Link {
 			p.Link.Kept = r
 		}

@@ -18,6 +18,8 @@ type Terms struct {
 	Window tokens.Count
 	// Summary is the length of each summary, and Reread what the model reads again after each compaction.
 	Summary, Reread tokens.Count
+	// Thinking is the output that a summary costs besides.
+	Thinking tokens.Count
 }
 
 // Usual are the terms that economy expects too.
@@ -90,7 +92,7 @@ func (c *Conversation) quote(older tokens.Count) float64 {
 	if c.turn.noCache || c.expired {
 		cached = 0
 	}
-	_, dollars := c.situation.Context().Forecast(cached, c.input(older), c.terms.Summary)
+	_, dollars := c.situation.Context().Forecast(cached, c.input(older), c.terms.Summary+c.terms.Thinking)
 	return dollars
 }
 
@@ -113,7 +115,7 @@ func (c *Conversation) Compact() {
 func (c *Conversation) compactByPi() {
 	// Pi fills its retained window by its own estimate.
 	older := c.Older(tokens.Count(float64(c.terms.Setup.Pi.Keep) * c.turn.Density))
-	c.pay(1, protocol.Billed{Input: int(c.input(older)) + summary.PromptTokens, Output: 2 * int(c.terms.Summary)}, 0)
+	c.pay(1, protocol.Billed{Input: int(c.input(older)) + summary.PromptTokens, Output: 2 * int(c.terms.Summary+c.terms.Thinking)}, 0)
 	c.covered += older
 	c.Compact()
 	c.carried += c.terms.Summary

@@ -83,7 +83,7 @@ func TestBest(t *testing.T) {
 			if c.change != nil {
 				c.change(&terms)
 			}
-			best := hindsight.Best(c.requests, terms)
+			best := hindsight.Best(c.requests, terms, hindsight.Rules{})
 			assert.InDelta(t, min(c.dollars, 1e9), min(best.Dollars, 1e9), 1e-6)
 			assert.Equal(t, c.before, best.Before)
 		})
@@ -113,6 +113,6 @@ func TestNoTimingIsCheaper(t *testing.T) {
 			}
 			least = min(least, c.Dollars)
 		}
-		assert.InEpsilon(t, least, hindsight.Best(requests, terms).Dollars, 1e-9)
+		assert.InEpsilon(t, least, hindsight.Best(requests, terms, hindsight.Rules{}).Dollars, 1e-9)
 	})
 }

@@ -8,8 +8,8 @@ import (
 	"pi-compact-ahead/test/provider"
 )
 
-// summaryTime is the longest that a summary takes when there are pauses.
-const summaryTime = time.Minute
+// SummaryTime is the longest that a summary takes when there are pauses.
+const SummaryTime = time.Minute
 
 // actor is the scripted model. The provider runs one of its scripts at a time.
 type actor struct {
@@ -59,7 +59,7 @@ func (a *actor) withReread(request provider.Request, reply provider.Reply) provi
 func (a *actor) summarize(request provider.Request) provider.Reply {
 	reply := a.setup.summarize(request, a.server.Filler)
 	reply.Turns, reply.Sooner = a.setup.SummaryTurns, provider.NewGate()
-	a.clock.Hold(summaryTime, reply.Sooner.Open, func() bool {
+	a.clock.Hold(SummaryTime, reply.Sooner.Open, func() bool {
 		log := a.server.Log()
 		return request.Index < len(log) && log[request.Index].Outcome != provider.Open
 	})

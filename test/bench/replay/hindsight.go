@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"encoding/json"
 	"slices"
+	"strings"
 	"time"
 	"unicode/utf8"
 
 	"pi-compact-ahead/policy/base/tokens"
 	"pi-compact-ahead/policy/config"
+	"pi-compact-ahead/policy/memory/recall"
 	"pi-compact-ahead/policy/plan/whatif"
 	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/state/branch"
@@ -19,19 +21,28 @@ import (
 const (
 	// serializedResultChars is what Pi's summarizer is shown of a tool result.
 	serializedResultChars = 2000
-	// defaultKeep is Pi's keepRecentTokens.
-	defaultKeep = 20_000
+	// Pi's keepRecentTokens and reserveTokens.
+	defaultKeep, defaultReserve = 20_000, 16_384
 )
 
 // Hindsight is the cheapest timing for the conversation that a result has played.
 func Hindsight(result Result, setup Setup) hindsight.Timing {
-	return hindsight.Best(result.bill, setup.terms())
+	return hindsight.Best(result.bill, setup.Terms(), hindsight.Rules{})
 }
 
-func (s Setup) terms() whatif.Terms {
+// Configured is what the loader sends the policy in a replay under a strategy.
+func (s Setup) Configured(strategy Strategy) protocol.Configured {
+	provider, id, _ := strings.Cut(s.Model.Name, "/")
+	data, _ := json.Marshal(s.configFor(strategy)) // It was read from JSON.
 	event := protocol.Configured{
-		Pi:     protocol.PiSettings{Enabled: true, KeepRecentTokens: cmp.Or(s.Keep, defaultKeep)},
-		Prices: protocol.Prices{Base: protocol.Rates(s.Model.Prices.Rates)}, CacheLifetimeMs: s.Model.CacheLifetime.Milliseconds(),
+		Host:  protocol.Host{Drafts: true, LowersWindow: true, Bills: true, UI: true},
+		Model: protocol.ModelRef{Provider: provider, ID: id}, Tools: []string{recall.ToolName},
+		Pi:     protocol.PiSettings{Enabled: true, ReserveTokens: defaultReserve, KeepRecentTokens: cmp.Or(s.Keep, defaultKeep), KeepIsDefault: s.Keep == 0},
+		Prices: protocol.Prices{Base: protocol.Rates(s.Model.Prices.Rates)},
+		Files:  []protocol.ConfigFile{{Format: protocol.OwnConfig, Size: int64(len(data)), Data: data}},
+	}
+	if s.Model.StatesLifetime {
+		event.CacheLifetimeMs = s.Model.CacheLifetime.Milliseconds()
 	}
 	for _, tier := range s.Model.Prices.Tiers {
 		event.Prices.Tiers = append(event.Prices.Tiers, protocol.Tier{Above: tier.Above, Rates: protocol.Rates(tier.Rates)})
@@ -39,14 +50,18 @@ func (s Setup) terms() whatif.Terms {
 	if s.Model.StatesLifetime && !s.NoWarming {
 		event.Warming = protocol.WarmsIdle
 	}
-	if s.Config != nil {
-		data, _ := json.Marshal(s.Config) // Play has checked it
-		event.Files = []protocol.ConfigFile{{Format: protocol.OwnConfig, Size: int64(len(data)), Data: data}}
-	}
+	return event
+}
+
+// Terms are the setup, for a replay on paper.
+func (s Setup) Terms() whatif.Terms {
+	event := s.Configured(Strategy(config.Economy))
+	event.CacheLifetimeMs = s.Model.CacheLifetime.Milliseconds()
 	var store config.Store
 	store.Configure(event)
 	return whatif.Terms{
 		Setup: store.Setup(), Window: tokens.Count(s.Model.Window), Summary: tokens.Count(s.SummaryTokens), Reread: tokens.Count(s.Reread),
+		Thinking: tokens.Count(s.SummaryThinking),
 	}
 }
 

@@ -53,19 +53,7 @@
 //
 // [Hindsight] is the least that any timing of compactions could have cost. A
 // dynamic programme tries a compaction before every request, with no floor, on
-// the same prices, window, pauses and reading again.
-//
-//   - Each compaction keeps keepRecentTokens, by Pi's count or the provider's,
-//     whichever keeps less.
-//   - No summary grows: each has --summary-tokens, or the length of the run's
-//     shortest if that is less. It comes from the warm cache, at the first
-//     request that holds all it must cover, or from Pi's summarizer where that is
-//     cheaper. It takes no time, and none goes unused.
-//   - The record is as large as the strategies in the run made it, growing evenly
-//     between their compactions, and the smallest of them counts. So the figure
-//     is a little lower when no strategy compacts.
-//   - The cache is warmed only where Pi would warm it, by itself or for economy,
-//     and only if that turns out to pay.
+// the same prices, window, pauses and reading again: see package hindsight.
 //
 // # What a replay cannot show
 //
@@ -99,15 +87,20 @@ type Strategy string
 // Plain is Pi without the extension.
 const Plain Strategy = "plain Pi"
 
+// bareSystem is about the tokens of Pi's own system prompt, with a stand-in tool.
+const bareSystem = 700
+
 // Setup is what all strategies in a comparison have in common.
 type Setup struct {
-	Model         price.Model
-	CharsPerToken float64
-	SummaryTurns  int // how long a summary takes
-	SummaryTokens int // and how long it is
-	SummaryGrowth int // and how much longer at each update
-	Reread        int // the tokens that the model reads again after each compaction
-	Keep          int // Pi's keepRecentTokens, or 0 for its default
+	Model           price.Model
+	CharsPerToken   float64
+	SummaryTurns    int // how long a summary takes
+	SummaryTokens   int // and how long it is
+	SummaryGrowth   int // and how much longer at each update
+	SummaryThinking int // what the model thinks before it
+	System          int // the tokens to fill the system prompt up to
+	Reread          int // the tokens that the model reads again after each compaction
+	Keep            int // Pi's keepRecentTokens, or 0 for its default
 	// Pauses lets the recorded time pass between requests.
 	Pauses bool
 	// NoWarming turns Pi's cache warming off.
@@ -194,19 +187,19 @@ func asPlayed(conversation recording.Conversation, stage *stage) recording.Conve
 
 func options(t scope.T, server *provider.Server, stage *stage, strategy Strategy, setup Setup) pi.Options {
 	t.Helper()
-	config := map[string]any{}
-	maps.Copy(config, setup.Config)
-	config["strategy"] = strategy
 	options := pi.Options{
 		Provider:   server,
 		NoControls: true,
 		Extensions: map[string]string{"props.ts": propsExtension},
-		AgentFiles: map[string]string{"auto-compact.json": encode(t, config), "models.json": encode(t, modelsFile(server, setup.Model))},
+		AgentFiles: map[string]string{"auto-compact.json": encode(t, setup.configFor(strategy)), "models.json": encode(t, modelsFile(server, setup.Model))},
 		HomeFiles:  map[string]string{"props.json": encode(t, stage.props)},
 		// No recorded command may run for real, even if the stand-ins fail to load.
 		Args: []string{"--no-builtin-tools", "--no-extensions"},
 	}
 	options.Settings = map[string]any{}
+	if padding := setup.System - bareSystem; padding > 0 {
+		options.AgentFiles["APPEND_SYSTEM.md"] = server.Filler(padding)
+	}
 	if setup.NoWarming {
 		options.Settings["cacheWarming"] = "off"
 	}
@@ -217,6 +210,13 @@ func options(t scope.T, server *provider.Server, stage *stage, strategy Strategy
 		options.Extension = pi.Root(t)
 	}
 	return options
+}
+
+func (s Setup) configFor(strategy Strategy) map[string]any {
+	config := map[string]any{}
+	maps.Copy(config, s.Config)
+	config["strategy"] = strategy
+	return config
 }
 
 func encode(t scope.T, value any) string {

@@ -13,7 +13,7 @@ var estimateRow = regexp.MustCompile(`(?m)^(?:Estimates)? +(plain Pi|\w+) +\$([\
 
 // assumedBySavings says that a replay goes as /auto-compact savings takes every conversation to go.
 func (s Setup) assumedBySavings() bool {
-	return s.Reread == int(price.Reread) && s.SummaryTokens == int(price.UsualSummary) && s.SummaryGrowth == 0 && !s.LadderReady
+	return s.Reread == int(price.Reread) && s.SummaryTokens == int(price.UsualSummary) && s.SummaryGrowth+s.SummaryThinking == 0 && !s.LadderReady
 }
 
 // askSavings reads the dollars that /auto-compact savings shows for each strategy.

@@ -34,7 +34,7 @@ func (s Setup) summarize(r provider.Request, filler func(tokens int) string) pro
 	for _, length := range statedLength.FindAllStringSubmatch(prompt.Instructions, -1) {
 		padding = min(padding, int(s.tokensOf(length[1], length[2], length[3])-float64(len(frame)+1)/s.CharsPerToken))
 	}
-	return provider.Reply{Text: frame + "\n" + filler(padding)}
+	return provider.Reply{Text: frame + "\n" + filler(padding), Reasoning: filler(s.SummaryThinking)}
 }
 
 func (s Setup) tokensOf(number, thousands, unit string) float64 {

@@ -17,7 +17,8 @@ func Assumptions(s replay.Setup) string {
 	for _, tier := range s.Model.Prices.Tiers {
 		fmt.Fprintf(&text, "  above %s: %s\n", console.Thousands(tier.Above), rates(tier.Rates))
 	}
-	fmt.Fprintf(&text, "A summary: %s, %s, %d more at each update\n", Count(s.SummaryTurns, "turn"), Count(s.SummaryTokens, "token"), s.SummaryGrowth)
+	fmt.Fprintf(&text, "A summary: %s, %s and %d of thinking, %d more at each update\n",
+		Count(s.SummaryTurns, "turn"), Count(s.SummaryTokens, "token"), s.SummaryThinking, s.SummaryGrowth)
 	fmt.Fprintf(&text, "Read again after a compaction: %s\n", Count(s.Reread, "token"))
 	if s.Keep > 0 {
 		fmt.Fprintf(&text, "Pi's keepRecentTokens: %s\n", console.Thousands(s.Keep))

@@ -28,7 +28,9 @@ const (
 // roundTokens divides into round quarters.
 const roundTokens = 200_000
 
-var colours = map[replay.Strategy]string{replay.Plain: "#57606a", "settle": "#9a6700", "ladder": "#8250df", "ahead": "#0969da", "economy": "#1a7f37"}
+var colours = map[replay.Strategy]string{
+	replay.Plain: "#57606a", "settle": "#9a6700", "ladder": "#8250df", "ahead": "#0969da", "auto": "#1a7f37", "economy": "#bf3989",
+}
 
 type chart struct {
 	Title, Subtitle       string
