@@ -127,3 +127,51 @@ func TestWhichStrategiesIgnoreASetting(t *testing.T) {
 		assert.Equal(t, want, ignoring, key)
 	}
 }
+
+func TestAKeyThatIsSetTwiceAlikeIsNoMistake(t *testing.T) {
+	clean(t, doom("modes:\n  autocompact:\n    model: ~\n    model: null\n"))
+	for _, twice := range []string{`"footer": null, "footer": false`, `"footer": false, "footer": null`, `"instructions": [], "instructions": ""`} {
+		_, problem := oneProblem(t, own("{"+twice+"}"))
+		assert.Contains(t, problem, "set twice")
+	}
+}
+
+func TestABareValueEndsAtItsLine(t *testing.T) {
+	got := opus(clean(t, own("{instructions: Keep 1 : 1\n\"footer\":false}")))
+	assert.Equal(t, "Keep 1 : 1", got.Instructions)
+	assert.False(t, got.Footer)
+}
+
+func TestASlipInAKeysNameIsGuessedOnlyIfItIsSmall(t *testing.T) {
+	for typed, guessed := range map[string]bool{"FOOTR": true, "fotr": false, "footre": true, "fooxxx": false} {
+		_, err := config.FindKey(typed)
+		require.Error(t, err)
+		assert.Equal(t, guessed, strings.Contains(err.Error(), `Did you mean "footer"?`), typed)
+	}
+}
+
+func TestTheListSaysWhyASummarizerIsNotUsed(t *testing.T) {
+	values := func(known bool, files ...protocol.ConfigFile) map[string]string {
+		var store config.Store
+		for _, model := range store.Configure(protocol.Configured{Files: files}).Lookups {
+			store.ModelFound(protocol.ModelFound{Model: model, Known: known, Authorized: known})
+		}
+		shown := map[string]string{}
+		for _, row := range store.Rows() {
+			shown[row.Name] = row.Value
+		}
+		return shown
+	}
+	shown := values(true, project(`{"summarizer": "other/small", "footer": false, "overrides": [{"model": "x"}]}`))
+	assert.Subset(t, shown, map[string]string{"summarizer": "other/small (not approved)", "footer": "false", "overrides": "a list of 1"})
+	assert.Equal(t, "a model that Pi cannot use", values(false, doom(block("model: sword/fish")))["summarizer"])
+}
+
+func TestMistakesAreToldAgainOnlyAfterAChange(t *testing.T) {
+	var store config.Store
+	event := protocol.Configured{Files: []protocol.ConfigFile{own(`{"footer": 7}`)}}
+	assert.Len(t, store.Configure(event).Problems, 1)
+	assert.Empty(t, store.Configure(event).Problems)
+	event.Commands = []string{"auto-compact:2"}
+	assert.Contains(t, store.Configure(event).Problems[0], "another extension also has /auto-compact")
+}

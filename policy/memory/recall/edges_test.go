@@ -290,3 +290,69 @@ func TestAPageIsFullAndWhole(t *testing.T) {
 	assert.Equal(t, "entry e, bytes 3 to 5 of 5", ask(recall.Request{ID: "e"}, output("e", "\x80\x80\x80\x80a")).Headline)
 	assert.Contains(t, ask(recall.Request{ID: "a1"}, ran(1, "edit", "", "path", "a.go", "text", "b")...).Text, "\npath: a.go\ntext: b\n")
 }
+
+func TestACutFallsBetweenCharactersAndKeepsAQuarterForTheEnd(t *testing.T) {
+	for size := 4600; size < 4900; size += 99 { // just over what is kept of a start
+		text := strings.Repeat("語", size/3) + "!"
+		shown := unmarked(askInPieces(recall.Request{Query: "make"}, 7, ran(1, "bash", text, "command", "make all")...))
+		assert.Contains(t, shown, "\n"+strings.Repeat("語", 750)+"\n[mark] ")
+		assert.Contains(t, shown, "\n"+strings.Repeat("語", 249)+"!\n[mark] ")
+	}
+	assert.NotContains(t, search("a.go", ran(1, "read", strings.Repeat("語", 9000), "path", "a.go")).Text, "\uFFFD")
+}
+
+func TestATextIsNotCutToSaveLessThanTheNoteCosts(t *testing.T) {
+	for size, cuts := range map[int]int{1530: 0, 1531: 1} {
+		assert.Equal(t, cuts, strings.Count(search("make", ran(1, "bash", strings.Repeat("7", size), "command", "make all")).Text, "cut at"), size)
+	}
+}
+
+func TestTheUsersCommandIsShownOnce(t *testing.T) {
+	text := "Ran `df`\n" + filler(1000) + "df again"
+	shown := ask(recall.Request{Query: "df"}, newPart("e", transcript.Other, "bashExecution", text)).Text
+	assert.Equal(t, 1, strings.Count(shown, "df again"))
+	assert.NotContains(t, ask(recall.Request{Query: "ran"}, newPart("e", transcript.Other, "custom", text)).Text, "df again")
+}
+
+func TestAnExtensionsMessageMayComeBetweenACallAndItsOutput(t *testing.T) {
+	call := ran(1, "bash", "done", "command", "make")
+	assert.Contains(t, search("make", call[:2], []part{newPart("m", transcript.Other, "custom", "note")}, call[2:]).Text, "id r1\ndone")
+}
+
+func TestAnOffsetIntoACallCountsItsLabels(t *testing.T) {
+	parts := ran(1, "write", "", "path", "a.go", "content", strings.Repeat("7", 9000))
+	assert.Regexp(t, `^entry a1, bytes 0 to \d+ of 9020$`, ask(recall.Request{ID: "a1"}, parts...).Headline)
+	var cut, offset int
+	_, note, _ := strings.Cut(unmarked(search("a.go", parts)), "7\n[mark] ")
+	_, err := fmt.Sscanf(note, "%d bytes cut at offset %d", &cut, &offset)
+	require.NoError(t, err)
+	assert.Contains(t, search("a.go", parts).Text, "content: "+strings.Repeat("7", offset-20)+"\n")
+}
+
+func TestAPageOfLongExcerptsEndsEarly(t *testing.T) {
+	var parts []part
+	for i := range 20 {
+		parts = append(parts, ran(i, "bash", strings.Repeat("7", 9000), "command", strings.Repeat("7", 400)+" make "+strings.Repeat("7", 400))...)
+	}
+	for _, offset := range []int{0, 5} {
+		answer := ask(recall.Request{Query: "make", Offset: offset}, parts...)
+		assert.Len(t, ranking(answer), 3)
+		assert.Less(t, tokensOf(answer), 5100)
+	}
+}
+
+func TestRarityGoesByTheLengthOfTheConversation(t *testing.T) {
+	// One word in one place, against two words in four places each. With little text, the one is rare enough to win.
+	texts := []string{"zebra", "heron osprey", "osprey heron", "heron osprey", "osprey heron"}
+	first := func(more ...string) string {
+		return ranking(ask(recall.Request{Query: "heron zebra osprey"}, outputs(append(texts, more...)...)...))[0]
+	}
+	assert.Equal(t, "0", first())
+	assert.Equal(t, "4", first(filler(30_000)))
+}
+
+func TestWholeWordsAndPhrasesOutweighTheCaseOfLetters(t *testing.T) {
+	assert.Equal(t, []string{"0", "1"}, ranking(ask(recall.Request{Query: "Port"}, outputs("a port", "Ports")...)))
+	assert.Equal(t, []string{"0", "1"}, ranking(ask(recall.Request{Query: "old port"}, outputs("bold ports", "port, old")...)), "the phrase, even inside words")
+	assert.Equal(t, []string{"0", "1"}, ranking(ask(recall.Request{Query: "old port"}, outputs("the port", "the imports")...)))
+}

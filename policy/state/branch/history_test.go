@@ -223,3 +223,47 @@ func TestATurnStartsAtThePromptBeforeACut(t *testing.T) {
 		assert.Equal(t, want, outline.TurnStart(cut), "cut %d", cut)
 	}
 }
+
+func TestAReplyWithoutUsageIsChartedByPisEstimate(t *testing.T) {
+	assert.Equal(t, []tokens.Count{700}, stateOf(prompt(700), reply(0)).Ledger.Sizes.Peaks)
+}
+
+func TestTheLastUsageHoldsOnlyUntilTheContextChanges(t *testing.T) {
+	for _, change := range []protocol.Entry{compaction("0"), {Kind: protocol.EntryEdit, Ref: "0"}} {
+		state := stateOf(prompt(700), reply(900), change)
+		assert.Zero(t, state.LastUsage, change.Kind)
+		assert.Zero(t, state.LastReported(), change.Kind)
+	}
+}
+
+func TestANoteBelongsToOneCompaction(t *testing.T) {
+	note := ours(stored.Entry{Note: &stored.Note{Compaction: "elsewhere", By: stored.ByAhead}})
+	assert.Nil(t, stateOf(prompt(1), compaction("0"), note).Note)
+}
+
+func TestOnlyASummaryOfKnownMessagesIsTakenOverFromDoomPi(t *testing.T) {
+	adopted := func(through, summary string) bool {
+		return stateOf(prompt(1), prompt(1), protocol.Entry{Kind: protocol.EntryDoomMarker, Ref: through, Summary: summary}).Checkpoint != nil
+	}
+	assert.True(t, adopted("0", "S"))
+	assert.False(t, adopted("0", " "))
+	assert.False(t, adopted("missing", "S"))
+}
+
+func TestPiKeepsACallWithItsResultUnlessThatIsOmitted(t *testing.T) {
+	assert.Equal(t, 1, outlineOf(twoTurns...).CutAt("r1"))
+	omit := protocol.Entry{ID: "e", Kind: protocol.EntryEdit, Ref: "r2"}
+	assert.Equal(t, 5, outlineOf(append(twoTurns[:5:5], omit)...).CutAt("r2"))
+}
+
+func TestAChangeWithNothingToChangeIsIgnored(t *testing.T) {
+	change := func(revision stored.Revision) protocol.Entry { return ours(stored.Entry{Revision: &revision}) }
+	assert.Empty(t, stateOf(prompt(1), change(stored.Revision{By: stored.ByUndo})).Ledger.Rows)
+	assert.Nil(t, stateOf(prompt(1), compaction("0"), change(stored.Revision{By: stored.ByUndo, Dropped: true})).Revisions.Pending)
+}
+
+func TestAnUndoStartsFromTheSizeThatTheProviderGave(t *testing.T) {
+	undo := ours(stored.Entry{Revision: &stored.Revision{By: stored.ByUndo}})
+	assert.EqualValues(t, 900, stateOf(prompt(50), prompt(50), compaction("1"), reply(900), undo).Ledger.Last().Before)
+	assert.EqualValues(t, 50, stateOf(prompt(50), prompt(50), compaction("1"), undo).Ledger.Last().Before)
+}
