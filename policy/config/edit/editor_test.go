@@ -70,6 +70,14 @@ func TestAnEditChangesOnlyWhatItMust(t *testing.T) {
 		{`{"compactAt": {"minTokens": 5, "tokens": 9}}`, "set compactAt 40%", `{"compactAt": {"minTokens": 5, "percent": 40}}`},
 		{`{"compactAt": {"minTokens": 5, "tokens": 9}}`, "unset compactAt", `{"compactAt": {"minTokens": 5}}`},
 		{`{"compactAt": 150000}`, "unset compactAt.tokens", `{}`},
+		{`{"compactAt": "40%"}`, "unset compactAt.percent", `{}`},
+		{`{"recall": true, "footer": true,}`, "unset footer", `{"recall": true,}`},
+		{`{"recall": true /* a */, "footer": true}`, "unset footer", "{\"recall\": true /* a */\n}"},
+		{"{\n  // above\n  \"footer\": true,\n  \"recall\": true\n}", "unset footer", "{\n  // above\n  \"recall\": true\n}"},
+		{`{"exclude": ["a",/* c */]}`, "set exclude d", "{\n  /* c */\n\"exclude\": [\"d\"]}"},
+		{`{"thresholds": {/* a */}, "recall": true}`, "unset thresholds.pass1", `{"thresholds": {/* a */}, "recall": true}`},
+		{`{"footer": {/* a */}}`, "set footer on", "{\n  /* a */\n\"footer\": true}"},
+		{"{\n  /* a */ \"recall\": true\n}", "set footer on", "{\n  /* a */ \"recall\": true,\n  \"footer\": true\n}"},
 		{`{"compactAt": 150000}`, "unset compactAt.percent", `{"compactAt": 150000}`},
 		{`{"recall": true}`, "unset thresholds.pass1", `{"recall": true}`},
 		{`{"thresholds": {"pass1": 0.4}}`, "unset thresholds.pass1", `{}`},
@@ -179,4 +187,25 @@ func TestUnsetLeavesAnotherExtensionsFileAlone(t *testing.T) {
 	_, outcome := run("unset enabled", own(`{"enabled": false, "carryTokens": 0, "a": 1, "b": 2}`))
 	assert.Empty(t, outcome.File)
 	assert.Equal(t, "auto-compact.json", outcome.Now.File)
+}
+
+func TestAnOutcomeHasTheKeysProperName(t *testing.T) {
+	_, outcome := run("set MODEL acme/small", saved("{}"))
+	assert.Equal(t, "summarizer", outcome.Key)
+}
+
+func TestASaveThatCannotWorkSaysWhy(t *testing.T) {
+	out := new(outbox.Box)
+	editor := edit.NewEditor(out, edit.NewConsent(out))
+	request := edit.Request{Verb: edit.Set, Key: "footer", Value: "off", Project: true}
+	read := protocol.ConfigRead{ProjectFile: ".pi/compact-ahead.json"}
+
+	editor.Begin(request)
+	require.ErrorContains(t, editor.Continue(read, new(config.Store)).Err, "this project is not trusted")
+
+	editor.Begin(request)
+	read.Trusted = true
+	require.Nil(t, editor.Continue(read, new(config.Store)))
+	read.Error = "disk full"
+	require.ErrorContains(t, editor.Continue(read, new(config.Store)).Err, "disk full")
 }

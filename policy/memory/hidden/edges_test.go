@@ -70,3 +70,35 @@ func TestKeysThatOverlapAreHiddenAsOne(t *testing.T) {
 	const summary = "Use ab12cd34-x.ef56gh78 or ij90kl12."
 	assert.Equal(t, "Use [hidden] or [hidden].", quoted(summary, hidden.Keys(summary, summary, "")))
 }
+
+func TestOnlySignsThatWereSentInTheSamePartStay(t *testing.T) {
+	for name, c := range map[string]struct{ stored, sent, want string }{
+		"each sign counts once":      {"go k1,k2,k3 on", "go x,y on", "go [hidden],[hidden] on"},
+		"a sign that comes first":    {"go k1-k2 on", "go -x on", "go [hidden]-[hidden] on"},
+		"a wide sign":                {"go k1—k2 on", "go x—y on", "go [hidden]—[hidden] on"},
+		"a wide word":                {"go ключ on", "go x on", "go [hidden] on"},
+		"none within a long passage": {"go " + strings.Repeat("k1, ", 1100) + "k2 on", "go x, y on", "go [hidden] on"},
+		"a word between two masks":   {"k1 and k2", "x and y", "[hidden] and [hidden]"},
+	} {
+		assert.Equal(t, c.want, unsent(c.stored, c.sent), name)
+	}
+}
+
+func TestAWordThatOnlyEndsAlikeIsHiddenWhole(t *testing.T) {
+	assert.Equal(t, "[hidden]", unsent("secret99", "*99"))
+	assert.Equal(t, "[hidden]", unsent("*99", "other99"))
+}
+
+func TestFourWordsInARowShowWhereAPassageWent(t *testing.T) {
+	const kept = "Read the plan first. "
+	assert.Equal(t, kept+"a b c d", unsent(kept+"a b c d", kept, "a b c d thanks"))
+	assert.Equal(t, kept+"[hidden]", unsent(kept+"a b c", kept, "a b c thanks"))
+
+	secret := strings.Repeat("7", 99)
+	assert.Equal(t, "[hidden] a b c d", unsent(secret+" a b c d", "", "* a b c d"))
+	assert.Equal(t, leftOut, unsent("a b c "+secret, "", "a b c *"))
+}
+
+func TestAMessageThatAnotherHoldsWholeIsNotHidden(t *testing.T) {
+	assert.Equal(t, "Go on.", unsent("Go on.", "See above.", "Notes. Go on."))
+}

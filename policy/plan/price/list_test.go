@@ -7,6 +7,8 @@ import (
 
 	"pi-compact-ahead/policy/plan/price"
 	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/policy/protocol/stored"
+	"pi-compact-ahead/policy/state/branch"
 )
 
 func TestAllOfARequestsInputDecidesItsTier(t *testing.T) {
@@ -42,4 +44,32 @@ func TestASummaryIsPreparedAtSevenTenthsOfThePrice(t *testing.T) {
 		assert.Equal(t, want, [2]bool{balance.Near(), balance.Reached()}, waste)
 	}
 	assert.False(t, price.Balance{}.Near() || price.Balance{}.Reached(), "nothing is wasted yet")
+}
+
+func TestNoMoreIsCachedThanIsSent(t *testing.T) {
+	assert.Equal(t, protocol.Billed{CacheRead: 100}, price.Request(100, 500))
+	assert.Equal(t, protocol.Billed{CacheWrite: 100}, price.Request(100, -500))
+}
+
+func TestAfterACompactionTheSummaryIsReadAndStays(t *testing.T) {
+	context := talk("large", protocol.Entry{ID: "c", Kind: protocol.EntryCompaction, Ref: "1", Tokens: 1000, System: 9000})
+	balance := new(price.Meter).Balance(context)
+	assert.EqualValues(t, 9000+1000+1500+20_000+15_000, balance.Base)
+	// Pi's summarizer reads the 91% that is not the system prompt, of the 80K that is not kept.
+	assert.InDelta(t, ((72_800+1000)*4+1500*20)/1e6, balance.Summary, 0.0005)
+}
+
+func TestTwoRequestsWithoutAReadShowThatThereIsNoCache(t *testing.T) {
+	compaction := protocol.Entry{ID: "c", Kind: protocol.EntryCompaction, Ref: "9"}
+	uncached := protocol.Entry{Kind: protocol.EntryAssistant, Billed: &protocol.Billed{At: minute, Input: 1}}
+	rewrite := func(more ...protocol.Entry) float64 { return new(price.Meter).Balance(talk("large", more...)).Rewrite }
+	assert.Greater(t, rewrite(uncached, uncached, compaction, uncached), 0.15)
+	assert.InDelta(t, 0.06, rewrite(uncached, compaction, uncached, uncached), 1e-9)
+}
+
+func TestTheCacheLacksTheUsersEditOfAPreparedSummary(t *testing.T) {
+	context := talk("large")
+	context.Branch.Checkpoint = &stored.Checkpoint{Summary: "mine", Model: branch.UsersEdit}
+	reason, _ := context.Forecast(100_000, 80_000, 1500)
+	assert.Equal(t, price.NeverSent, reason)
 }

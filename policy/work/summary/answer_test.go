@@ -24,6 +24,7 @@ func TestCheckAccepts(t *testing.T) {
 		"text after a colon":   "## Goal: ship it\n## Progress: half\n## Next Steps: the rest",
 		"Chinese":              "## 目标\n发布新版本。\n\n## 进展\n- [x] 完成一半\n\n## 下一步\n1. 完成其余部分",
 		"Arabic":               "## الهدف\nإصدار النسخة\n## التقدم\nالنصف\n## الخطوات التالية\nالباقي",
+		"only figures":         "## Goal\n$12\n## Progress\n- $40\n## Next Steps",
 		"all in a fence":       "```markdown\n" + good + "\n```",
 		"one empty section":    "## Goal\n[Done] ship it [soon]\n## Progress\n- (none)\n## Next Steps\n1. The rest.",
 	} {

@@ -210,3 +210,36 @@ func TestAVerdictOnALineOfItsOwnIsNoPartOfTheSummary(t *testing.T) {
 	text, _ := summary.CutVerdict("Here it is.\n" + no + "\n" + good)
 	assert.Equal(t, "Here it is.\n"+good, text)
 }
+
+func TestARequestFromTheCacheBringsItsOwnPrompt(t *testing.T) {
+	w := newWriting(100_000, 10_000)
+	w.Reason, w.Cut = "", 1
+	assert.True(t, strings.HasPrefix(w.start().request.Instructions, summary.CachePrompt))
+}
+
+func TestARefusalOfAConversationsFirstRequestIsNoFailure(t *testing.T) {
+	for cause, fails := range map[string]bool{"401 Unauthorized": false, "403 Forbidden": false, "500 Internal Server Error": true} {
+		result := newWriting(100_000, 1000).start().answer(protocol.Summarized{Error: cause, Unprepared: true})
+		assert.Equal(t, fails, result.Failure != nil, cause)
+	}
+}
+
+func TestASummaryOfMessagesThatHaveGoneIsDiscarded(t *testing.T) {
+	w := newWriting(100_000, 1000).start()
+	w.branch.Replace(nil)
+	assert.Zero(t, w.answer(written(100, protocol.Usage{})))
+	assert.Nil(t, w.Status().Job)
+	assert.Equal(t, []stored.Entry{{Discarded: &stored.Discarded{Reason: stored.Stale}}}, w.out.Stored())
+}
+
+func TestALateOrRepeatedSurveyIsIgnored(t *testing.T) {
+	w := newWriting(100_000, 1000).start()
+	w.Surveyed(protocol.Surveyed{ID: 1})
+	assert.Equal(t, summary.InFlight, w.Status().Job.Stage)
+
+	w.Cancel(stored.Escaped)
+	w.Surveyed(protocol.Surveyed{ID: 1})
+	w.Start(summary.Order{Cut: 1}, protocol.ModelRef{})
+	w.Surveyed(protocol.Surveyed{ID: 1})
+	assert.Equal(t, summary.Surveying, w.Status().Job.Stage)
+}
