@@ -157,7 +157,7 @@ func TestEachCommandInTheHelpAnswersWithOneNotice(t *testing.T) {
 			assert.NotContains(t, w.command(name), "There is no /auto-compact")
 			assert.Len(t, w.EventsSince(position).Notices(), 1, name)
 		}
-		assert.ElementsMatch(t, strings.Fields("status now show undo redo edit pin unpin pins preview history set settings unset savings on off help"), names)
+		assert.ElementsMatch(t, strings.Fields("status now show undo redo edit pin unpin pins forget preview history set settings unset savings on off help"), names)
 		assert.Equal(t, pi.Notice{Level: "warning", Text: "There is no /auto-compact udno. Did you mean /auto-compact undo?"}, w.Slash("/auto-compact udno"))
 		assert.Empty(t, w.Server.Log())
 	})

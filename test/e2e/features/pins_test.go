@@ -148,7 +148,7 @@ func TestArgumentsAreCompleted(t *testing.T) {
 	w.command("pin Use tabs.")
 
 	for typed, want := range map[string]string{
-		"":         "status|now |show|undo|redo |edit|pin |unpin |pins|preview|history|set |settings|unset |savings |on|off|help",
+		"":         "status|now |show |undo|pin |savings |settings|redo |edit|preview |pins|unpin |forget |history|set |unset |on|off|help ",
 		"pi":       "pin |pins",
 		"unpin ":   "unpin 1|unpin 2",
 		"pin Keep": "",

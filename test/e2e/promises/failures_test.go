@@ -135,10 +135,10 @@ func TestATrapIsRecoveredFrom(t *testing.T) {
 		summaries int
 	}
 	e2e.In(t, map[string]trap{
-		"at a commit":             {at: `"turnEnded"`, summaries: 1},
-		"as a summary lands":      {at: `"summarized"`, summaries: 2},
-		"while Pi is held":        {at: `"piCompacting"`, options: pi.Options{Version: pi.Oldest}, summaries: 0},
-		"with the record to send": {at: `"recordBuilt"`, summaries: 1},
+		"at a commit":             {at: "turnEnded ", summaries: 1},
+		"as a summary lands":      {at: "summarized ", summaries: 2},
+		"while Pi is held":        {at: "piCompacting ", options: pi.Options{Version: pi.Oldest}, summaries: 0},
+		"with the record to send": {at: "recordBuilt ", summaries: 1},
 	}, func(t *testing.T, c trap) {
 		w := setup{pi: with(c.options, map[string]string{"saboteur.ts": fmt.Sprintf(saboteur, c.at)})}.start(t)
 		w.work("a", toSummary)
