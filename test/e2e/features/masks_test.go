@@ -102,7 +102,7 @@ func assertNeverSent(t *testing.T, requests provider.Log, texts ...string) {
 	require.NotEmpty(t, requests)
 	for _, request := range requests {
 		for _, text := range texts {
-			assert.False(t, strings.Contains(request.Text(), text), "%q is in %v", text, request)
+			assert.Zero(t, strings.Count(request.Text(), text), "%q is in %v", text, request)
 		}
 	}
 }
