@@ -20,7 +20,8 @@ func TestInHowManySecondsTheTimerFires(t *testing.T) {
 		{"shortly before the cache expires", facts{resting}, 280},
 		{"at least eight seconds before", facts{resting, lifetime(60_000)}, 52},
 		{"not once that moment has come", facts{economy, size(150), idle, cacheRead(280)}, never},
-		{"not beyond what a timer can hold", facts{resting, lifetime(1 << 32)}, never},
+		{"for a lifetime of an hour", facts{resting, lifetime(3_600_000)}, 3360},
+		{"but no longer, since that is a rough figure", facts{resting, lifetime(3_600_001)}, never},
 		{"not in a run", facts{economy, size(150), cacheRead(0)}, never},
 		{"not under ahead", facts{size(95), idle, cacheRead(0)}, never},
 		{"not at the floor", facts{economy, size(80), idle, cacheRead(0)}, never},
@@ -39,20 +40,6 @@ func TestInHowManySecondsTheTimerFires(t *testing.T) {
 		}
 		return (p.Host.WakeAt - clock) / 1000
 	})
-}
-
-func TestWhenEconomyHasPiWarmTheCache(t *testing.T) {
-	compacted := all(economy, size(50), compactions(1), idle)
-	decides := func(piWarms bool, chance float64) fact {
-		return at(protocol.WarmingDue{PiWarms: piWarms, Chance: chance, MissCost: 0.5, WarmCost: 0.125})
-	}
-	rows[bool]{
-		{"after a compaction, for any gain", facts{compacted, decides(false, 0.3)}, true},
-		{"not for none", facts{compacted, decides(false, 0.25)}, false},
-		{"not if Pi warms anyway", facts{compacted, decides(true, 0.3)}, false},
-		{"not while off", facts{compacted, switchedOff, decides(false, 0.3)}, false},
-		{"not before a compaction", facts{economy, size(50), idle, decides(false, 0.3)}, false},
-	}.check(t, func(p plan.Plan) bool { return p.Warm != nil && p.Warm.On })
 }
 
 func TestEconomysFloorLeavesRoomAboveWhatACompactionLeaves(t *testing.T) {

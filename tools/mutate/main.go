@@ -7,11 +7,13 @@ import (
 	"io"
 	"math/rand/v2"
 	"os"
+	"os/signal"
 	"reflect"
 	"regexp"
 	"runtime"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/spf13/pflag"
@@ -72,6 +74,7 @@ func run(o options, out io.Writer) error {
 		return err
 	}
 	defer os.RemoveAll(scratch)
+	go removeOnInterrupt(scratch)
 	b, err := newBuild(scratch, o.paths)
 	if err != nil {
 		return err
@@ -117,6 +120,15 @@ func run(o options, out io.Writer) error {
 		return errTooMany
 	}
 	return nil
+}
+
+// removeOnInterrupt leaves no test binaries behind, which take hundreds of megabytes.
+func removeOnInterrupt(scratch string) {
+	interrupted := make(chan os.Signal, 1)
+	signal.Notify(interrupted, os.Interrupt, syscall.SIGTERM)
+	<-interrupted
+	os.RemoveAll(scratch)
+	os.Exit(1)
 }
 
 // tryAll prints the survivors as they are found, in the order of the source.

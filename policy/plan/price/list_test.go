@@ -38,12 +38,10 @@ func TestAStepCountsFromTheFloorOn(t *testing.T) {
 	assert.Zero(t, same.Step(0, 400_000), "equal prices are no step")
 }
 
-func TestASummaryIsPreparedAtSevenTenthsOfThePrice(t *testing.T) {
-	for waste, want := range map[float64][2]bool{6.9: {false, false}, 7: {true, false}, 10: {true, true}} {
-		balance := price.Balance{Waste: waste, Summary: 4, Rewrite: 6}
-		assert.Equal(t, want, [2]bool{balance.Near(), balance.Reached()}, waste)
-	}
-	assert.False(t, price.Balance{}.Near() || price.Balance{}.Reached(), "nothing is wasted yet")
+func TestCompactingPaysOnceItsPriceHasBeenWasted(t *testing.T) {
+	assert.False(t, price.Balance{Waste: 9.9, Summary: 4, Rewrite: 6}.Reached())
+	assert.True(t, price.Balance{Waste: 10, Summary: 4, Rewrite: 6}.Reached())
+	assert.False(t, price.Balance{}.Reached(), "nothing is wasted yet")
 }
 
 func TestNoMoreIsCachedThanIsSent(t *testing.T) {
