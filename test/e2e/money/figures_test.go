@@ -42,7 +42,8 @@ func TestEachFigureIsWhatTheProviderBills(t *testing.T) {
 		converse(c, func() {
 			status, old := c.Slash("/auto-compact").Text, 0
 			var base int
-			_, err := fmt.Sscanf(status[strings.Index(status, "(beyond"):], "(beyond %dK)", &base)
+			_, beyond, _ := strings.Cut(status, "(beyond ")
+			_, err := fmt.Sscanf(beyond, "%dK", &base)
 			require.NoError(t, err)
 			for _, r := range c.Server.Log() {
 				old += max(r.Billed.CacheRead-base*1000, 0)

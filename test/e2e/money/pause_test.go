@@ -48,8 +48,8 @@ func TestAPauseWithinTheCachesLifetimeBuysNothing(t *testing.T) {
 
 // numbered is the newest Pi's package, under another version.
 func numbered(t *testing.T, version string) []string {
-	dir, real := t.TempDir(), filepath.Join(pi.Root(t), "node_modules/@earendil-works/pi-coding-agent")
-	require.NoError(t, os.Symlink(filepath.Join(real, "dist"), filepath.Join(dir, "dist")))
+	dir, installed := t.TempDir(), filepath.Join(pi.Root(t), "node_modules/@earendil-works/pi-coding-agent")
+	require.NoError(t, os.Symlink(filepath.Join(installed, "dist"), filepath.Join(dir, "dist")))
 	require.NoError(t, os.WriteFile(filepath.Join(dir, "package.json"), fmt.Appendf(nil, `{"version": %q}`, version), 0o600))
 	return []string{"PI_PACKAGE_DIR=" + dir}
 }

@@ -79,7 +79,7 @@ func script(t *testing.T) (*pi.Home, *provider.Server) {
 	home := pi.NewHome(t, pi.Options{Provider: server, AgentFiles: map[string]string{
 		"compact-ahead.json": `{"strategy": "ahead", "compactAt": {"tokens": 60000}}`,
 	}})
-	require.Zero(t, home.Print(provider.Task("a", 20, 10_000)).ExitCode)
+	require.Zero(t, home.Print(provider.Task("a", 40, 5000)).ExitCode)
 	home.Options.Extension = pi.Root(t)
 	return home, server
 }
