@@ -124,8 +124,8 @@ func (b *build) addFile(file *ast.File, positions *token.File, info *types.Info)
 	return os.WriteFile(b.replaced[positions.Name()], []byte(text), 0o600)
 }
 
-// suites compiles the tests of those packages that import a mutant.
-func (b *build) suites(patterns []string) ([]*suite, error) {
+// suites compiles and checks the tests of those packages that import a mutant.
+func (b *build) suites(patterns []string, jobs int) ([]*suite, error) {
 	packages, err := list(append([]string{"-test", "-json=ImportPath,Dir,Deps"}, patterns...))
 	if err != nil {
 		return nil, err
@@ -136,13 +136,18 @@ func (b *build) suites(patterns []string) ([]*suite, error) {
 		if !isTest || !slices.ContainsFunc(p.Deps, func(dep string) bool { return slices.Contains(b.packages, strings.Fields(dep)[0]) }) {
 			continue
 		}
-		s := &suite{name: name, dir: p.Dir, binary: filepath.Join(b.scratch, fmt.Sprintf("%d.test", len(suites)))}
-		if _, err := goCommand("test", "-c", "-vet=off", "-ldflags=-s -w", "-overlay", b.overlay(), "-o", s.binary, name); err != nil {
-			return nil, err
-		}
-		suites = append(suites, s)
+		suites = append(suites, &suite{name: name, dir: p.Dir, binary: filepath.Join(b.scratch, fmt.Sprintf("%d.test", len(suites)))})
 	}
-	return suites, nil
+	// Otherwise each suite would compile the mutants for itself.
+	if _, err := goCommand(append([]string{"build", "-overlay", b.overlay()}, b.packages...)...); err != nil {
+		return nil, err
+	}
+	return suites, each(suites, jobs, func(_ int, s *suite) error {
+		if _, err := goCommand("test", "-c", "-vet=off", "-ldflags=-s -w", "-overlay", b.overlay(), "-o", s.binary, s.name); err != nil {
+			return err
+		}
+		return s.check()
+	})
 }
 
 func list(arguments []string) ([]listed, error) {

@@ -91,19 +91,9 @@ func run(o options, out io.Writer) error {
 		mutants = mutants[:o.sample]
 		slices.SortFunc(mutants, func(a, b mutant) int { return a.id - b.id })
 	}
-	suites, err := b.suites(o.tests)
+	reaching, err := testsByMutant(b, o, out)
 	if err != nil {
 		return err
-	}
-	reaching := map[int][]*test{}
-	for _, s := range suites {
-		leftOut, err := s.survey(o.slowest, reaching)
-		if err != nil {
-			return err
-		}
-		for _, t := range leftOut {
-			fmt.Fprintf(out, "Left out %s of %s, which takes %s.\n", t.name, s.name, t.cost.Round(time.Millisecond))
-		}
 	}
 	count, err := tryAll(mutants, reaching, o.jobs, out)
 	if err != nil {
@@ -122,6 +112,41 @@ func run(o options, out io.Writer) error {
 	return nil
 }
 
+func testsByMutant(b *build, o options, out io.Writer) (map[int][]*test, error) {
+	suites, err := b.suites(o.tests, o.jobs)
+	if err != nil {
+		return nil, err
+	}
+	var tests []*test
+	for _, s := range suites {
+		tests = append(tests, s.tests...)
+	}
+	if err := each(tests, o.jobs, func(i int, t *test) error { return t.survey(fmt.Sprintf("%s/%d.log", b.scratch, i)) }); err != nil {
+		return nil, err
+	}
+	reaching := map[int][]*test{}
+	for _, t := range tests {
+		if o.slowest > 0 && t.cost > o.slowest {
+			fmt.Fprintf(out, "Left out %s of %s, which takes %s.\n", t.name, t.suite.name, t.cost.Round(time.Millisecond))
+			continue
+		}
+		for _, id := range t.reaches {
+			reaching[id] = append(reaching[id], t)
+		}
+	}
+	return reaching, nil
+}
+
+// each works on so many items at once.
+func each[T any](items []T, jobs int, work func(int, T) error) error {
+	var group errgroup.Group
+	group.SetLimit(jobs)
+	for i, item := range items {
+		group.Go(func() error { return work(i, item) })
+	}
+	return group.Wait()
+}
+
 // removeOnInterrupt leaves no test binaries behind, which take hundreds of megabytes.
 func removeOnInterrupt(scratch string) {
 	interrupted := make(chan os.Signal, 1)
@@ -136,15 +161,10 @@ func tryAll(mutants []mutant, reaching map[int][]*test, jobs int, out io.Writer)
 	count := map[verdict]int{}
 	for chunk := range slices.Chunk(mutants, 32*jobs) {
 		verdicts := make([]verdict, len(chunk))
-		var group errgroup.Group
-		group.SetLimit(jobs)
-		for i, m := range chunk {
-			group.Go(func() (err error) {
-				verdicts[i], err = try(m, reaching[m.id])
-				return err
-			})
-		}
-		if err := group.Wait(); err != nil {
+		if err := each(chunk, jobs, func(i int, m mutant) (err error) {
+			verdicts[i], err = try(m, reaching[m.id])
+			return err
+		}); err != nil {
 			return nil, err
 		}
 		for i, v := range verdicts {

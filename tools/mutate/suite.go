@@ -21,14 +21,19 @@ import (
 const scenarios = "pi-compact-ahead/test/scenario"
 
 // A suite is the compiled tests of one package.
-type suite struct{ name, dir, binary string }
+type suite struct {
+	name, dir, binary string
+	tests             []*test
+	start             time.Duration // the processor time that starting it takes
+}
 
 // A test is the least that is run alone.
 type test struct {
-	suite  *suite
-	name   string
-	cost   time.Duration // in processor time, without starting the process
-	killed atomic.Int64  // the last mutant that it killed
+	suite   *suite
+	name    string
+	cost    time.Duration // in processor time, without starting the process
+	reaches []int
+	killed  atomic.Int64 // the last mutant that it killed
 }
 
 // rank puts cheap tests first, and those that have just killed a neighbour of the mutant.
@@ -64,45 +69,44 @@ var (
 	progress = regexp.MustCompile(`(?m)^(=== | *--- PASS).*\n`)
 )
 
-// survey runs each test alone with no mutant on, and adds it to the mutants that it reaches.
-func (s *suite) survey(slowest time.Duration, reaching map[int][]*test) (leftOut []*test, err error) {
+// check runs the whole suite with no mutant on, and lists its tests.
+func (s *suite) check() error {
 	output, _, err := s.run(nil, "-test.v")
 	if err != nil {
-		return nil, fmt.Errorf("the tests of %s fail with no mutant: %w\n%s", s.name, err, progress.ReplaceAllString(output, ""))
+		return fmt.Errorf("the tests of %s fail with no mutant: %w\n%s", s.name, err, progress.ReplaceAllString(output, ""))
 	}
-	var names []string
 	for _, match := range passed.FindAllStringSubmatch(output, -1) {
 		if name := match[1]; s.name == scenarios || !strings.Contains(name, "/") {
-			names = append(slices.DeleteFunc(names, func(parent string) bool { return strings.HasPrefix(name, parent+"/") }), name)
+			s.tests = slices.DeleteFunc(s.tests, func(parent *test) bool { return strings.HasPrefix(name, parent.name+"/") })
+			s.tests = append(s.tests, &test{suite: s, name: name})
 		}
 	}
 	_, idle, err := s.run(nil, "-test.run=^$")
+	if err == nil {
+		s.start = spent(idle)
+	}
+	return err
+}
+
+// survey runs the test alone with no mutant on, to learn its cost and the mutants that it reaches.
+func (t *test) survey(log string) error {
+	output, state, err := t.suite.run([]string{toggle.Log + "=" + log}, selecting([]*test{t}))
 	if err != nil {
-		return nil, err
+		return fmt.Errorf("%s of %s fails alone with no mutant: %w\n%s", t.name, t.suite.name, err, output)
 	}
-	for i, name := range names {
-		t, log := &test{suite: s, name: name}, fmt.Sprintf("%s.%d.log", s.binary, i)
-		output, state, err := s.run([]string{toggle.Log + "=" + log}, selecting([]*test{t}))
+	t.cost = max(spent(state)-t.suite.start, 2*time.Millisecond)
+	reached, err := os.ReadFile(log)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	for field := range strings.FieldsSeq(string(reached)) {
+		id, err := strconv.Atoi(field)
 		if err != nil {
-			return nil, fmt.Errorf("%s of %s fails alone with no mutant: %w\n%s", name, s.name, err, output)
+			return err
 		}
-		if t.cost = max(spent(state)-spent(idle), 2*time.Millisecond); slowest > 0 && t.cost > slowest {
-			leftOut = append(leftOut, t)
-			continue
-		}
-		reached, err := os.ReadFile(log)
-		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, err
-		}
-		for field := range strings.FieldsSeq(string(reached)) {
-			id, err := strconv.Atoi(field)
-			if err != nil {
-				return nil, err
-			}
-			reaching[id] = append(reaching[id], t)
-		}
+		t.reaches = append(t.reaches, id)
 	}
-	return leftOut, nil
+	return nil
 }
 
 // try runs the tests on a mutant until one fails. To start few processes, it takes a suite's tests together, up to
