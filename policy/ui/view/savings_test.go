@@ -10,6 +10,12 @@ import (
 	"pi-compact-ahead/policy/protocol"
 )
 
+func priced() whatif.Terms {
+	terms := whatif.Terms{Window: 200_000}
+	terms.Setup.Prices.Base = protocol.Rates{Input: 4}
+	return terms
+}
+
 func TestEachEndOfSavingsAllHasItsAnswer(t *testing.T) {
 	read := protocol.ReadingEnded{Folder: "sessions"}
 	for want, end := range map[string]protocol.ReadingEnded{
@@ -23,7 +29,7 @@ func TestEachEndOfSavingsAllHasItsAnswer(t *testing.T) {
 	}
 	assert.Nil(t, ProjectSavings(read, nil), "nobody had asked")
 
-	totals := savings.Totals{Conversations: 2, DamagedLines: 1, Unreadable: 3, FirstProblem: "a.jsonl: no header"}
+	totals := savings.Totals{Terms: priced(), Conversations: 2, DamagedLines: 1, Unreadable: 3, FirstProblem: "a.jsonl: no header"}
 	totals.Estimates = []whatif.Estimate{{Strategy: "plain Pi"}}
 	assert.Regexp(t, `(?s)^2 conversations of this project, .*plain Pi +\$0\.00 +- .*
 Left out: 1 damaged line\.
@@ -36,7 +42,7 @@ Left out: 3 files that could not be read, such as
 
 func TestSavingsGivesPisFigureOnlyWhereItDiffers(t *testing.T) {
 	table := func(recorded float64) string {
-		return savingsTable(savings.Report{Spent: whatif.Estimate{Dollars: 10}, Recorded: recorded, Estimates: []whatif.Estimate{{}}}, &whatif.Terms{})
+		return savingsTable(savings.Report{Spent: whatif.Estimate{Dollars: 10}, Recorded: recorded, Estimates: []whatif.Estimate{{}}}, new(priced()))
 	}
 	assert.NotContains(t, table(10.1), "Pi recorded")
 	assert.Contains(t, table(11), "Pi recorded $11.00")
