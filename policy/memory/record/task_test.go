@@ -2,7 +2,6 @@ package record_test
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -62,11 +61,11 @@ func TestTheTaskIsAllOfItsRun(t *testing.T) {
 	// The branch takes a follow-up for the start of a run.
 	for _, task := range []int{5, 13} {
 		text, stats := carried(t, withTask(task, 2000), before, run)
-		assert.Regexp(t, regexp.MustCompile("(?s)"+strings.Join([]string{
+		assert.Regexp(t, "(?s)"+strings.Join([]string{
 			"user 1\nWhat time", `a command that the user ran, and its output, only for the task in hand at this compaction\n\$ make`, "had said\nNoon.",
 			"user 2, with image image/png in id " + id(5) + starts + "Delete the exporter", sentFor + "Read-only mode.",
 			"user 3" + changes + "Stop, document", sentFor + "The build is green.", "user 4" + changes + "Then update",
-		}, ".*")), text)
+		}, ".*"), text)
 		assert.NotRegexp(t, "EARLIER|PIN|OUTPUT|Documented", text)
 		assert.Equal(t, 4, stats.Verbatim)
 	}

@@ -98,10 +98,11 @@ func Pins(s *Scene) protocol.Action {
 
 // PinsKept says that the pins have come along to a point that had others.
 func PinsKept(s *Scene) protocol.Action {
+	text := "Pins stay as you left them. To remove one: /auto-compact unpin N\n" + s.pinList()
 	if len(s.Branch.Pins) == 0 {
-		return info("Pins stay as you left them: there are none, though there were at this point.")
+		text = "Pins stay as you left them: there are none, though there were at this point."
 	}
-	return info("Pins stay as you left them. To remove one: /auto-compact unpin N\n" + s.pinList())
+	return protocol.Notify{Level: protocol.Info, Text: display.Plain(text), AfterRedraw: true}
 }
 
 func (s *Scene) pinList() string {

@@ -83,6 +83,23 @@ func TestAConversationStoredInFormat2OpensWhole(t *testing.T) {
 	assert.Empty(t, w.Warnings())
 }
 
+// The file has a summary with all modified files, one with only the newest, and a pin that came along to a fork.
+func TestAConversationWithTheFileListsOfFormat4OpensWhole(t *testing.T) {
+	t.Parallel()
+	w, server := openStored(t, "testdata/format-4-files.jsonl")
+
+	assert.Equal(t, "1. Answer in French.", w.Slash("/auto-compact pins").Text)
+	w.say("First.")
+	assert.Regexp(t, `(?s)/f11.go\n.*Files modified earlier are not listed.*Never use tabs.*summary 1, user 1 to user 2`, server.Log().Last().Compaction())
+	assert.NotContains(t, server.Log().Last().Compaction(), "does not list", "the record adds nothing to a list that was cut")
+
+	w.Slash("/auto-compact undo")
+	w.say("Second.")
+	assert.Contains(t, server.Log().Last().Compaction(), "<modified-files>\noldest.go\n日本語/b.go\n</modified-files>")
+	assert.NotContains(t, server.Log().Last().Compaction(), "does not list")
+	assert.Empty(t, w.Warnings())
+}
+
 // The file has masks in a prompt, a pin, a call and two summaries, a prompt that was left out, and two forgotten texts.
 func TestAConversationStoredInFormat3OpensWhole(t *testing.T) {
 	t.Parallel()
