@@ -173,7 +173,7 @@ export class Performer {
         return void pi.setActiveTools(body.on ? [...others, RECALL_TOOL] : others);
       }
       case "notify":
-        if (body.afterRedraw && ctx.mode === "tui") return notifyAfterRedraw(ctx, body.level, body.text);
+        if (body.afterRedraw && ctx.mode === "tui") return void notifyAfterRedraw(ctx, body.level, body.text);
         return void notify(ctx, body.level, body.text);
       case "setFooter":
         return void ctx.ui.setStatus(FOOTER_KEY, body.text || undefined);

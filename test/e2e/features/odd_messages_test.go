@@ -64,7 +64,8 @@ func TestOddMessagesInTheHistoryAreRead(t *testing.T) {
 			`{"role":"user","content":"Kept."}`,
 			`{"type":"compaction","summary":"Earlier work.","firstKeptEntryId":"e15","tokensBefore":900}`,
 		)
-		assertHolds(t, w.nextRecord(), "\nA string from the user.\n", "\nAfter a null.\n", "Files modified, newest first:\nodd.go")
+		assertHolds(t, w.nextRecord(), "\nA string from the user.\n", "\nAfter a null.\n")
+		assert.Contains(t, w.request().Compaction(), "\nodd.go\n")
 		assertHolds(t, w.recall(object{"query": "string unparsed"}),
 			"from the user.", "from the assistant.", "from a tool.", "from an extension.", "arguments: unparsed")
 		w.assertUneventful()
