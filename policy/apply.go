@@ -13,6 +13,12 @@ func (m *Machine) apply(s *plan.Situation, p *plan.Plan) (receipt bool) {
 	m.applySummary(s, &p.Summary, &p.Limits)
 	m.applyCommit(s, p)
 	m.applyRevision(&p.Revision)
+	if p.Capacity.Learn != nil {
+		m.capacity.Learn(p.Capacity.Learn, p.Capacity.Cause)
+	}
+	if p.Capacity.Drop != nil {
+		m.capacity.Drop(*p.Capacity.Drop)
+	}
 	if p.StopWarming {
 		m.out.Add(protocol.StopWarming{})
 	}

@@ -16,12 +16,12 @@
 //	policy/        Machine, which only wires the rest together
 //	  ui/          command, view
 //	  plan/        plan, price, whatif, savings
-//	  work/        summary, compaction, host
+//	  work/        summary, compaction, capacity, host
 //	  memory/      record, recall, hidden
 //	  config/      config, edit
 //	  state/       branch, run, outbox
 //	  protocol/    protocol, stored, transcript, coordination
-//	  base/        tokens, excerpt, threshold, display
+//	  base/        tokens, excerpt, threshold, display, refusal
 //
 // Every decision is in package plan, which returns a typed reason whenever it
 // waits. To learn why no summary starts, read plan/summary.go. To add a strategy,
@@ -38,6 +38,7 @@
 //	record.Keeper       when a record's terms are stored, and the user is told of it
 //	summary.Runner      the one summary job, its requests and its tries
 //	compaction.Tracker  how far Pi's compaction has come
+//	capacity.Keeper     what the turn has brought that bears on a provider's limits
 //	host.Link           what the host has been told
 //	price.Meter         what the context's size has wasted
 //	savings.Project     the reading of a project's conversations

@@ -32,6 +32,7 @@ func (m *Machine) tellOwner(in protocol.Input) (asked plan.Command, reply view.R
 		m.run.Prompted(event.Tokens)
 	case protocol.TurnStarted:
 		m.run.TurnStarted()
+		m.capacity.TurnOver()
 		m.compaction.PiMovedOn(false)
 		m.record.TurnStarted(!m.config.Setup().Host.LowersWindow)
 		m.host.TurnStarted()
@@ -40,8 +41,11 @@ func (m *Machine) tellOwner(in protocol.Input) (asked plan.Command, reply view.R
 		m.host.Requesting(event)
 	case protocol.Replied:
 		m.run.Replied(event.Reply)
+	case protocol.ImagesComing:
+		m.capacity.ImagesComing()
 	case protocol.Settled:
 		m.run.Settled(event.Idle)
+		m.capacity.TurnOver()
 		m.compaction.PiMovedOn(event.Aborted || m.branch.LastStop == protocol.StopAborted)
 		m.record.Redrawn()
 		m.screen.Redrawn()

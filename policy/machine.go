@@ -15,6 +15,7 @@ import (
 	"pi-compact-ahead/policy/state/outbox"
 	"pi-compact-ahead/policy/state/run"
 	"pi-compact-ahead/policy/ui/view"
+	"pi-compact-ahead/policy/work/capacity"
 	"pi-compact-ahead/policy/work/compaction"
 	"pi-compact-ahead/policy/work/host"
 	"pi-compact-ahead/policy/work/summary"
@@ -29,6 +30,7 @@ type Machine struct {
 	consent    *edit.Consent
 	summary    *summary.Runner
 	compaction *compaction.Tracker
+	capacity   *capacity.Keeper
 	record     *record.Keeper
 	host       *host.Link
 	meter      price.Meter
@@ -48,6 +50,7 @@ func New() *Machine {
 		consent:    consent,
 		summary:    summary.NewRunner(b, out),
 		compaction: compaction.NewTracker(b, out),
+		capacity:   capacity.NewKeeper(out),
 		record:     record.NewKeeper(b, out),
 		host:       host.NewLink(b, out),
 		project:    savings.NewProject(out),
@@ -77,8 +80,9 @@ func (m *Machine) respond(in protocol.Input) {
 	situation := plan.Situation{
 		Event: in.Event, Command: command, Moved: in.Whole, Storing: len(m.out.Stored()) > 0,
 		Setup: m.config.Setup(), Branch: m.branch.State, Run: m.run.Status(),
-		Summary: m.summary.Status(), Pi: m.compaction.Status(), Host: m.host.Status(),
+		Summary: m.summary.Status(), Pi: m.compaction.Status(), Host: m.host.Status(), Capacity: m.capacity.Status(),
 	}
+	situation.Run.Window = m.branch.Window(situation.Setup.Model, situation.Run.Window)
 	situation.Balance = m.meter.Balance(situation.Context())
 	decided := plan.Decide(&situation)
 	receipt := m.apply(&situation, &decided)
@@ -92,6 +96,7 @@ func (m *Machine) respond(in protocol.Input) {
 	}
 	if decided.Off != plan.NotRunning {
 		m.screen.Update(&scene, receipt)
+		m.screen.Capacity(&scene, m.capacity.TakeNews())
 	}
 }
 

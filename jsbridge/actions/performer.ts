@@ -91,6 +91,9 @@ export class Performer {
         outcome.commit = body;
         body.compaction.summary = quoter().summary(body.compaction.summary, body.compaction.base);
         return;
+      case "dropImages":
+        outcome.drop = body;
+        return;
       case "compact":
         // Pi refuses prompts while it compacts, unless the settled run is held open meanwhile.
         outcome.wait = new Promise<string | undefined>((resolve) =>

@@ -5,6 +5,7 @@ import type { Send } from "../module/send.ts";
 import { normalize } from "../pi/normalize.ts";
 import { reply } from "../pi/outline.ts";
 import { unsubscribeIfPossible } from "../pi/versions.ts";
+import { dropImages } from "./images.ts";
 
 /** The fields that a draft and a hook's result have in common. */
 export const piCompaction = ({ summary, firstKept, details, usage }: Compaction) => ({
@@ -18,7 +19,7 @@ export const piCompaction = ({ summary, firstKept, details, usage }: Compaction)
 export function watchTurns(pi: ExtensionAPI, send: Send): () => void {
   let watching = true;
   const unsubscribes = [
-    pi.on("turn_end", (event, ctx) => (watching ? turnEnded(event, ctx, send) : undefined)),
+    pi.on("turn_end", (event, ctx) => (watching ? turnEnded(pi, event, ctx, send) : undefined)),
     pi.on("message_end", async ({ message }) => {
       if (watching && message.role === "assistant")
         await send({ type: "replied", body: { reply: reply("", normalize(message)) } });
@@ -31,6 +32,7 @@ export function watchTurns(pi: ExtensionAPI, send: Send): () => void {
 }
 
 async function turnEnded(
+  pi: ExtensionAPI,
   event: TurnEndEvent,
   ctx: ExtensionContext,
   send: Send,
@@ -39,8 +41,9 @@ async function turnEnded(
   const stop = message.role === "assistant" && !ctx.signal?.aborted ? message.stopReason : "aborted";
   const edited = entries.flatMap((draft) => (draft.type === "context_edit" ? [draft.targetId] : []));
   const contested = entries.some((draft) => draft.type === "compaction");
-  const { commit } = await send({ type: "turnEnded", body: { stop, contested, edited } });
-  if (!commit) return undefined;
+  const { commit, drop } = await send({ type: "turnEnded", body: { stop, contested, edited } });
+  const drafts = drop ? [...entries, ...dropImages(pi, ctx.sessionManager, event, drop)] : entries;
+  if (!commit) return drop && { entries: drafts };
   const omission = commit.omit ? [{ type: "context_edit" as const, targetId: commit.omit, replacement: null }] : [];
-  return { entries: [...entries, ...omission, { type: "compaction", ...piCompaction(commit.compaction) }] };
+  return { entries: [...drafts, ...omission, { type: "compaction", ...piCompaction(commit.compaction) }] };
 }

@@ -1,4 +1,5 @@
 // Turns Pi's events and commands into the protocol's events.
+import { isContextOverflow } from "@earendil-works/pi-ai";
 import type { ExtensionAPI, ExtensionContext, SessionEntry } from "@earendil-works/pi-coding-agent";
 import { estimateTokens } from "@earendil-works/pi-coding-agent";
 import type { Event } from "../module/protocol.ts";
@@ -69,6 +70,13 @@ export function install(pi: ExtensionAPI, host?: AutocompactHost): void {
     await (await bridge()).prompted(tokens, ctx);
   });
   pi.on("turn_start", (_event, ctx) => tell(ctx, { type: "turnStarted", body: {} }));
+  pi.on("message_end", ({ message }, ctx) => {
+    if (message.role === "toolResult" && message.content?.some?.((block) => block?.type === "image"))
+      return tell(ctx, { type: "imagesComing", body: {} });
+    if (message.role !== "assistant" || message.stopReason !== "error") return;
+    const body = { error: String(message.errorMessage).slice(0, 2000), overflow: isContextOverflow(message) };
+    return tell(ctx, { type: "refused", body });
+  });
   pi.on("agent_settled", async ({ aborted }, ctx) => (await bridge()).settled(aborted === true, ctx));
   pi.on("cache_warming_decision", async (_event, ctx) => {
     const { stopWarming } = await (await bridge()).send({ type: "warmingDue", body: {} }, ctx);

@@ -50,8 +50,9 @@ export function registerRecall(pi: ExtensionAPI, bridge: () => Promise<Bridge>):
 }
 
 function imageAt(quoter: Quoter, { entry, index }: RecallImage): ImageContent | undefined {
-  const at = quoter.indexOf(entry);
-  const image = quoter.messages(at, at + 1).flatMap(imagesOf)[index];
+  const holder = quoter.branch[quoter.indexOf(entry)];
+  const message = holder && quoter.message(holder);
+  const image = message && imagesOf(message)[index];
   // A provider refuses a request that holds an image without data.
   return image?.data && image.mimeType ? image : undefined;
 }

@@ -165,7 +165,8 @@ const PLAIN_KINDS: P.EntryKind[] = ["user", "toolResult", "system", "message", "
 function lineOf(entry: P.Entry): string {
   const { id, kind, tokens = 0, stop = "", billed } = entry;
   const isReply = kind === "assistant";
-  if (!(isReply || PLAIN_KINDS.includes(kind)) || /[^!-z]/.test(id + stop)) return JSON.stringify(entry);
+  if (!(isReply || PLAIN_KINDS.includes(kind)) || entry.images || /[^!-z]/.test(id + stop))
+    return JSON.stringify(entry);
   if (!isReply) return `${id} ${kind} ${tokens}`;
   const reply = `${id} ${kind} ${tokens} ${stop} ${entry.calls ?? 0} ${entry.reported ?? 0} ${entry.cost ?? 0}`;
   if (!billed) return reply;

@@ -8,6 +8,7 @@ export const SEPARATOR = "\x00";
 export const LEAST_FORGOTTEN = 8;
 export const CALLS_TOOLS = "toolUse";
 export const RECENT_ENTRIES = 1500;
+export const DROPPED = "dropped";
 export const RECALL_TOOL = "recall_history";
 export const RECALL_DESCRIPTION = "Search earlier messages and full tool output that compaction removed from your context. query: words, a path (the file as it was) or a command (its output). from: user, assistant or a tool. id: read an entry, user N or summary N; around: N neighbours too. offset skips results, or bytes of the entry.";
 export const ASKS_PI: Event["type"][] = ["commanded", "turnEnded", "settled"];
@@ -38,8 +39,9 @@ export type Host = { drafts: boolean; lowersWindow: boolean; idleBeforeRun?: boo
 export type PiSettings = { enabled: boolean; reserveTokens: number; keepRecentTokens: number; keepIsDefault?: boolean };
 export type Refusal = { line?: number; cause: string };
 export type ConfigFile = { path: string; format: ConfigFormat; project: boolean; size: number; data?: string; error?: string; refusal?: Refusal };
-export type Wire = { api?: string; managedEffort?: boolean; thinking?: string; noResend?: boolean };
-export type Configured = { host: Host; model: ModelRef; pi: PiSettings; files: ConfigFile[]; flag?: string; project: string; tools: string[]; commands: string[]; packages: string[]; wire: Wire; prices: Prices; cacheLifetimeMs?: number; longRetention?: boolean; subscription?: boolean; warming?: string };
+export type Wire = { api?: string; managedEffort?: boolean; thinkingOptional?: boolean; thinking?: string; noResend?: boolean };
+export type InputLimits = { bytes?: number; images?: number; perMessage?: number };
+export type Configured = { host: Host; model: ModelRef; pi: PiSettings; files: ConfigFile[]; flag?: string; project: string; tools: string[]; commands: string[]; packages: string[]; wire: Wire; inputLimits?: InputLimits; prices: Prices; cacheLifetimeMs?: number; longRetention?: boolean; subscription?: boolean; warming?: string };
 export type ConfigRead = { setup: Configured; globalFile: string; projectFile: string; consentFile: string; trusted: boolean; error?: string; changed?: boolean };
 export type SettingChosen = { key: string; value: string; project: boolean };
 export type ConsentGiven = { provider: string; yes: boolean };
@@ -53,8 +55,9 @@ export type Forgot = { user?: number; found: boolean; tooShort?: boolean; inCont
 export type Prompted = { tokens: number; startsRun?: boolean };
 export type Requesting = { changes: string; beforeLastReply: string };
 export type Billed = { at: number; input?: number; output?: number; cacheRead?: number; cacheWrite?: number };
-export type Entry = { id: string; kind: EntryKind; tokens?: number; stop?: string; calls?: number; reported?: number; billed?: Billed; ref?: string; system?: number; before?: number; cost?: number; fromExtension?: boolean; at?: number; summary?: string; data?: unknown };
+export type Entry = { id: string; kind: EntryKind; tokens?: number; images?: number[]; stop?: string; calls?: number; reported?: number; billed?: Billed; ref?: string; system?: number; before?: number; cost?: number; fromExtension?: boolean; dropsImages?: boolean; at?: number; summary?: string; data?: unknown };
 export type Replied = { reply: Entry };
+export type Refused = { error: string; overflow?: boolean };
 export type TurnEnded = { stop: string; contested: boolean; edited?: string[] };
 export type Settled = { idle: boolean; aborted: boolean };
 export type Arrived = { pins?: unknown };
@@ -82,6 +85,8 @@ export type Event =
   | { type: "turnStarted"; body: Record<string, never> }
   | { type: "requesting"; body: Requesting }
   | { type: "replied"; body: Replied }
+  | { type: "refused"; body: Refused }
+  | { type: "imagesComing"; body: Record<string, never> }
   | { type: "turnEnded"; body: TurnEnded }
   | { type: "settled"; body: Settled }
   | { type: "branchChanged"; body: Record<string, never> }
@@ -95,7 +100,7 @@ export type Event =
 export type Survey = { id: number; model: ModelRef };
 export type Slice = { from: number; to: number; of: number };
 export type FileList = { tokens: number };
-export type Summarize = { id: number; first: string; last: string; fromCache?: string; slice?: Slice; previous?: string; base?: string; instructions?: string; files: FileList; model?: ModelRef; thinking?: string; timeoutMs: number; retry?: boolean };
+export type Summarize = { id: number; first: string; last: string; fromCache?: string; slice?: Slice; previous?: string; base?: string; instructions?: string; files: FileList; model?: ModelRef; thinking?: string; timeoutMs: number; asked?: boolean; retry?: boolean };
 export type Cancel = { id: number };
 export type RecordOptions = { budgetTokens: number; pins?: string[]; recall: boolean; coordination: CoordinationSnapshot; answerTools?: string[]; stateTools?: string[]; task?: string; readable?: boolean };
 export type RecordSpec = { asOf?: string; firstKept?: string; options: RecordOptions; summary?: string; base?: string; survey?: boolean };
@@ -112,6 +117,8 @@ export type WatchTurns = { on: boolean };
 export type LowerWindow = { to: number };
 export type Compaction = { summary: string; base?: string; firstKept: string; details: unknown; usage?: Usage };
 export type Commit = { compaction: Compaction; omit?: string };
+export type Drop = { entry: string; count: number };
+export type DropImages = { from: Drop[]; recall?: boolean; retry?: boolean };
 export type Compact = { id: number };
 export type Release = { compaction?: Compaction; cancel?: boolean };
 export type Trim = { summary?: string; marker?: string; firstKept?: string; omit?: string };
@@ -146,6 +153,7 @@ export type Action =
   | { type: "watchTurns"; body: WatchTurns }
   | { type: "lowerWindow"; body: LowerWindow }
   | { type: "commit"; body: Commit }
+  | { type: "dropImages"; body: DropImages }
   | { type: "compact"; body: Compact }
   | { type: "release"; body: Release }
   | { type: "trim"; body: Trim }

@@ -1,12 +1,14 @@
 // Pi's session entries as the policy sees them: ids and sizes, without the text.
+import type { AgentMessage } from "@earendil-works/pi-agent-core";
 import type { AssistantMessage } from "@earendil-works/pi-ai";
 import type { ExtensionContext, SessionEntry } from "@earendil-works/pi-coding-agent";
 import { calculateContextTokens, estimateTokens } from "@earendil-works/pi-coding-agent";
 import type { Billed, Entry, Input } from "../module/protocol.ts";
 import { TELL_TYPE } from "../module/protocol.ts";
 import { noteIn } from "./hidden/sent.ts";
+import { isSealed } from "./images.ts";
 import { messagesIn, normalize } from "./normalize.ts";
-import { entriesSince, STORED_TYPE, textOf, wallClock } from "./transcript.ts";
+import { entriesSince, imagesOf, STORED_TYPE, textOf, wallClock } from "./transcript.ts";
 import { field, finite, text, whole } from "./unchecked.ts";
 
 export const DOOM_MARKER = "doom-autocompact-context";
@@ -38,7 +40,8 @@ export function outline(entry: SessionEntry, session: Pick<ExtensionContext["ses
     const target = session.getEntry(entry.targetId);
     const edited = target && messagesIn(target, entry.replacement).at(-1);
     const tokens = whole(edited && estimateTokens(edited));
-    return { id, kind: "edit", at: wallClock(entry.timestamp), ref: entry.targetId, tokens };
+    const [images, dropsImages] = [edited && imageSizes(edited), isSealed(entry.replacement)];
+    return { id, kind: "edit", at: wallClock(entry.timestamp), ref: entry.targetId, tokens, images, dropsImages };
   }
   if (entry.type === "usage" && entry.kind === "cache_warm") {
     return { id, kind: "warming", billed: billed(entry.usage, Date.parse(entry.timestamp)), cost: costOf(entry) };
@@ -64,7 +67,7 @@ export function outline(entry: SessionEntry, session: Pick<ExtensionContext["ses
     case "user":
     case "system":
     case "toolResult":
-      return { id, kind: message.role, tokens };
+      return { id, kind: message.role, tokens, images: imageSizes(message) };
     case "assistant":
       return Object.assign(reply(id, message, tokens), {
         billed: billed(message.usage, message.timestamp),
@@ -75,7 +78,7 @@ export function outline(entry: SessionEntry, session: Pick<ExtensionContext["ses
         const ref = text(field(field(message.details, "doomAutocompact"), "snapshotLeafId"));
         return { id, kind: "doomMarker", tokens, ref, summary: textOf(message.content) };
       }
-      return { id, kind: "message", tokens };
+      return { id, kind: "message", tokens, images: imageSizes(message) };
   }
 }
 
@@ -91,6 +94,11 @@ const ourData = (data: unknown) => (nestsWithin(data, 32) ? data : {});
 
 const nestsWithin = (value: unknown, levels: number): boolean =>
   typeof value !== "object" || (levels > 0 && Object.values(value ?? {}).every((v) => nestsWithin(v, levels - 1)));
+
+function imageSizes(message: AgentMessage): number[] | undefined {
+  const images = imagesOf(message);
+  return images.length > 0 ? images.map(({ data }) => whole(data?.length)) : undefined;
+}
 
 const costOf = (paid: object) => finite(field(field(field(paid, "usage"), "cost"), "total")) || undefined;
 

@@ -6,12 +6,12 @@ import type { SessionEntry } from "@earendil-works/pi-coding-agent";
 import { convertToLlm, getLatestCompactionEntry, parseSkillBlock } from "@earendil-works/pi-coding-agent";
 import type { Offer, Part } from "../module/module.ts";
 import type { RecordSpec } from "../module/protocol.ts";
-import { CALLS_TOOLS, RECENT_ENTRIES } from "../module/protocol.ts";
+import { CALLS_TOOLS, DROPPED, RECENT_ENTRIES } from "../module/protocol.ts";
 import type { Quoter } from "./hidden/quoter.ts";
 import type { Fates } from "./hidden/sent.ts";
 import { fatesIn } from "./hidden/sent.ts";
 import { joinedText } from "./hidden/texts.ts";
-import { textOf, wallClock } from "./transcript.ts";
+import { imagesOf, textOf, wallClock } from "./transcript.ts";
 import { field, text } from "./unchecked.ts";
 
 /** What a compaction removed, with every edit since, and then what it kept, as it was at that time. */
@@ -164,9 +164,9 @@ class Parts {
   }
 
   #images(entry: string, at: number, live: boolean, message: AgentMessage): void {
-    if (!("content" in message) || typeof message.content === "string") return;
-    for (const block of message.content) {
-      if (block.type === "image") this.#offer({ entry, at, live, kind: "image", name: block.mimeType });
+    for (const [i, { mimeType: name }] of imagesOf(message).entries()) {
+      const key = i < this.#quoter.dropped(entry) ? DROPPED : undefined;
+      this.#offer({ entry, at, live, kind: "image", name, key });
     }
   }
 

@@ -2,6 +2,8 @@
 import type { SimpleStreamOptions } from "@earendil-works/pi-ai";
 import { field } from "./unchecked.ts";
 
+export const COPILOT = "github-copilot";
+
 /** Where each wire's payload has its messages. */
 const MESSAGES: Record<string, string[] | undefined> = {
   "anthropic-messages": ["messages"],
@@ -62,6 +64,6 @@ export function resending(api: string, kept: unknown, sessionId: string, signal:
 
 /** Pi sets this from the messages that it is given, and ours has no image. */
 export function visionHeader(provider: string, kept: unknown): Record<string, string> {
-  const hasImages = provider === "github-copilot" && /"type":"(input_)?image(_url)?"/.test(JSON.stringify(kept));
+  const hasImages = provider === COPILOT && /"type":"(input_)?image(_url)?"/.test(JSON.stringify(kept));
   return hasImages ? { "Copilot-Vision-Request": "true" } : {};
 }

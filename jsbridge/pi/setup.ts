@@ -25,6 +25,7 @@ export function readSetup(pi: ExtensionAPI, ctx: ExtensionContext): Configured {
   });
   const agentDir = agentDirOf(pi, ctx);
   const cache = cacheOf(ctx.model, agentDir);
+  const limits = ctx.model?.inputLimits;
   const places: Parameters<typeof readConfig>[] = [
     [join(homedir(), ".pi", ".doom", "config.yaml"), "doompi", false],
     [join(process.env.DOOMPI_ROOT || ctx.cwd, ".doom", "config.yaml"), "doompi", true],
@@ -53,8 +54,14 @@ export function readSetup(pi: ExtensionAPI, ctx: ExtensionContext): Configured {
     wire: {
       api: ctx.model?.api,
       managedEffort: field(ctx.model?.compat, "supportsMidConvoEffort") === true,
+      thinkingOptional: ctx.model?.thinkingLevelMap?.off !== null,
       thinking: pi.getThinkingLevel(),
       noResend: neverResends(ctx.model?.api),
+    },
+    inputLimits: {
+      bytes: whole(limits?.maxRequestBytes),
+      images: whole(limits?.images?.maxPerRequest),
+      perMessage: whole(limits?.images?.maxPerMessage),
     },
     prices: pricesOf(ctx.model),
     subscription: onSubscription(ctx),

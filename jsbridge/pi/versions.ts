@@ -1,6 +1,7 @@
 // Every difference between the Pi versions that we support. docs/promises.md lists those that a user can notice.
 import type { AgentMessage, StreamFn } from "@earendil-works/pi-agent-core";
 import type { ProviderHeaders, Usage } from "@earendil-works/pi-ai";
+import * as Ai from "@earendil-works/pi-ai";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import * as Pi from "@earendil-works/pi-coding-agent";
 import { agentDirOf } from "./agent-dir.ts";
@@ -47,6 +48,9 @@ export const canAskUnbidden = (ctx: ExtensionContext): boolean =>
 /** 0.85 warms no cache. */
 export const warmingOf = (settings: Pi.SettingsManager) =>
   typeof settings.getCacheWarmingMode === "function" ? settings.getCacheWarmingMode() : undefined;
+
+/** How Pi names itself to providers since 1.4. Before that it added headers, which are kept with the last request. */
+export const identity = { attribution: Ai.PI_ATTRIBUTION, version: Pi.VERSION, client: "pi-coding-agent" };
 
 /** Goes through the registry, which knows the providers that extensions register. It can stream since 0.86. */
 export function streamOf(

@@ -31,6 +31,9 @@ type Setup struct {
 	Prices   protocol.Prices
 	// Subscription says that Prices are not what the user pays.
 	Subscription bool
+	// ForgetsThinking says that the model thinks, and leaves that out of the context at the user's next message.
+	ForgetsThinking bool
+	InputLimits     protocol.InputLimits
 	// CacheLifetimeMs is how long the provider keeps a request in its cache after the last use.
 	CacheLifetimeMs int64
 	// Warming is empty where Pi does not warm this model's cache.
@@ -127,6 +130,7 @@ func (s *Store) Configure(event protocol.Configured) Changes {
 	s.setup = Setup{
 		Loaded: true, Host: event.Host, Model: event.Model, Wire: event.Wire, Rival: before.Rival,
 		Prices: pricesInForce(event), Subscription: event.Subscription, CacheLifetimeMs: cacheLifetimeMs(event), Warming: event.Warming,
+		InputLimits: event.InputLimits, ForgetsThinking: event.Wire.Thinking != "off" && forgetsThinking(event.Model.ID),
 		Pi: PiSettings{
 			Enabled: event.Pi.Enabled, KeepIsDefault: event.Pi.KeepIsDefault,
 			Reserve: tokens.Counted(event.Pi.ReserveTokens), Keep: tokens.Counted(event.Pi.KeepRecentTokens),

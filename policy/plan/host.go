@@ -9,10 +9,10 @@ import (
 	"pi-compact-ahead/policy/work/summary"
 )
 
-func hostState(s *Situation, r *rules, next prospect, work SummaryPlan, wakeAt int64) host.State {
+func hostState(s *Situation, r *rules, next prospect, work SummaryPlan, wakeAt int64, mayDrop bool) host.State {
 	settings := &s.Setup.Settings
 	state := host.State{
-		Stopped: r.off == NotRunning, WakeAt: wakeAt, WatchTurns: watchesTurns(s, r, next), NoRecall: !settings.Recall,
+		Stopped: r.off == NotRunning, WakeAt: wakeAt, WatchTurns: mayDrop || watchesTurns(s, r, next), NoRecall: !settings.Recall,
 		Request: host.Request{Overlay: overlay(s.Branch), Trim: trim(s, next), Record: record.TermsFor(s.Branch, record.Conditions{
 			Budget: r.RecordBudget, Window: s.Run.Window, Incoming: s.Run.Incoming, Recall: settings.Recall && s.Host.AllowsRecall,
 			AnswerTools: settings.AnswerTools, StateTools: settings.StateTools,

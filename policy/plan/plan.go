@@ -11,6 +11,7 @@
 //	handover.go   what Pi is told when it compacts by itself
 //	summary.go    why a summary starts, or does not
 //	commit.go     whether a compaction begins
+//	capacity.go   what a refusal shows of the provider's limits, and which images must leave the requests
 //	expiry.go     what is done before the provider's cache expires
 //	opening.go    what someone is told who has only opened the conversation
 //	host.go       the state that the host should be in
@@ -24,6 +25,7 @@ import (
 	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/state/branch"
 	"pi-compact-ahead/policy/state/run"
+	"pi-compact-ahead/policy/work/capacity"
 	"pi-compact-ahead/policy/work/compaction"
 	"pi-compact-ahead/policy/work/host"
 	"pi-compact-ahead/policy/work/summary"
@@ -39,13 +41,14 @@ type Situation struct {
 	// Storing says that an entry of ours is on its way to the branch.
 	Storing bool
 
-	Setup   config.Setup
-	Branch  *branch.State
-	Run     run.Status
-	Summary summary.Status
-	Pi      compaction.Status
-	Host    host.Status
-	Balance price.Balance
+	Setup    config.Setup
+	Branch   *branch.State
+	Run      run.Status
+	Summary  summary.Status
+	Pi       compaction.Status
+	Host     host.Status
+	Capacity capacity.Status
+	Balance  price.Balance
 }
 
 // Context is what a summary would be written of now.
@@ -80,6 +83,7 @@ type Plan struct {
 	Revision RevisionPlan
 	Summary  SummaryPlan
 	Commit   CommitPlan
+	Capacity CapacityPlan
 	Opening  Opening
 	// HoldsExit says that Pi's exit begins to wait for the job.
 	HoldsExit bool
@@ -106,12 +110,16 @@ func Decide(s *Situation) Plan {
 		next = foresee(s, rules, pause, cmp.Or(work.Promote, checkpoint), s.Pi.StandingIn || answer == StandIn)
 	}
 	commit := planCommit(s, rules, next, work, answer)
+	fit := planCapacity(s, rules, commit)
+	if fit.Drop != nil && commit.Method == LowerWindow { // The window was worked out with the images.
+		commit.Method, commit.Wait = NoCommit, UntilTurnEnd
+	}
 	work = dropSupersededWork(work, commit.Method)
 
 	wakeAt, stopWarming := planExpiry(s, rules, work, commit)
-	host := hostState(s, rules, next, work, wakeAt)
+	host := hostState(s, rules, next, work, wakeAt, fit.Watch)
 	return Plan{
-		Off: rules.off, Limits: rules.Limits, Now: now, Revision: revision, Summary: work, Commit: commit,
+		Off: rules.off, Limits: rules.Limits, Now: now, Revision: revision, Summary: work, Commit: commit, Capacity: fit,
 		Opening: planOpening(s, rules, next, work, commit), StopWarming: stopWarming,
 		HoldsExit: host.Waits && at[protocol.Exiting](s), Host: host,
 	}

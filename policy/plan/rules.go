@@ -21,6 +21,7 @@ const (
 // rules are what the settings make of the active model. Every later stage goes by them.
 type rules struct {
 	Limits
+	room     room
 	strategy strategy
 	off      OffReason
 	// obeys says that the user's commands are carried out, whatever the switches say.
@@ -31,7 +32,7 @@ type rules struct {
 
 func rulesFor(s *Situation) *rules {
 	r := &rules{strategy: strategyFor(s), obeys: s.Setup.Rival == "" && !s.Run.Closed}
-	r.Limits = r.strategy.limits(s)
+	r.Limits, r.room = r.strategy.limits(s), roomFor(s)
 	r.off = offReason(s, &r.Limits)
 	r.leftToNeighbour = s.Pi.Neighbour == stored.ReplacesSummary && r.off == On && !r.PiSummarizes
 	return r

@@ -138,6 +138,8 @@ func wantedSummary(s *Situation, r *rules, next prospect, asked *summary.Request
 	case next.unconditional() && s.Run.SizeKnown:
 		request := summary.Request{By: checkpoint.By, Pass: checkpoint.Pass, CommitWhenReady: true}
 		return proposal{Request: request, keep: r.Keep, least: WorthSummary}, refreshWait(s, r, next.size)
+	case !r.PiSummarizes && r.room.crowded(s.Branch, r.Keep):
+		return proposal{Request: summary.Request{By: stored.ByAhead, CommitWhenReady: true}, keep: r.Keep, least: WorthSummary}, SummaryDue
 	default:
 		return r.strategy.nextSummary(s, r, next)
 	}

@@ -47,6 +47,8 @@ type Configured struct {
 	Commands []string `json:"commands"`
 	Packages []string `json:"packages"`
 	Wire     Wire     `json:"wire"`
+	// InputLimits are absent on an old Pi.
+	InputLimits InputLimits `json:"inputLimits,omitzero"`
 	// Prices and CacheLifetimeMs are the model's, as far as Pi's catalogue has them.
 	Prices          Prices `json:"prices"`
 	CacheLifetimeMs int64  `json:"cacheLifetimeMs,omitempty"`

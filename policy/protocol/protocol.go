@@ -51,6 +51,8 @@ type Entry struct {
 	Kind EntryKind `json:"kind"`
 	// Tokens is Pi's estimate of a message, of a compaction's summary, or of an edit's replacement.
 	Tokens int `json:"tokens,omitempty"`
+	// Images has the encoded size of each image in a message, or in an edit's replacement.
+	Images []int `json:"images,omitempty"`
 
 	// Stop, Calls and Reported are a reply's stop reason, its number of tool
 	// calls, and the context size that the provider gave with it.
@@ -69,6 +71,8 @@ type Entry struct {
 	Cost   float64 `json:"cost,omitempty"`
 	// FromExtension says that an extension wrote a compaction's summary.
 	FromExtension bool `json:"fromExtension,omitempty"`
+	// DropsImages says that an edit is the result of a DropImages.
+	DropsImages bool `json:"dropsImages,omitempty"`
 	// At is when a compaction, an edit or a stored entry was written, in local wall-clock milliseconds.
 	At int64 `json:"at,omitempty"`
 	// Summary is an EntryDoomMarker's.

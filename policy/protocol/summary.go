@@ -54,6 +54,8 @@ type Summarize struct {
 	Thinking string    `json:"thinking,omitempty"`
 	// TimeoutMs limits the whole request. Pi's own settings limit a silence within it.
 	TimeoutMs int `json:"timeoutMs"`
+	// Asked says that the user has asked for this request. Copilot bills those as premium requests.
+	Asked bool `json:"asked,omitempty"`
 	// Retry applies Pi's own retry policy, within the timeout.
 	Retry bool `json:"retry,omitempty"`
 }

@@ -6,6 +6,8 @@ type Wire struct {
 	API string `json:"api,omitempty"`
 	// ManagedEffort is the model's supportsMidConvoEffort, with which Pi asks the provider to drop void thinking.
 	ManagedEffort bool `json:"managedEffort,omitempty"`
+	// ThinkingOptional says that the model's thinking can be turned off.
+	ThinkingOptional bool `json:"thinkingOptional,omitempty"`
 	// Thinking is the conversation's level.
 	Thinking string `json:"thinking,omitempty"`
 	// NoResend says that the host keeps no [KeptRequest] on this API.

@@ -2,6 +2,7 @@ package pi
 
 import (
 	"encoding/base64"
+	"maps"
 
 	"github.com/tidwall/gjson"
 
@@ -16,6 +17,9 @@ func modelsFile(server *provider.Server) object {
 	for _, m := range server.Models() {
 		model := definition(m)
 		model["id"], model["api"], model["baseUrl"], model["contextWindow"] = m.ID, m.Wire, server.BaseURL(m.Wire), m.Window
+		if declared, ok := gjson.Parse(m.Declared).Value().(object); ok {
+			maps.Copy(model, declared)
+		}
 		models[m.Provider] = append(models[m.Provider], model)
 		providers[m.Provider] = object{"baseUrl": model["baseUrl"], "apiKey": apiKey(m.Wire), "models": models[m.Provider]}
 	}

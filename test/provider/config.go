@@ -21,6 +21,8 @@ type Config struct {
 	Summarizer Script
 	// RequiredHeaders makes the server a gateway, which answers 401 unless a request has these values.
 	RequiredHeaders map[string]string
+	// Token, if set, is the bearer token that is valid at the moment. Any other gets a 401.
+	Token func() string
 	// Now is the clock by which caches and threads expire. Default: time.Now.
 	Now func() time.Time
 }
@@ -40,6 +42,11 @@ type Model struct {
 	CacheLifetime time.Duration
 	// CutsInput makes it forget the start of a request that is over its window, and answer as if all were well.
 	CutsInput bool
+
+	// MaxBytes limits a request's body, and MaxImages its images.
+	MaxBytes, MaxImages int
+	// Declared is laid over the model's definition in Pi's models.json, and need not be true.
+	Declared string
 
 	// Listed takes the model of this Provider and ID from Pi's catalogue: see [FromCatalogue].
 	Listed bool

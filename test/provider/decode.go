@@ -44,7 +44,7 @@ type arrival struct {
 
 // decode returns as much of the request as it could read, even with an error.
 func (d *decoder) decode(a arrival) (Request, error) {
-	r := Request{Kind: Agent, Wire: a.wire, Header: a.header, Socket: a.socket, charsPerToken: d.config.CharsPerToken}
+	r := Request{Kind: Agent, Wire: a.wire, Header: a.header, Socket: a.socket, Bytes: len(a.body), charsPerToken: d.config.CharsPerToken}
 	body := gjson.Parse(a.body).Map()
 	r.Fields = settings(body)
 	id := cmp.Or(a.model, body["model"].Str)

@@ -86,7 +86,7 @@
 // # Failures
 //
 // Each comes in its wire's own shape. A script gives [Status], [RateLimited] or
-// Reply.Length. The server itself refuses an [Overflow], a request without
+// Reply.Length. The server itself refuses an [Overflow], one that is [TooLarge], a request without
 // Config.RequiredHeaders, and an [Invalid] one: on Anthropic, that includes a
 // user's message right after a system message, and a field without its beta
 // header. A model with CutsInput answers instead of overflowing.

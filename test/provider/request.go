@@ -27,6 +27,7 @@ const (
 	Answered     Outcome = "answered"
 	Failed       Outcome = "failed"       // with the HTTP error or the broken stream that the script asked for
 	Overflow     Outcome = "overflow"     // refused as over the window
+	TooLarge     Outcome = "too large"    // refused for its bytes, or the number of its images
 	Invalid      Outcome = "invalid"      // refused as malformed: see Request.Problem
 	Unauthorized Outcome = "unauthorized" // refused for want of one of Config.RequiredHeaders
 	Aborted      Outcome = "aborted"      // the client hung up first
@@ -54,6 +55,7 @@ type Request struct {
 	Messages   []Message
 	Tools      []Tool
 	Tokens     int  // of its messages and tools
+	Bytes      int  // of its body
 	Overlapped bool // another request was open when it arrived
 	Arrived    time.Time
 	// Prompt is what the user has said since the last reply: empty in the middle
@@ -154,6 +156,14 @@ func (r Request) Text() string {
 		}
 	}
 	return text.String()
+}
+
+// Images counts those in all messages.
+func (r Request) Images() (count int) {
+	for _, m := range r.Messages {
+		count += m.Images
+	}
+	return count
 }
 
 // Compaction is the text that stands for the compacted history, with anything

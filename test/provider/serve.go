@@ -100,7 +100,7 @@ func (s *Server) admit(a arrival) (Request, refusal) {
 		}
 		if r.Kind == Agent {
 			st.refusedPrompt = ""
-			if r.Outcome == Overflow {
+			if r.Outcome == Overflow || r.Outcome == TooLarge {
 				st.refusedPrompt = r.Prompt
 			}
 		}
@@ -128,16 +128,37 @@ func (s *Server) judge(r Request, malformed error) (Outcome, refusal) {
 			return Unauthorized, refusal{status: http.StatusUnauthorized, message: "The header " + name + " is missing or wrong."}
 		}
 	}
+	if token := s.config.Token; token != nil && r.Header.Get("Authorization") != "Bearer "+token() {
+		return Unauthorized, refusal{status: http.StatusUnauthorized, message: "The token has expired."}
+	}
 	if refused, ok := errors.AsType[refusal](malformed); ok {
 		return Invalid, refused
 	}
 	switch {
 	case malformed != nil:
 		return Invalid, badRequest(malformed.Error())
+	case r.Model.MaxBytes > 0 && r.Bytes > r.Model.MaxBytes:
+		return TooLarge, tooManyBytes(r)
+	case r.Model.MaxImages > 0 && r.Images() > r.Model.MaxImages:
+		return TooLarge, tooManyImages(r)
 	case r.Tokens > r.Model.Window && !r.Model.CutsInput:
 		return Overflow, dialects[r.Wire].overflow(r)
 	}
 	return Open, refusal{}
+}
+
+func tooManyBytes(r Request) refusal {
+	if r.Wire == Gemini {
+		return badRequest(fmt.Sprintf("Request payload size exceeds the limit: %d bytes.", r.Model.MaxBytes))
+	}
+	return refusal{status: http.StatusRequestEntityTooLarge, message: "Request exceeds the maximum size"}
+}
+
+func tooManyImages(r Request) refusal {
+	if r.Wire == Anthropic {
+		return badRequest(fmt.Sprintf("too much media: 0 document pages + %d images > %d", r.Images(), r.Model.MaxImages))
+	}
+	return badRequest(fmt.Sprintf("Exceeded maximum number of images (%d) allowed in the request.", r.Model.MaxImages))
 }
 
 // script gives r its reply, and the usage to report with it.

@@ -67,6 +67,7 @@ func typeScript() string {
 	fmt.Fprintf(&g.out, "export const LEAST_FORGOTTEN = %d;\n", protocol.LeastForgotten)
 	fmt.Fprintf(&g.out, "export const CALLS_TOOLS = %q;\n", transcript.CallsTools)
 	fmt.Fprintf(&g.out, "export const RECENT_ENTRIES = %d;\n", transcript.RecentEntries)
+	fmt.Fprintf(&g.out, "export const DROPPED = %q;\n", transcript.Dropped)
 	fmt.Fprintf(&g.out, "export const RECALL_TOOL = %q;\n", recall.ToolName)
 	fmt.Fprintf(&g.out, "export const RECALL_DESCRIPTION = %q;\n", recall.Description)
 	g.events("ASKS_PI", protocol.AsksPi)

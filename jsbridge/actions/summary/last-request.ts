@@ -10,6 +10,14 @@ import { shareText } from "./share-text.ts";
 /** How long a summary that starts with a conversation's first turn waits for that turn's headers. */
 const HEADERS_WAIT_MS = 1000;
 
+const CREDENTIAL = /auth|key|token|secret|cookie|jwt|signature/i;
+
+/** A request's headers once every hook has had them, and as they were when ours did. */
+interface Sent {
+  headers: ProviderHeaders;
+  before: ProviderHeaders;
+}
+
 export interface Kept {
   about: KeptRequest;
   payload: unknown;
@@ -19,10 +27,10 @@ export class LastRequest {
   /** The last request that was answered, if it can be sent again. */
   kept: Kept | undefined;
   /** By provider, since headers may hold credentials. */
-  readonly #headers = new Map<string, { model: string; headers: ProviderHeaders }>();
+  readonly #headers = new Map<string, Sent & { model: string }>();
   readonly #unsubscribes: ((() => void) | undefined)[];
   /** The request of the turn under way. Pi's cache warming fires the same hooks, but only once a reply has begun. */
-  #turn: { begun?: boolean; headers?: ProviderHeaders; payload?: unknown; leaf?: string; thinking?: string } = {};
+  #turn: { begun?: boolean; sent?: Sent; payload?: unknown; leaf?: string; thinking?: string } = {};
   #onHeaders: (() => void) | undefined;
 
   constructor(pi: ExtensionAPI) {
@@ -33,8 +41,9 @@ export class LastRequest {
       }),
       pi.on("before_provider_headers", ({ headers }, { model }) => {
         if (this.#turn.begun) return;
-        this.#turn.headers = headers;
-        if (model && model.api !== "pi-virtual") this.#headers.set(model.provider, { model: model.id, headers });
+        const sent = { headers, before: { ...headers } };
+        this.#turn.sent = sent;
+        if (model && model.api !== "pi-virtual") this.#headers.set(model.provider, { ...sent, model: model.id });
         // The other extensions' hooks get their turn first.
         if (this.#onHeaders) setImmediate(this.#onHeaders);
       }),
@@ -76,8 +85,10 @@ export class LastRequest {
   /** Adds the headers of the last request to the same provider. Another model's yield to this one's own. */
   headersFor({ provider, id }: ModelRef, own: ProviderHeaders | undefined, sessionId: string): ProviderHeaders {
     const last = this.#headers.get(provider);
-    // A header that names the conversation is set by Pi, for the requests that belong to it.
-    const kept = Object.entries(last?.headers ?? {}).filter(([name, value]) => value !== sessionId || !own?.[name]);
+    // Pi sets some anew for each request: one that names the conversation, and a credential, which may have expired.
+    const renewed = (name: string, value: unknown) =>
+      value === sessionId || (CREDENTIAL.test(name) && value === last?.before[name]);
+    const kept = Object.entries(last?.headers ?? {}).filter(([name, value]) => !own?.[name] || !renewed(name, value));
     return last?.model === id ? { ...own, ...Object.fromEntries(kept) } : { ...Object.fromEntries(kept), ...own };
   }
 
@@ -87,10 +98,10 @@ export class LastRequest {
   }
 
   #answered(reply: AssistantMessage): void {
-    const { headers, payload, leaf, thinking = "" } = this.#turn;
+    const { sent, payload, leaf, thinking = "" } = this.#turn;
     const { api, provider, model: id, usage } = reply;
     this.#turn = { begun: true };
-    if (headers) this.#headers.set(provider, { model: id, headers });
+    if (sent) this.#headers.set(provider, { ...sent, model: id });
     const cached = whole(usage?.cacheRead) + whole(usage?.cacheWrite);
     const tokens = whole(usage?.input) + cached;
     if (tokens === 0) return;

@@ -23,10 +23,10 @@ import type {
 import { TELL_TYPE } from "../../module/protocol.ts";
 import { Quoter, withoutKeys } from "../../pi/hidden/quoter.ts";
 import { byTokenKind } from "../../pi/prices.ts";
-import { resending, visionHeader } from "../../pi/resend.ts";
+import { COPILOT, resending, visionHeader } from "../../pi/resend.ts";
 import { textOf } from "../../pi/transcript.ts";
 import { field, finite, messageOf, quietly, whole } from "../../pi/unchecked.ts";
-import { bill, SUMMARY_RESERVE, settingsOf, streamOf, unstoredPrompt } from "../../pi/versions.ts";
+import { bill, identity, SUMMARY_RESERVE, settingsOf, streamOf, unstoredPrompt } from "../../pi/versions.ts";
 import { LastRequest } from "./last-request.ts";
 import { route } from "./route.ts";
 
@@ -109,7 +109,7 @@ export class Summarizer {
   #prepare(ctx: ExtensionContext, action: Summarize, record: string, facts: Facts) {
     const model = action.model ? ctx.modelRegistry.find(action.model.provider, action.model.id) : ctx.model;
     const write = action.fromCache ? this.#fromCache(ctx, action) : this.#byPi(ctx, action);
-    const stream = this.#streamLikePi(ctx);
+    const stream = this.#streamLikePi(ctx, action);
     const clean = cleaner(ctx, action.fromCache && this.#lastRequest.kept?.payload, record);
 
     return async (signal: AbortSignal): Promise<Facts> => {
@@ -143,15 +143,24 @@ export class Summarizer {
   }
 
   /** Gives a request the headers, retries and idle timeout that Pi gives its own. */
-  #streamLikePi(ctx: ExtensionContext): StreamFn {
+  #streamLikePi(ctx: ExtensionContext, { asked }: Summarize): StreamFn {
     const settings = settingsOf(this.#pi, ctx);
     const { timeoutMs = settings.getHttpIdleTimeoutMs() || NO_TIMEOUT, ...retries } =
       settings.getProviderRetrySettings();
     const websocketConnectTimeoutMs = settings.getWebSocketConnectTimeoutMs();
     const sessionId = ctx.sessionManager.getSessionId();
     const stream = streamOf(ctx, (model, own) => this.#lastRequest.headersFor(model, own, sessionId));
-    return (model, context, options) =>
-      stream(model, context, { ...options, ...retries, timeoutMs, websocketConnectTimeoutMs });
+    return (model, context, options) => {
+      const headers = { ...options?.headers, ...(model.provider === COPILOT && !asked && { "X-Initiator": "agent" }) };
+      return stream(model, context, {
+        ...options,
+        ...retries,
+        headers,
+        identity,
+        timeoutMs,
+        websocketConnectTimeoutMs,
+      });
+    };
   }
 
   #byPi(ctx: ExtensionContext, action: Summarize): Writer {

@@ -3,6 +3,7 @@ import type { AgentMessage } from "@earendil-works/pi-agent-core";
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
 import { judge } from "../../module/judge.ts";
 import { HIDDEN, SEPARATOR, TELL_TYPE } from "../../module/protocol.ts";
+import { isLine } from "../images.ts";
 import { normalize } from "../normalize.ts";
 import type { Session } from "../transcript.ts";
 import { textOf } from "../transcript.ts";
@@ -31,16 +32,24 @@ export class Quoter {
   }
 
   /** An entry's message as the model was first sent it. */
-  message(entry: SessionEntry, fates = this.#fates): AgentMessage | undefined {
-    const message = editedMessage(entry, fates);
+  message(entry: SessionEntry, fates = this.#fates, thinned = false): AgentMessage | undefined {
+    const message = editedMessage(entry, fates, thinned);
     const spans = message && this.#spans(message, fates.get(entry.id)?.note);
     if (!spans) return undefined;
     return spans.length + this.forgotten.length > 0 ? hideIn(message, spans, this.forgotten) : message;
   }
 
-  /** The messages of a part of the branch. Pi's own projection stops at the last compaction. */
+  /** The messages of a part of the branch, without the images that we dropped. Pi's own projection stops at the last compaction. */
   messages(from: number, to: number): AgentMessage[] {
-    return this.branch.slice(from, to).flatMap((entry) => (entry.type !== "compaction" && this.message(entry)) || []);
+    return this.branch
+      .slice(from, to)
+      .flatMap((entry) => (entry.type !== "compaction" && this.message(entry, this.#fates, true)) || []);
+  }
+
+  /** How many of an entry's images have left the requests. They are its first. */
+  dropped(id: string): number {
+    const content = this.#fates.get(id)?.thinned?.content;
+    return Array.isArray(content) ? content.filter(isLine).length : 0;
   }
 
   /** A text that no hook has seen. */

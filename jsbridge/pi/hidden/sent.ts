@@ -1,8 +1,10 @@
 // Other extensions' `context` hooks can mask or remove a message on its way to the model, and Pi stores it as it was.
 // So we note which spans of it were not sent the first time. Later changes, such as a pruner's, do not count.
 import type { AgentMessage } from "@earendil-works/pi-agent-core";
-import type { ContextEditEntry, ExtensionAPI, SessionEntry } from "@earendil-works/pi-coding-agent";
+import type { ExtensionAPI, SessionEntry } from "@earendil-works/pi-coding-agent";
 import { judge } from "../../module/judge.ts";
+import type { Replacement } from "../images.ts";
+import { isSealed } from "../images.ts";
 import { messagesIn, normalize } from "../normalize.ts";
 import type { Session } from "../transcript.ts";
 import { entriesSince } from "../transcript.ts";
@@ -15,22 +17,26 @@ export const SENT_TYPE = "auto-compact-sent";
 export const noteIn = (entry: SessionEntry): unknown =>
   entry.type === "custom" && entry.customType === SENT_TYPE ? entry.data : undefined;
 
-/** What has become of each entry: its newest context edit, and our note on how that was sent. */
-export type Fates = Map<string, { edit?: ContextEditEntry["replacement"]; note?: unknown }>;
+/** What has become of each entry: another's newest context edit, our note on how that was sent, and our own edit since. */
+export type Fates = Map<string, { edit?: Replacement | null; note?: unknown; thinned?: Replacement }>;
 
 export function fatesIn(entries: SessionEntry[]): Fates {
   const fates: Fates = new Map();
   for (const entry of entries) {
     const note = noteIn(entry);
     const id = text(field(note, "entry"));
-    if (entry.type === "context_edit") fates.set(entry.targetId, { edit: entry.replacement });
-    else if (id && !field(note, "forgotten")) fates.set(id, { ...fates.get(id), note });
+    if (entry.type === "context_edit") {
+      const { targetId, replacement: edit } = entry;
+      fates.set(targetId, isSealed(edit) ? { ...fates.get(targetId), thinned: edit } : { edit });
+    } else if (id && !field(note, "forgotten")) fates.set(id, { ...fates.get(id), note });
   }
   return fates;
 }
 
-export function editedMessage(entry: SessionEntry, fates: Fates): AgentMessage | undefined {
-  const message = messagesIn(entry, fates.get(entry.id)?.edit).at(-1);
+/** It has the images that we took out of the requests, unless it is asked for `thinned`. */
+export function editedMessage(entry: SessionEntry, fates: Fates, thinned = false): AgentMessage | undefined {
+  const fate = fates.get(entry.id);
+  const message = messagesIn(entry, (thinned && fate?.thinned) || fate?.edit).at(-1);
   return message?.role === "system" ? undefined : message;
 }
 
@@ -66,7 +72,8 @@ function freshMessages(session: Session): { id: string; key: string; text: strin
   const tail = entriesSince(session, isAnswer);
   const fates = fatesIn(tail);
   const reply = tail[0] ? tail[0].parentId : session.getLeafId();
-  return [...new Set([reply ?? "", ...tail.map(({ id }) => id), ...fates.keys()])].flatMap((id) => {
+  const edited = [...fates].flatMap(([id, { edit }]) => (edit ? [id] : []));
+  return [...new Set([reply ?? "", ...tail.map(({ id }) => id), ...edited])].flatMap((id) => {
     const entry = session.getEntry(id);
     const message = entry && !fates.get(id)?.note && editedMessage(entry, fates);
     return message ? [{ id, key: keyOf(message), text: joinedText(message) }] : [];

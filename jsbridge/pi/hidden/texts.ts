@@ -1,8 +1,7 @@
 // A message as one text, in which a place is a number. The order of its parts belongs to the stored format.
-import { createHash } from "node:crypto";
 import type { AgentMessage } from "@earendil-works/pi-agent-core";
 import { HIDDEN, SEPARATOR } from "../../module/protocol.ts";
-import { field } from "../unchecked.ts";
+import { digestOf, isLine } from "../images.ts";
 
 type Change = (text: string) => string;
 
@@ -13,13 +12,11 @@ function mapTexts(message: AgentMessage, change: Change): AgentMessage {
   if ("summary" in message) return { ...message, summary: change(message.summary) };
   if (typeof message.content === "string") return message;
   const content = message.content.flatMap((block): object[] => {
-    if (block.type === "text") return [{ ...block, text: change(block.text) }];
+    if (block.type === "text" && !isLine(block)) return [{ ...block, text: change(block.text) }];
     if (block.type === "toolCall") return [{ ...block, arguments: mapValue(block.arguments, change) }];
     // Thinking is signed, and an image is one word, so each stays whole or goes.
     if (block.type === "thinking") return change(block.thinking) === block.thinking ? [block] : [];
-    const digest = createHash("sha1")
-      .update(String(field(block, "data")), "latin1")
-      .digest("hex");
+    const digest = digestOf(block);
     return change(digest) === digest ? [block] : [{ type: "text", text: HIDDEN }];
   });
   return { ...message, content } as AgentMessage;

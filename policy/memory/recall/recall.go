@@ -121,6 +121,9 @@ func (s *Search) Wants(part transcript.Part) transcript.Want {
 	switch {
 	case s.task == nil, part.Nested && part.Name != ToolName, (part.Kind == transcript.Thinking || part.Key == protocol.TellType) && !part.Live:
 		return transcript.Want{}
+	case part.Live && part.Kind == transcript.Image && part.Key == transcript.Dropped:
+		_, pages := s.task.(*pager)
+		return transcript.Want{Part: true, Text: pages}
 	case part.Live:
 		return transcript.Want{Part: true, Text: s.target.id == ""}
 	case s.onlyTarget && part.Kind != transcript.User && part.Kind != transcript.Summary:
@@ -151,7 +154,7 @@ func (s *Search) Open(part transcript.Part) {
 		s.openArgument(part)
 		return
 	}
-	if s.started && part.Entry == s.last.Entry {
+	if (s.started || part.Kind == transcript.Image) && part.Entry == s.last.Entry {
 		next.offset, next.image = s.size+1, s.last.image
 		if s.last.Kind == transcript.Image {
 			next.image++
@@ -184,9 +187,14 @@ func (s *Search) Write(piece []byte) {
 
 // Finish ends the transcript and returns the answer.
 func (s *Search) Finish() Answer {
+	page, _ := s.task.(*pager)
 	switch id := name(s.target.id); {
 	case s.task == nil:
 		return Answer{Headline: "nothing asked", Text: "Give a query to search the compacted history, or an id to read one entry."}
+	case s.target.live && page != nil && page.sections != nil: // Its images have left the requests.
+		answer := page.answer()
+		answer.Headline = count(len(answer.Images), "image", "images") + " of entry " + name(s.target.entry)
+		return answer
 	case s.target.live:
 		return Answer{Headline: "not compacted yet", Text: "The entry " + id + " is still in your context."}
 	case id != "" && !s.target.found:

@@ -20,7 +20,7 @@ func (c *Context) Redo() float64 {
 	before, cut := b.BeforeLast()
 	var job summary.Job
 	job.By = stored.ByRedo
-	_, dollars := c.quote(&job, b.Scaled(before.Summary+before.Input(0, cut)), expectedOutput(b), false)
+	_, dollars := c.quote(&job, b.Scaled(before.Summary+before.Input(0, cut)), expectedOutput(b), "")
 	return dollars + c.Rewrite(b.Expected(b.Outline.Total(), true))
 }
 

@@ -27,6 +27,7 @@ const (
 	OtherThinking summary.Reason = "its thinking level differs from the conversation's"
 	Expired       summary.Reason = "the cache has expired"
 	Behind        summary.Reason = "the newest messages are not in the cache yet"
+	Rethinks      summary.Reason = "this model drops its thinking at a new message, so the cache would miss"
 	NoRoom        summary.Reason = "the model's window has no room for the answer"
 	Dearer        summary.Reason = "Pi's summarizer costs less"
 )
@@ -48,8 +49,8 @@ type Context struct {
 	Summaries *summary.Status
 }
 
-// quote chooses between the cache and Pi's summarizer, which would read input. Behind says that the kept request lacks too much.
-func (c *Context) quote(job *summary.Job, input, output tokens.Count, behind bool) (reason summary.Reason, dollars float64) {
+// quote chooses between the cache and Pi's summarizer, which would read input. Unfit is what is wrong with the kept request's messages, if anything.
+func (c *Context) quote(job *summary.Job, input, output tokens.Count, unfit summary.Reason) (reason summary.Reason, dollars float64) {
 	setup, cache, kept := c.Setup, &c.Branch.Cache, cmp.Or(job.Kept, &protocol.KeptRequest{})
 	model, prices, window := c.writer(job)
 	byPi := prices.Of(protocol.Billed{Input: int(input) + summary.PromptTokens, Output: int(output)})
@@ -77,8 +78,8 @@ func (c *Context) quote(job *summary.Job, input, output tokens.Count, behind boo
 		return OtherThinking, byPi
 	case !cache.Warm(c.Run.Now+CacheMarginMs, setup.CacheLifetimeMs):
 		return Expired, byPi
-	case behind:
-		return Behind, byPi
+	case unfit != "":
+		return unfit, byPi
 	// The answer needs room for some thinking too.
 	case tokens.Counted(kept.Tokens)+summary.PromptTokens+2*summary.LengthLimit(window)+
 		c.Branch.Scaled(tokens.Of(job.Focus)+tokens.Of(job.Brief)+tokens.Of(setup.Settings.Instructions)) > window:
@@ -104,12 +105,15 @@ func (c *Context) Forecast(cached, input, output tokens.Count) (reason summary.R
 	if c.Branch.CheckpointEdited() {
 		job.Edit = c.Branch.Checkpoint.Summary
 	}
-	return c.quote(&job, input, output, false)
+	if c.Setup.ForgetsThinking {
+		return c.quote(&job, input, output, Rethinks)
+	}
+	return c.quote(&job, input, output, "")
 }
 
 // Method says how a job's next request is written.
 func (c *Context) Method(job summary.Job, piWaits bool) summary.Method {
-	b, from, behind := c.Branch, job.Done.Index, false
+	b, from, unfit := c.Branch, job.Done.Index, FromCache
 	_, prices, window := c.writer(&job)
 	m := summary.Method{Window: window, Cut: b.Outline.CutOf(job.Coverage), Seen: held(b, job.Kept)}
 	input := b.Scaled(job.Previous(&b.Outline) + b.Outline.Input(from, m.Cut))
@@ -119,13 +123,26 @@ func (c *Context) Method(job summary.Job, piWaits bool) summary.Method {
 		// The newest exchange is in no request yet. It can stay in the context, unless it is large or Pi has chosen the cut.
 		earlier := b.Outline.Whole(m.Seen)
 		left := b.Weight(earlier, m.Cut)
-		m.Cut, behind = earlier, piWaits || left > c.Setup.Keep(c.Run.Window)*2/3 || left >= b.Weight(from, earlier)
+		if m.Cut = earlier; piWaits || left > c.Setup.Keep(c.Run.Window)*2/3 || left >= b.Weight(from, earlier) {
+			unfit = Behind
+		}
 	}
-	m.Reason, _ = c.quote(&job, input, expectedOutput(b), behind)
+	if c.Setup.ForgetsThinking && longRun(&b.Outline, m.Seen) {
+		unfit = Rethinks
+	}
+	m.Reason, _ = c.quote(&job, input, expectedOutput(b), unfit)
 	if m.InputRate = prices.at(int(min(input, window))).Input / 1e6; job.Kept != nil {
 		m.CachedCost = prices.Of(protocol.Billed{CacheRead: job.Kept.Tokens, Input: summary.PromptTokens})
 	}
 	return m
+}
+
+// longRun says that a request up to seen misses the cache once the thinking since its prompt is dropped. The provider
+// looks for the prompt's entry only 20 blocks back, and all that follows is charged in full.
+func longRun(outline *branch.Outline, seen int) bool {
+	const reach = 10 // entries
+	prompt := outline.TurnStart(max(seen-1, 0)) + 1
+	return seen-prompt > reach || outline.Tokens(prompt, seen)*5 > outline.System+outline.Summary+outline.Tokens(0, seen)
 }
 
 // held is the cut after a kept request's last message. It is 0 if that is from another branch, or has been compacted, edited or trimmed.

@@ -91,6 +91,27 @@ func TestTheForecastAndTheJobAgree(t *testing.T) {
 	}
 }
 
+func TestAModelThatDropsItsThinkingMissesAfterALongRun(t *testing.T) {
+	run := func(entries, size int) *price.Context {
+		more := []protocol.Entry{{ID: "prompt", Kind: protocol.EntryUser}}
+		for i := range entries {
+			more = append(more, protocol.Entry{ID: "r" + strconv.Itoa(i), Kind: protocol.EntryAssistant, Tokens: size})
+		}
+		return talk("claude-haiku-4-5", more...)
+	}
+	for _, c := range []struct {
+		entries, size int
+		reason        summary.Reason
+	}{{10, 100, price.FromCache}, {11, 100, price.Rethinks}, {1, 25_000, price.FromCache}, {1, 25_001, price.Rethinks}} {
+		context := run(c.entries, c.size)
+		job := order(context)
+		job.Kept.Leaf = "r" + strconv.Itoa(c.entries-1)
+		assert.Equal(t, c.reason, context.Method(job, false).Reason, c)
+	}
+	forecast, _ := run(1, 1).Forecast(100_000, 80_000, 1500)
+	assert.Equal(t, price.Rethinks, forecast)
+}
+
 func TestWhatOnlyAJobShows(t *testing.T) {
 	for name, c := range map[string]struct {
 		change  func(*summary.Job)

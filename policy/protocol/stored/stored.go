@@ -65,6 +65,7 @@ type Entry struct {
 	Neighbour  *Neighbour  `json:"neighbour,omitempty"`
 	Revision   *Revision   `json:"revision,omitempty"`
 	Shape      *Shape      `json:"shape,omitempty"`
+	Limits     *Limits     `json:"limits,omitempty"`
 	// Offered is a strategy that an earlier release told the user of. It is no longer written, and means nothing now.
 	Offered string `json:"offered,omitempty"`
 	// Committed appears only in a compaction's details.
@@ -186,6 +187,16 @@ type Shape struct {
 	VoidsThinking bool `json:"voidsThinking,omitempty"`
 }
 
+// Limits are what refusals have shown of a model, and replace only that model's. Each is 0 until one has.
+type Limits struct {
+	Model  string `json:"model"`
+	Bytes  int    `json:"bytes,omitempty"`
+	Images int    `json:"images,omitempty"`
+	// Window holds while Pi takes the model's to be Declared.
+	Window   int `json:"window,omitempty"`
+	Declared int `json:"declared,omitempty"`
+}
+
 // Committed marks a compaction as made from one of our checkpoints.
 type Committed struct {
 	By   Origin  `json:"by"`
@@ -234,6 +245,8 @@ func (e Entry) complete() bool {
 		return e.Note.Compaction != "" && e.Note.BudgetTokens >= 0
 	case e.Shape != nil:
 		return e.Shape.Digest != ""
+	case e.Limits != nil:
+		return e.Limits.Model != "" && min(e.Limits.Bytes, e.Limits.Images, e.Limits.Window) >= 0
 	case e.Offered != "":
 		return true
 	default:

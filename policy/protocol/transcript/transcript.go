@@ -43,6 +43,8 @@ const (
 	UserCommand = "bashExecution"
 	// RecentEntries is how many of the entries before a compaction's cut are not Distant.
 	RecentEntries = 1500
+	// Dropped is the Key of an Image that requests leave out, although its message may be Live. Such images come first in theirs.
+	Dropped = "dropped"
 )
 
 // Part heads a run of text. An entry's parts are adjacent, and a user

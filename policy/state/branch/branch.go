@@ -41,6 +41,8 @@ type State struct {
 	spentDoomMessage string
 
 	task task
+	// limits are by model.
+	limits map[string]stored.Limits
 	// recordBudget is that of the newest note.
 	recordBudget tokens.Estimate
 
@@ -109,7 +111,9 @@ func (s Writer) Add(entry protocol.Entry) {
 	case protocol.EntryEdit:
 		s.LastUsage = 0
 		s.forgetReadings()
-		if target := s.Outline.Index(entry.Ref); target < 0 {
+		if entry.DropsImages {
+			s.Shape.VoidedAt = entry.ID
+		} else if target := s.Outline.Index(entry.Ref); target < 0 {
 			s.RecordEdit = entry.ID
 		} else if target < s.Seen() {
 			s.discardCheckpoint(entry.At, stored.ContextEdited)
@@ -161,6 +165,8 @@ func (s *State) apply(data stored.Entry) {
 		s.Checkpoint = nil
 	case data.Neighbour != nil:
 		s.Neighbour = *data.Neighbour
+	case data.Limits != nil:
+		s.learn(*data.Limits)
 	case data.Shape != nil:
 		s.Shape.Digest = data.Shape.Digest
 	case data.Pins != nil:

@@ -33,6 +33,10 @@ type Outline struct {
 	openCalls  int             // tool calls of the last reply that have no result yet
 	// places finds an id among all. It is nil until the first edit, since only edits look far back, and may come by the thousand.
 	places map[string]int
+
+	// images has the sizes of each message's, and pictured is the load of those in the context.
+	images   map[string][]int
+	pictured Load
 }
 
 type node struct {
@@ -56,6 +60,7 @@ func (o *Outline) add(entry protocol.Entry) {
 	switch {
 	case n.isMessage():
 		n.tokens = size
+		o.setImages(entry.ID, entry.Images, true)
 		o.messages += n.tokens
 		o.input += n.input()
 		if n.kind == protocol.EntryToolResult {
@@ -66,9 +71,13 @@ func (o *Outline) add(entry protocol.Entry) {
 	case n.kind == protocol.EntrySystem:
 		o.System += size
 	case n.kind == protocol.EntryEdit:
-		if n.target = entry.Ref; o.places == nil {
+		if o.places == nil {
 			o.listPlaces()
 		}
+		if !entry.DropsImages { // Ours hides nothing, so every summary still holds.
+			n.target = entry.Ref
+		}
+		o.setImages(entry.Ref, entry.Images, o.Index(entry.Ref) >= 0)
 		o.resize(o.place(entry.Ref), size)
 	}
 	if o.places != nil {
@@ -117,7 +126,7 @@ func (o *Outline) place(id string) int {
 // rebase makes the context that of a level.
 func (o *Outline) rebase(base string, level Level) {
 	o.Base, o.Source, o.Summary, o.nodes = base, level.Summary, level.size, o.all[level.start:]
-	o.messages, o.input = o.Tokens(0, len(o.nodes)), o.Input(0, len(o.nodes))
+	o.messages, o.input, o.pictured = o.Tokens(0, len(o.nodes)), o.Input(0, len(o.nodes)), o.imagesFrom(0)
 }
 
 // Len is the cut that covers everything.

@@ -36,6 +36,7 @@ const (
 	unreadableEntry
 	vetoed
 	crampedWindow
+	imagesDropped
 )
 
 // NewScreen returns a screen that has shown nothing.

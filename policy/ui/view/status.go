@@ -31,6 +31,9 @@ func Status(s *Scene) protocol.Action {
 	if last := s.Branch.Ledger.Last(); last != nil {
 		lines = append(lines, field("Last", s.lastCompaction(last)))
 	}
+	if limits := s.learnedLimits(); limits != "" {
+		lines = append(lines, field("Limits", limits+" a request, as the provider has refused more"))
+	}
 	if cause := s.Branch.LastFailure; cause != "" {
 		lines = append(lines, field("Failed", "the last summary: "+display.Line(cause, 200)))
 	}

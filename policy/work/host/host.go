@@ -7,6 +7,7 @@
 //	LowerWindow, Commit, Compact    work/compaction, to begin a compaction
 //	Release, Announce               work/compaction, when Pi waits and when it has compacted
 //	StopWarming                     policy/apply.go, when Pi is about to warm the cache
+//	DropImages                      work/capacity, when a request would pass a limit
 //	Persist                         any owner, for what must outlast a restart
 //	Tell                            memory/record, for a pin
 //

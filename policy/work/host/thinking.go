@@ -15,10 +15,10 @@ var signingModels = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // bindsThinking says that a model signs each thinking block together with all that came before it, and answers
-// 400 once that has changed, as it has after a compaction. Pi asks most providers to drop such blocks. For the
-// others we leave them out, except on other wires, where a tool call may need its reasoning.
+// 400 once that has changed, as it has after a compaction. Pi asks most providers to drop such blocks, but not
+// while thinking is off, as it may be from any turn on. Otherwise we leave them out, except on other wires, where a tool call may need its reasoning.
 func bindsThinking(model string, wire protocol.Wire) bool {
-	return wire.API == "anthropic-messages" && !wire.ManagedEffort && signingModels().MatchString(model)
+	return wire.API == "anthropic-messages" && (!wire.ManagedEffort || wire.ThinkingOptional) && signingModels().MatchString(model)
 }
 
 // Requesting notes on the branch when a request differs from the one before by our doing,

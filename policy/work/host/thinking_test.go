@@ -23,6 +23,7 @@ func TestWhichModelsAreGuarded(t *testing.T) {
 		assert.Equal(t, want, bindsThinking(model, gateway), model)
 	}
 	assert.False(t, bindsThinking("claude-opus-5-5", protocol.Wire{API: gateway.API, ManagedEffort: true}))
+	assert.True(t, bindsThinking("claude-haiku-5-5", protocol.Wire{API: gateway.API, ManagedEffort: true, ThinkingOptional: true}))
 	assert.False(t, bindsThinking("claude-opus-5-5", protocol.Wire{API: "openai-responses"}))
 }
 

@@ -63,7 +63,7 @@ func (r *Runner) Send(c Conditions) {
 		j.Model, request.Model = writer.Model, &writer.Model
 	}
 	if !j.advanced { // A job that Pi's summarizer has begun stays with it.
-		r.lastReason = c.Reason
+		r.lastReason, request.Asked = c.Reason, j.By.Asked() && !j.CacheFailed
 	}
 	if r.lastReason == "" {
 		r.sendFromCache(request, c)

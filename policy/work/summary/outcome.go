@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"strings"
 
 	"pi-compact-ahead/policy/base/display"
+	"pi-compact-ahead/policy/base/refusal"
 	"pi-compact-ahead/policy/config"
 	"pi-compact-ahead/policy/memory/record"
 	"pi-compact-ahead/policy/protocol"
@@ -107,8 +107,7 @@ func (c chunk) read(outcome protocol.Summarized, setup *config.Setup) (text stri
 // mayLackHeaders says that a gateway may have refused the request only because it came first.
 // A summary that someone waits for cannot be put off for that.
 func (j *job) mayLackHeaders(outcome protocol.Summarized) bool {
-	refused := strings.Contains(outcome.Error, "401") || strings.Contains(outcome.Error, "403")
-	return outcome.Unprepared && refused && !j.By.Asked() && !j.chunk.piWaits
+	return outcome.Unprepared && !j.By.Asked() && !j.chunk.piWaits && refusal.Of(outcome.Error, outcome.Overflow) == refusal.Credentials
 }
 
 func (r *Runner) finish(verdict, missedCache bool) {

@@ -154,10 +154,10 @@ func (w *world) script(replies ...provider.Reply) {
 	w.Server.SetAgent(provider.Worker())
 }
 
-// overflow has the provider refuse a prompt as too long, once.
+// overflow has the provider refuse a prompt as too long, once. The error shows no smaller window.
 func (w *world) overflow() {
 	w.T.Helper()
-	w.script(provider.Reply{Status: 400, Text: "Your input exceeds the context window of this model."})
+	w.script(provider.Reply{Status: 400, Text: "prompt is too long: 1000001 tokens > 1000000 maximum"})
 }
 
 // compact pushes all that was said out of the retained window, and runs /compact.
