@@ -177,9 +177,9 @@ func TestAnEditOfWhatWasCompactedChangesOnlyTheRecord(t *testing.T) {
 	compacted := []protocol.Entry{prompt(1000), prompt(2000), compaction("1")}
 	old, kept := stateOf(append(compacted, edit("0"))...), stateOf(append(compacted, edit("1"))...)
 	assert.Equal(t, "e", old.RecordEdit)
-	assert.EqualValues(t, []tokens.Estimate{2000, 2005}, []tokens.Estimate{old.Outline.Total(), old.Outline.TotalInput()})
+	assert.Equal(t, []tokens.Estimate{2000, 2005}, []tokens.Estimate{old.Outline.Total(), old.Outline.TotalInput()})
 	assert.Empty(t, kept.RecordEdit)
-	assert.EqualValues(t, []tokens.Estimate{10, 15}, []tokens.Estimate{kept.Outline.Total(), kept.Outline.TotalInput()})
+	assert.Equal(t, []tokens.Estimate{10, 15}, []tokens.Estimate{kept.Outline.Total(), kept.Outline.TotalInput()})
 
 	before, _ := old.BeforeLast()
 	assert.EqualValues(t, 10, before.Tokens(0, 1), "an undo brings back the edited message")

@@ -135,7 +135,7 @@ func TestTheNextTryTakesHalfOfWhatWasTooLarge(t *testing.T) {
 
 func TestASummaryMayBeLittleLongerThanWhatItReplaces(t *testing.T) {
 	assert.True(t, newWriting(100_000, 1000).start().answer(written(1400, protocol.Usage{})).Finished)
-	assert.ErrorIs(t, newWriting(100_000, 1000).start().answer(written(1401, protocol.Usage{})).Failure, summary.ErrTooLong)
+	require.ErrorIs(t, newWriting(100_000, 1000).start().answer(written(1401, protocol.Usage{})).Failure, summary.ErrTooLong)
 
 	// The summarizer sees little of a tool's output, and may write up to half of its real size.
 	for size, finishes := range map[int]bool{2400: true, 2401: false} {
