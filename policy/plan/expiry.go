@@ -20,8 +20,8 @@ var lastingWaits = []SummaryWait{LeftToNeighbour, AwaitsConsent, UserRevised, Gi
 // planExpiry sets the timer, and stops Pi's warming. Both depend on what the next prompt will find.
 func planExpiry(s *Situation, r *rules, work SummaryPlan, commit CommitPlan) (wakeAt int64, stopWarming bool) {
 	switch last := lastChance(s, r); {
-	// The next prompt gets a new context, so nothing is gained by keeping the old one warm.
-	case commit.Wait == UntilPrompt:
+	// The next request gets a new context, so nothing is gained by keeping the old one warm.
+	case commit.Wait == UntilPrompt, commit.Wait == UntilTurnEnd && s.Run.Running:
 		return 0, at[protocol.WarmingDue](s) && commit.Checkpoint != nil
 	case commit.Wait == CommitDue, s.Pi.Busy, work.Job != nil && work.Job.CommitWhenReady:
 		return 0, false

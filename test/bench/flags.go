@@ -29,7 +29,7 @@ the only server is the benchmark's own, on loopback.
 
 With --traces, it plays many conversations from their sizes alone, against a
 model of Pi. The defaults are then --pauses --reread 15K --summary-tokens 2500
---summary-thinking 1000.
+--summary-thinking 1000, and the cache's lifetime that the provider documents.
 
 The method is in go doc ./test/bench/replay, and likewise recording, traces,
 questions and timing.
@@ -105,6 +105,9 @@ func parseFlags(ctx context.Context, args []string) (plan, error) {
 	var err error
 	if p.setup.Model, err = model.resolve(ctx); err != nil {
 		return p, err
+	}
+	if p.traces != "" && model.lifetime == 0 {
+		p.setup.Model.CacheLifetime = p.setup.DocumentedLifetime()
 	}
 	err = errors.Join(
 		p.setReread(*reread),

@@ -43,10 +43,11 @@ func TestFlagsChangeTheCataloguesModel(t *testing.T) {
 }
 
 func TestTracesHaveHarderDefaults(t *testing.T) {
-	p, err := parseFlags(t.Context(), []string{"--traces", "sizes.jsonl", "--summary-tokens", "900"})
+	p, err := parseFlags(t.Context(), []string{"--traces", "sizes.jsonl", "--summary-tokens", "900", "--model", "openai/gpt-6.2-sol"})
 
 	require.NoError(t, err)
 	assert.True(t, p.setup.Pauses)
+	assert.Equal(t, 30*time.Minute, p.setup.Model.CacheLifetime)
 	assert.Equal(t, []int{15_000, 900, 1000}, []int{p.setup.Reread, p.setup.SummaryTokens, p.setup.SummaryThinking})
 }
 

@@ -47,7 +47,7 @@ func (c *checker) spending(cause protocol.Event, action protocol.Action) {
 		}
 	case protocol.StopWarming:
 		c.require(warming, contract, "StopWarming answers no decision of Pi's")
-		c.require(len(c.summaries) > 0 && (!c.Looping || c.midRun), idleSpending, "the warming is stopped, and no summary waits for the next prompt")
+		c.require(len(c.summaries) > 0, idleSpending, "the warming is stopped, and no summary waits for the next request")
 		c.reach("we stop the warming")
 	case protocol.LowerWindow, protocol.Commit:
 		if c.byPrice() && c.standing().pending == nil {

@@ -53,6 +53,13 @@ func (s Setup) Configured(strategy Strategy) protocol.Configured {
 	return event
 }
 
+// DocumentedLifetime is the cache's, also where Pi's catalogue lacks it.
+func (s Setup) DocumentedLifetime() time.Duration {
+	var store config.Store
+	store.Configure(s.Configured(Strategy(config.Auto)))
+	return time.Duration(store.Setup().CacheLifetimeMs) * time.Millisecond
+}
+
 // Terms are the setup, for a replay on paper.
 func (s Setup) Terms() whatif.Terms {
 	event := s.Configured(Strategy(config.Economy))
