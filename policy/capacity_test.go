@@ -147,7 +147,7 @@ func (v *viewer) summarizes() bool {
 	return found
 }
 
-func many(count, size int) []int { return slices.Repeat([]int{size}, count) }
+func tiny(count int) []int { return slices.Repeat([]int{1}, count) }
 
 func strategy(name string) func(*protocol.Configured) {
 	return func(c *protocol.Configured) {
@@ -169,15 +169,15 @@ func TestTheOldestImagesLeaveInBatchesThatFreeHalfOfTheRoom(t *testing.T) {
 func TestAnImageThatTheModelHasYetToSeeLeavesOnlyIfItMust(t *testing.T) {
 	v := newViewer(protocol.InputLimits{Images: 4, Bytes: 10 * megabyte})
 	v.look(1)
-	assert.Equal(t, "r1", v.look(many(4, 1)...))
-	assert.Equal(t, "r2×4 r3×2", v.look(many(6, 1)...))
+	assert.Equal(t, "r1", v.look(tiny(4)...))
+	assert.Equal(t, "r2×4 r3×2", v.look(tiny(6)...))
 	assert.Equal(t, "r3×4 r4", v.look(20*megabyte))
 }
 
 func TestALimitForEachMessageCountsBetweenReplies(t *testing.T) {
 	v := newViewer(protocol.InputLimits{PerMessage: 3})
-	assert.Empty(t, v.look(many(3, 1)...)+v.look(many(3, 1)...))
-	assert.Equal(t, "r3×2", v.look(many(5, 1)...))
+	assert.Empty(t, v.look(tiny(3)...)+v.look(tiny(3)...))
+	assert.Equal(t, "r3×2", v.look(tiny(5)...))
 }
 
 func TestImagesStayWhereDroppingThemWouldNotHelpOrIsNotOursToDo(t *testing.T) {
@@ -221,7 +221,7 @@ func TestACompactionComesFirstIfItFreesHalfOfTheRoom(t *testing.T) {
 	assert.True(t, lowers(v))
 
 	v = summarized()
-	assert.NotEmpty(t, v.look(many(7, 1)...), "the kept messages alone pass the limit")
+	assert.NotEmpty(t, v.look(tiny(7)...), "the kept messages alone pass the limit")
 	assert.False(t, lowers(v))
 	v.result(10, nil)
 	assert.True(t, lowers(v), "the summary still holds")
@@ -257,7 +257,7 @@ func TestARefusalShowsALimitThatHoldsFromThenOn(t *testing.T) {
 
 func TestRetriesAreBounded(t *testing.T) {
 	v := newViewer(protocol.InputLimits{})
-	v.look(many(20_000, 1)...)
+	v.look(tiny(20_000)...)
 	retries := 0
 	for strings.HasSuffix(v.refuse("400 too many images"), "retry") {
 		retries++

@@ -119,3 +119,15 @@ func TestAConversationStoredInFormat3OpensWhole(t *testing.T) {
 	}
 	assert.Empty(t, w.Warnings())
 }
+
+func TestAConversationWithTheLimitsOfFormat4OpensWhole(t *testing.T) {
+	t.Parallel()
+	w, server := openStored(t, "testdata/format-4-limits.jsonl")
+
+	assert.Contains(t, w.Slash("/auto-compact status").Text, "100K tokens, 2 images")
+	server.SetAgent(provider.Sequence(provider.Always(provider.CallTool("recall_history", map[string]string{"id": "ea38f101"})), provider.Worker()))
+	w.Prompt("Look at the first again.")
+	assert.Equal(t, 1, server.Log()[0].Images())
+	assert.Equal(t, 2, server.Log().Last().Images())
+	assert.Empty(t, w.Warnings())
+}
