@@ -10,6 +10,9 @@ import (
 
 // apply has the owners carry out a plan. It says whether the user should now hear what a compaction kept.
 func (m *Machine) apply(s *plan.Situation, p *plan.Plan) (receipt bool) {
+	if p.Preload.Forget {
+		m.preload.Forget()
+	}
 	m.applySummary(s, &p.Summary, &p.Limits)
 	m.applyCommit(s, p)
 	m.applyRevision(&p.Revision)
@@ -23,6 +26,9 @@ func (m *Machine) apply(s *plan.Situation, p *plan.Plan) (receipt bool) {
 		m.out.Add(protocol.StopWarming{})
 	}
 	m.host.Send(p.Host, s.Run.Now)
+	if p.Preload.Send != nil { // It needs the host's new record.
+		m.preload.Send(*p.Preload.Send)
+	}
 	m.screen.Revisions(&m.branch.Revisions, s.Setup.Host.UI, len(m.out.Stored()) > 0)
 	if p.Off == plan.NotRunning {
 		m.record.Close(m.host.Record())

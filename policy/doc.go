@@ -16,7 +16,7 @@
 //	policy/        Machine, which only wires the rest together
 //	  ui/          command, view
 //	  plan/        plan, price, whatif, savings
-//	  work/        summary, compaction, capacity, host
+//	  work/        summary, compaction, capacity, preload, host
 //	  memory/      record, recall, hidden
 //	  config/      config, edit
 //	  state/       branch, run, outbox
@@ -39,6 +39,7 @@
 //	summary.Runner      the one summary job, its requests and its tries
 //	compaction.Tracker  how far Pi's compaction has come
 //	capacity.Keeper     what the turn has brought that bears on a provider's limits
+//	preload.Sender      what a local server has read ahead of the next prompt
 //	host.Link           what the host has been told
 //	price.Meter         what the context's size has wasted
 //	savings.Project     the reading of a project's conversations

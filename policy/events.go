@@ -68,6 +68,8 @@ func (m *Machine) tellOwner(in protocol.Input) (asked plan.Command, reply view.R
 			m.compaction.SummaryFailed()
 		}
 		m.screen.Summarized(result)
+	case protocol.Preloaded:
+		m.preload.Answered(event)
 	case protocol.RecordBuilt:
 		m.host.RecordBuilt(event)
 	case protocol.Arrived:

@@ -18,6 +18,7 @@ import (
 	"pi-compact-ahead/policy/work/capacity"
 	"pi-compact-ahead/policy/work/compaction"
 	"pi-compact-ahead/policy/work/host"
+	"pi-compact-ahead/policy/work/preload"
 	"pi-compact-ahead/policy/work/summary"
 )
 
@@ -31,6 +32,7 @@ type Machine struct {
 	summary    *summary.Runner
 	compaction *compaction.Tracker
 	capacity   *capacity.Keeper
+	preload    *preload.Sender
 	record     *record.Keeper
 	host       *host.Link
 	meter      price.Meter
@@ -51,6 +53,7 @@ func New() *Machine {
 		summary:    summary.NewRunner(b, out),
 		compaction: compaction.NewTracker(b, out),
 		capacity:   capacity.NewKeeper(out),
+		preload:    preload.NewSender(out),
 		record:     record.NewKeeper(b, out),
 		host:       host.NewLink(b, out),
 		project:    savings.NewProject(out),
@@ -81,6 +84,7 @@ func (m *Machine) respond(in protocol.Input) {
 		Event: in.Event, Command: command, Moved: in.Whole, Storing: len(m.out.Stored()) > 0,
 		Setup: m.config.Setup(), Branch: m.branch.State, Run: m.run.Status(),
 		Summary: m.summary.Status(), Pi: m.compaction.Status(), Host: m.host.Status(), Capacity: m.capacity.Status(),
+		Preload: m.preload.Status(),
 	}
 	situation.Run.Window = m.branch.Window(situation.Setup.Model, situation.Run.Window)
 	situation.Balance = m.meter.Balance(situation.Context())
@@ -130,12 +134,22 @@ func (m *Machine) follow(entry protocol.Entry, now int64) {
 		m.compaction.Revised()
 	case kind == protocol.EntryCompaction && rebased:
 		m.summary.Compacted()
-		m.branch.Witness(m.compaction.Witness(now))
+		m.witness(now)
 		m.compaction.Compacted(entry)
 		m.record.Compacted()
 	case kind == protocol.EntryEdit:
 		m.summary.Edited()
 	case kind == protocol.EntryDoomMarker:
 		m.config.FoundRival(config.DoomPiRival)
+	}
+}
+
+// witness notes how long the user has waited for the compaction that has just ended.
+func (m *Machine) witness(now int64) {
+	by, waitedMs := m.compaction.Witness(now)
+	if waitedMs == 0 && m.config.Setup().Server == config.Local && m.preload.Status().Phase != preload.Read {
+		m.branch.Witness(by, nil) // The wait is still to come.
+	} else {
+		m.branch.Witness(by, &waitedMs)
 	}
 }

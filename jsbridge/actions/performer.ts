@@ -76,6 +76,11 @@ export class Performer {
           (result) => void this.#send({ type: "summarized", body: { ...result, files } }),
         );
       }
+      case "preload": {
+        const record = body.record ? this.#buildRecord(ctx, body.record).text : body.base && this.request.record;
+        const report = (read: boolean) => void this.#send({ type: "preloaded", body: { id: body.id, read } });
+        return void this.summarizer.preload(ctx, body, record ?? "", report);
+      }
       case "cancel":
         return void this.summarizer.cancel(body.id);
       case "persist":

@@ -21,7 +21,7 @@ import { Quoter } from "../pi/hidden/quoter.ts";
 import { noteFirstSending } from "../pi/hidden/sent.ts";
 import { BranchCursor } from "../pi/outline.ts";
 import { offerRecallParts } from "../pi/parts.ts";
-import { modelNames, readSetup } from "../pi/setup.ts";
+import { heardFrom, modelNames, readSetup } from "../pi/setup.ts";
 import { messageOf, quietly, whole } from "../pi/unchecked.ts";
 import { settingsOf } from "../pi/versions.ts";
 
@@ -89,6 +89,11 @@ export class Bridge {
   configure(ctx: ExtensionContext): void {
     const running = this.#link;
     this.#guarded(ctx, (link) => link === running && this.#configure(link, ctx));
+  }
+
+  /** An answer's headers may show that the server is a local one. */
+  responded(headers: Record<string, string>, ctx: ExtensionContext): void {
+    if (heardFrom(ctx, headers.server)) this.configure(ctx);
   }
 
   /** A prompt that finds Pi idle may be compacted for before its run is announced, so the configuration comes first. */

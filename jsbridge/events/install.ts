@@ -77,6 +77,9 @@ export function install(pi: ExtensionAPI, host?: AutocompactHost): void {
     const body = { error: String(message.errorMessage).slice(0, 2000), overflow: isContextOverflow(message) };
     return tell(ctx, { type: "refused", body });
   });
+  pi.on("after_provider_response", async ({ status, headers }, ctx) => {
+    if (status < 400) (await bridge()).responded(headers, ctx); // A failure may be a gateway's own.
+  });
   pi.on("agent_settled", async ({ aborted }, ctx) => (await bridge()).settled(aborted === true, ctx));
   pi.on("cache_warming_decision", async (_event, ctx) => {
     const { stopWarming } = await (await bridge()).send({ type: "warmingDue", body: {} }, ctx);

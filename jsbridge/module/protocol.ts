@@ -2,6 +2,7 @@
 
 export const VERSION = 3;
 export const MAX_CONFIG_BYTES = 1048576;
+export const PRELOAD_PROMPT = "Wait for my next message.";
 export const TELL_TYPE = "auto-compact-pin";
 export const HIDDEN = "[hidden]";
 export const SEPARATOR = "\x00";
@@ -13,7 +14,7 @@ export const RECALL_TOOL = "recall_history";
 export const RECALL_DESCRIPTION = "Search earlier messages and full tool output that compaction removed from your context. query: words, a path (the file as it was) or a command (its output). from: user, assistant or a tool. id: read an entry, user N or summary N; around: N neighbours too. offset skips results, or bytes of the entry.";
 export const ASKS_PI: Event["type"][] = ["commanded", "turnEnded", "settled"];
 export const RESTORES_WINDOW: Event["type"][] = ["configured", "piCompactionFailed", "turnStarted", "settled", "closing"];
-export const FAILS_ALONE: Record<string, string> = { configRead: "the change of settings", settingChosen: "the change of settings", consentGiven: "the change of settings", commanded: "the command", completing: "completing the command", edited: "the command", forgot: "the command", warmingDue: "deciding whether to keep the cache warm", conversationRead: "working out the savings", readingEnded: "working out the savings", buildRecord: "keeping your messages verbatim", tell: "the command", offerRecall: "switching the recall tool", findModel: "looking up the summarizer", readConfig: "the change of settings", saveConfig: "the change of settings", showSettings: "the change of settings", askConsent: "the change of settings", edit: "the command", forget: "the command", announce: "telling other extensions of a compaction", notify: "showing a message", setFooter: "showing a message", preview: "the command", showProgress: "working out the savings" };
+export const FAILS_ALONE: Record<string, string> = { preloaded: "having the server read the compacted context", configRead: "the change of settings", settingChosen: "the change of settings", consentGiven: "the change of settings", commanded: "the command", completing: "completing the command", edited: "the command", forgot: "the command", warmingDue: "deciding whether to keep the cache warm", conversationRead: "working out the savings", readingEnded: "working out the savings", preload: "having the server read the compacted context", buildRecord: "keeping your messages verbatim", tell: "the command", offerRecall: "switching the recall tool", findModel: "looking up the summarizer", readConfig: "the change of settings", saveConfig: "the change of settings", showSettings: "the change of settings", askConsent: "the change of settings", edit: "the command", forget: "the command", announce: "telling other extensions of a compaction", notify: "showing a message", setFooter: "showing a message", preview: "the command", showProgress: "working out the savings" };
 
 export type EntryKind = "user" | "assistant" | "toolResult" | "system" | "message" | "compaction" | "edit" | "stored" | "doomMarker" | "warming" | "hidden" | "other";
 export type Reason = "manual" | "threshold" | "overflow";
@@ -33,13 +34,14 @@ export type Surveyed = { id: number; coordination: CoordinationSnapshot; route?:
 export type Cost = { input: number; output: number; cacheRead: number; cacheWrite: number; total: number };
 export type Usage = { input: number; output: number; cacheRead: number; cacheWrite: number; totalTokens: number; cost: Cost };
 export type Summarized = { id: number; text?: string; stop?: string; error?: string; timedOut?: boolean; files?: string; sent?: number; unprepared?: boolean; overflow?: boolean; usage?: Usage; begun?: boolean; retried?: Usage[] };
+export type Preloaded = { id: number; read?: boolean };
 export type RecordStats = { messages: number; verbatim: number; clipped: number; pins: number; answers?: number; answersVerbatim?: number; skills?: number; skillsWhole?: number; tokens: number };
 export type RecordBuilt = { id: number; stats: RecordStats; coordination: CoordinationSnapshot };
 export type Host = { drafts: boolean; lowersWindow: boolean; idleBeforeRun?: boolean; bills: boolean; ui: boolean; mode: string };
 export type PiSettings = { enabled: boolean; reserveTokens: number; keepRecentTokens: number; keepIsDefault?: boolean };
 export type Refusal = { line?: number; cause: string };
 export type ConfigFile = { path: string; format: ConfigFormat; project: boolean; size: number; data?: string; error?: string; refusal?: Refusal };
-export type Wire = { api?: string; managedEffort?: boolean; thinkingOptional?: boolean; thinking?: string; noResend?: boolean };
+export type Wire = { api?: string; managedEffort?: boolean; thinkingOptional?: boolean; thinking?: string; noResend?: boolean; port?: number; server?: string };
 export type InputLimits = { bytes?: number; images?: number; perMessage?: number };
 export type Configured = { host: Host; model: ModelRef; pi: PiSettings; files: ConfigFile[]; flag?: string; project: string; tools: string[]; commands: string[]; packages: string[]; wire: Wire; inputLimits?: InputLimits; prices: Prices; cacheLifetimeMs?: number; longRetention?: boolean; subscription?: boolean; warming?: string };
 export type ConfigRead = { setup: Configured; globalFile: string; projectFile: string; consentFile: string; trusted: boolean; error?: string; changed?: boolean };
@@ -66,6 +68,7 @@ export type ReadingEnded = { folder: string; cancelled?: boolean; error?: string
 export type Event =
   | { type: "surveyed"; body: Surveyed }
   | { type: "summarized"; body: Summarized }
+  | { type: "preloaded"; body: Preloaded }
   | { type: "recordBuilt"; body: RecordBuilt }
   | { type: "configured"; body: Configured }
   | { type: "modelFound"; body: ModelFound }
@@ -101,9 +104,10 @@ export type Survey = { id: number; model: ModelRef };
 export type Slice = { from: number; to: number; of: number };
 export type FileList = { tokens: number };
 export type Summarize = { id: number; first: string; last: string; fromCache?: string; slice?: Slice; previous?: string; base?: string; instructions?: string; files: FileList; model?: ModelRef; thinking?: string; timeoutMs: number; asked?: boolean; retry?: boolean };
-export type Cancel = { id: number };
 export type RecordOptions = { budgetTokens: number; pins?: string[]; recall: boolean; coordination: CoordinationSnapshot; answerTools?: string[]; stateTools?: string[]; task?: string; readable?: boolean };
 export type RecordSpec = { asOf?: string; firstKept?: string; options: RecordOptions; summary?: string; base?: string; survey?: boolean };
+export type Preload = { id: number; summary?: string; base?: string; firstKept: string; record?: RecordSpec; timeoutMs: number };
+export type Cancel = { id: number };
 export type BuildRecord = { id: number; spec: RecordSpec };
 export type Tell = { text: string };
 export type OfferRecall = { on: boolean };
@@ -140,6 +144,7 @@ export type Failed = { cause: string };
 export type Action =
   | { type: "survey"; body: Survey }
   | { type: "summarize"; body: Summarize }
+  | { type: "preload"; body: Preload }
   | { type: "cancel"; body: Cancel }
   | { type: "buildRecord"; body: BuildRecord }
   | { type: "dropRecord"; body: Record<string, never> }

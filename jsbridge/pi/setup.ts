@@ -16,6 +16,16 @@ import { canBill, hasDrafts, idleBeforeRun, settingsOf, warmingOf } from "./vers
 
 const [OWN_FILE, CONSENT_FILE] = ["compact-ahead.json", "compact-ahead-consent.json"];
 
+/** What each address has last called itself in an answer. */
+const servers = new Map<string | undefined, string>();
+
+/** Takes note of the `Server` header in an answer to the active model, and says whether it is news. */
+export function heardFrom({ model }: ExtensionContext, server = ""): boolean {
+  if (model?.api === "pi-virtual" || servers.get(model?.baseUrl) === server) return false;
+  servers.set(model?.baseUrl, server);
+  return true;
+}
+
 export function readSetup(pi: ExtensionAPI, ctx: ExtensionContext): Configured {
   const settings = settingsOf(pi, ctx);
   const { enabled, reserveTokens, keepRecentTokens } = settings.getCompactionSettings(ctx.model);
@@ -57,6 +67,8 @@ export function readSetup(pi: ExtensionAPI, ctx: ExtensionContext): Configured {
       thinkingOptional: ctx.model?.thinkingLevelMap?.off !== null,
       thinking: pi.getThinkingLevel(),
       noResend: neverResends(ctx.model?.api),
+      port: whole(Number(URL.parse(ctx.model?.baseUrl ?? "")?.port)),
+      server: servers.get(ctx.model?.baseUrl),
     },
     inputLimits: {
       bytes: whole(limits?.maxRequestBytes),

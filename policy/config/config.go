@@ -27,6 +27,8 @@ type Config struct {
 	clashes      []clash
 	answers      map[question]bool
 	flag         flag
+	// local says that the active model is known to be on a local server.
+	local bool
 }
 
 // Check reads a file by itself, and returns nil unless all of it is refused. A host calls it where a trap costs nothing.

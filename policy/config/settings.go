@@ -33,9 +33,6 @@ const (
 	Idle    Background = "idle"
 )
 
-// oneSlotProviders are local servers that usually answer one request at a time.
-var oneSlotProviders = []string{"llama.cpp", "ollama", "lmstudio"}
-
 // Summarizer is a model chosen to write summaries.
 type Summarizer struct {
 	Provider, ID string
@@ -145,8 +142,8 @@ func (c Config) resolve(provider, id string) draft {
 	if s := d.Summarizer; s != nil && s.Level != "" && (d.Thinking == "" || override.has("summarizer") && !override.has("thinking")) {
 		d.Thinking, d.from["thinking"] = s.Level, d.from["summarizer"]
 	}
-	d.FallbackBackground = cmp.Or(d.Background, defaultBackground(provider, provider))
-	d.Background = cmp.Or(d.Background, defaultBackground(provider, cmp.Or(d.Summarizer.ref().Provider, provider)))
+	d.FallbackBackground = cmp.Or(d.Background, c.defaultBackground(provider, provider))
+	d.Background = cmp.Or(d.Background, c.defaultBackground(provider, cmp.Or(d.Summarizer.ref().Provider, provider)))
 	return d
 }
 
@@ -185,12 +182,4 @@ func (s *Settings) Unused(key string) string {
 	default:
 		return ""
 	}
-}
-
-// defaultBackground waits for idleness only where a summary would take the slot that the agent needs.
-func defaultBackground(agentProvider, summaryProvider string) Background {
-	if strings.EqualFold(agentProvider, summaryProvider) && slices.Contains(oneSlotProviders, strings.ToLower(agentProvider)) {
-		return Idle
-	}
-	return Overlap
 }

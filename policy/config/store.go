@@ -27,6 +27,7 @@ type Setup struct {
 	Host     protocol.Host
 	Model    protocol.ModelRef
 	Wire     protocol.Wire
+	Server   Server
 	Pi       PiSettings
 	Prices   protocol.Prices
 	// Subscription says that Prices are not what the user pays.
@@ -67,14 +68,6 @@ func (s *Setup) SummaryModel() protocol.ModelRef {
 		return s.Summarizer.Model
 	}
 	return s.Model
-}
-
-// OneSlot says that a summary would take the server's only slot from the agent.
-func (s *Setup) OneSlot() bool {
-	if s.Summarizer == nil {
-		return s.Settings.FallbackBackground == Idle
-	}
-	return s.Settings.Background == Idle
 }
 
 // Store owns the Setup. The zero Store has loaded nothing.
@@ -126,9 +119,14 @@ func (s *Store) Configure(event protocol.Configured) Changes {
 		s.found, s.unsaved = map[protocol.ModelRef]protocol.ModelFound{}, map[question]bool{}
 	}
 	s.project, s.active = event.Project, protocol.ModelFound{Model: event.Model, Virtual: event.Wire.API == "pi-virtual"}
+	server := serverOf(event)
+	s.config.local, s.users.local = server == Local, server == Local
 	s.wanted, s.usual = s.config.For(event.Model.Provider, event.Model.ID), s.users.For(event.Model.Provider, event.Model.ID)
+	if s.wanted.FallbackBackground == Idle {
+		server = Local
+	}
 	s.setup = Setup{
-		Loaded: true, Host: event.Host, Model: event.Model, Wire: event.Wire, Rival: before.Rival,
+		Loaded: true, Host: event.Host, Model: event.Model, Wire: event.Wire, Server: server, Rival: before.Rival,
 		Prices: pricesInForce(event), Subscription: event.Subscription, CacheLifetimeMs: cacheLifetimeMs(event), Warming: event.Warming,
 		InputLimits: event.InputLimits, ForgetsThinking: event.Wire.Thinking != "off" && forgetsThinking(event.Model.ID),
 		Pi: PiSettings{

@@ -5,6 +5,7 @@ import (
 
 	"pi-compact-ahead/policy/base/threshold"
 	"pi-compact-ahead/policy/base/tokens"
+	"pi-compact-ahead/policy/config"
 	"pi-compact-ahead/policy/plan/price"
 )
 
@@ -20,6 +21,8 @@ func automatic(s *Situation) strategy {
 	switch settings := &s.Setup.Settings; {
 	case settings.CompactAt != threshold.CompactAt{}:
 		return ahead{}
+	case s.Setup.Server == config.Local:
+		return local{}
 	default:
 		return economy{floor: cmp.Or(tokens.Counted(settings.MinTokens), floorFor(price.List(s.Setup.Prices)))}
 	}

@@ -38,7 +38,7 @@ func dropUnwantedWork(s *Situation, r *rules, now NowAnswer, revision RevisionAn
 		return work.cancel(stored.LeftBranch)
 	case !r.want(job.By):
 		return work.cancel(stored.TurnedOff)
-	case !held && s.Setup.OneSlot() && agentNeedsTheSlot(s, job):
+	case !held && s.Setup.TakesTurns() && agentNeedsTheSlot(s, job):
 		return work.cancel(stored.GaveWay)
 	default:
 		return work

@@ -61,7 +61,7 @@ func checkpointWillDo(s *Situation, r *rules, next prospect, job *summary.Job, o
 }
 
 // summaryForPi is the summary that we write while Pi waits, rather than leave to it, or nil:
-// the ladder's last pass, a summary in pieces of a history that is too large for Pi, or one that keeps less than Pi's would.
+// the ladder's last pass, a summary in pieces of a history that is too large for Pi, or one that leaves less to read than Pi's would.
 func summaryForPi(s *Situation, r *rules) *summary.Order {
 	order, tries := &summary.Order{From: s.Branch.Cut(), Cut: s.Branch.Outline.CutAt(s.Pi.FirstKept)}, s.Summary.Tries
 	// Pi cannot be called off after an overflow, so it would wait for our summary and then write its own.
@@ -71,8 +71,9 @@ func summaryForPi(s *Situation, r *rules) *summary.Order {
 	mayTry := func(pass int) bool {
 		return !tries.UsedUp(pass) && !tries.TooSoon(s.Run.Now, s.Branch.Replies) && !s.Pi.Vetoed && !dropped
 	}
-	keepsLess := r.Keep < s.Setup.Pi.Keep
-	if keepsLess {
+	// Pi's summarizer would have a local server read the conversation again.
+	readsLess := r.Keep < s.Setup.Pi.Keep || r.BetweenRuns > 0
+	if readsLess {
 		order.Cut = max(order.Cut, s.Branch.CutKeeping(r.Keep))
 	}
 	switch {
@@ -82,7 +83,7 @@ func summaryForPi(s *Situation, r *rules) *summary.Order {
 		order.Request = passRequest(summary.LastPass)
 	case (stuck || !tries.UsedUp(0)) && piRequestSize(s, order.Cut) > s.Run.Window:
 		order.Request = summary.Request{By: stored.ByPieces, CommitWhenReady: true}
-	case keepsLess && mayTry(0):
+	case readsLess && mayTry(0):
 		order.Request = summary.Request{By: r.Origin, CommitWhenReady: true}
 	default:
 		return nil

@@ -13,10 +13,7 @@ func hostState(s *Situation, r *rules, next prospect, work SummaryPlan, wakeAt i
 	settings := &s.Setup.Settings
 	state := host.State{
 		Stopped: r.off == NotRunning, WakeAt: wakeAt, WatchTurns: mayDrop || watchesTurns(s, r, next), NoRecall: !settings.Recall,
-		Request: host.Request{Overlay: overlay(s.Branch), Trim: trim(s, next), Record: record.TermsFor(s.Branch, record.Conditions{
-			Budget: r.RecordBudget, Window: s.Run.Window, Incoming: s.Run.Incoming, Recall: settings.Recall && s.Host.AllowsRecall,
-			AnswerTools: settings.AnswerTools, StateTools: settings.StateTools,
-		})},
+		Request: host.Request{Overlay: overlay(s.Branch), Trim: trim(s, next), Record: record.TermsFor(s.Branch, recordConditions(s, r))},
 	}
 	state.Waits = !s.Setup.Host.UI && work.Job != nil && (s.Host.Waits || waitBegins(s, work.Job))
 	if s.Host.BindsThinking {
@@ -36,6 +33,14 @@ func waitBegins(s *Situation, job *summary.Job) bool {
 
 // waitsAtExit says that a script goes on with this conversation, in runs that are too short for a summary.
 func (s *Situation) waitsAtExit() bool { return !s.Setup.Host.UI && s.Branch.LostToExit }
+
+func recordConditions(s *Situation, r *rules) record.Conditions {
+	settings := &s.Setup.Settings
+	return record.Conditions{
+		Budget: r.RecordBudget, Window: s.Run.Window, Incoming: s.Run.Incoming, Recall: settings.Recall && s.Host.AllowsRecall,
+		AnswerTools: settings.AnswerTools, StateTools: settings.StateTools,
+	}
+}
 
 // watchesTurns says that a turn's end may have something to commit. A listener makes Pi rebuild
 // its messages at a turn's end, and after a run's last turn Pi then gives up warming the cache.

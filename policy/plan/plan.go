@@ -12,6 +12,7 @@
 //	summary.go    why a summary starts, or does not
 //	commit.go     whether a compaction begins
 //	capacity.go   what a refusal shows of the provider's limits, and which images must leave the requests
+//	preload.go    whether a local server is sent the next context ahead of the prompt
 //	expiry.go     what is done before the provider's cache expires
 //	opening.go    what someone is told who has only opened the conversation
 //	host.go       the state that the host should be in
@@ -28,6 +29,7 @@ import (
 	"pi-compact-ahead/policy/work/capacity"
 	"pi-compact-ahead/policy/work/compaction"
 	"pi-compact-ahead/policy/work/host"
+	"pi-compact-ahead/policy/work/preload"
 	"pi-compact-ahead/policy/work/summary"
 )
 
@@ -48,6 +50,7 @@ type Situation struct {
 	Pi       compaction.Status
 	Host     host.Status
 	Capacity capacity.Status
+	Preload  preload.Status
 	Balance  price.Balance
 }
 
@@ -84,6 +87,7 @@ type Plan struct {
 	Summary  SummaryPlan
 	Commit   CommitPlan
 	Capacity CapacityPlan
+	Preload  PreloadPlan
 	Opening  Opening
 	// HoldsExit says that Pi's exit begins to wait for the job.
 	HoldsExit bool
@@ -120,7 +124,7 @@ func Decide(s *Situation) Plan {
 	host := hostState(s, rules, next, work, wakeAt, fit.Watch)
 	return Plan{
 		Off: rules.off, Limits: rules.Limits, Now: now, Revision: revision, Summary: work, Commit: commit, Capacity: fit,
-		Opening: planOpening(s, rules, next, work, commit), StopWarming: stopWarming,
+		Preload: planPreload(s, rules, work, commit), Opening: planOpening(s, rules, next, work, commit), StopWarming: stopWarming,
 		HoldsExit: host.Waits && at[protocol.Exiting](s), Host: host,
 	}
 }

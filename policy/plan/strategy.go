@@ -96,6 +96,9 @@ type Limits struct {
 	// Only the last is committed, or one that the model has called ready.
 	Passes   []tokens.Count
 	NextPass int
+	// BetweenRuns is set for a local server. A run that ends above it is followed by a compaction.
+	// It moves with the size of the last runs, and Soonest is the least that it can be.
+	BetweenRuns, Soonest tokens.Count
 	// Economy is set where prices decide.
 	Economy *Economy
 }

@@ -101,7 +101,7 @@ func planSummary(s *Situation, r *rules, next prospect, work SummaryPlan, awaite
 		work.Wait = RetryLater
 	case s.Pi.Busy || next.byPi:
 		work.Wait = PiCompacts
-	case s.Setup.OneSlot() && (s.Run.Running || !mayStart):
+	case s.Setup.TakesTurns() && (s.Run.Running || !mayStart):
 		work.Wait = UntilIdle
 	case !mayStart:
 		work.Wait = UntilTurn

@@ -10,6 +10,7 @@ type Action interface{ isAction() }
 var Events = []Event{
 	Surveyed{},
 	Summarized{},
+	Preloaded{},
 	RecordBuilt{},
 	Configured{},
 	ModelFound{},
@@ -47,6 +48,7 @@ var Events = []Event{
 var Actions = []Action{
 	Survey{},
 	Summarize{},
+	Preload{},
 	Cancel{},
 	BuildRecord{},
 	DropRecord{},

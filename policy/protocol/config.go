@@ -32,7 +32,7 @@ type Refusal struct {
 
 func (r *Refusal) Error() string { return r.Cause }
 
-// Configured comes first, and again before each run and after a model change.
+// Configured comes first, and again before each run, after a model change, and when an answer shows another [Wire].Server.
 type Configured struct {
 	Host  Host         `json:"host"`
 	Model ModelRef     `json:"model"`

@@ -37,6 +37,8 @@ func FailsAlone(eventOrAction any) string {
 		return "working out the savings"
 	case WarmingDue:
 		return "deciding whether to keep the cache warm"
+	case Preload, Preloaded:
+		return "having the server read the compacted context"
 	case BuildRecord:
 		return "keeping your messages verbatim"
 	case FindModel:

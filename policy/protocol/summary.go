@@ -69,7 +69,7 @@ type Slice struct {
 	Of   int `json:"of"`
 }
 
-// Cancel aborts a Summarize. The host lets the request end before Pi, or another summary, goes on.
+// Cancel aborts a Summarize or a Preload. The host lets the request end before Pi, or another summary, goes on.
 type Cancel struct {
 	ID int `json:"id"`
 }

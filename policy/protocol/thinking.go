@@ -12,7 +12,14 @@ type Wire struct {
 	Thinking string `json:"thinking,omitempty"`
 	// NoResend says that the host keeps no [KeptRequest] on this API.
 	NoResend bool `json:"noResend,omitempty"`
+	// Port is the one that the model's address names, if it names one.
+	Port int `json:"port,omitempty"`
+	// Server is that header of the last answer from the address, or nil before the first.
+	Server *string `json:"server,omitempty"`
 }
+
+// Completions is the API that local servers speak.
+const Completions = "openai-completions"
 
 // GuardThinking turns Requesting on or off.
 type GuardThinking struct {

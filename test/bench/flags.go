@@ -31,8 +31,11 @@ With --traces, it plays many conversations from their sizes alone, against a
 model of Pi. The defaults are then --pauses --reread 15K --summary-tokens 2500
 --summary-thinking 1000, and the cache's lifetime that the provider documents.
 
+With --only local, it installs the real llama-server into the folder for charts,
+with micromamba, and counts the tokens that it processes for a generated model.
+
 The method is in go doc ./test/bench/replay, and likewise recording, traces,
-questions and timing.
+questions, timing and local.
 
 `
 
@@ -40,12 +43,12 @@ var allStrategies = []string{"settle", "ladder", "ahead", "auto", "economy"}
 
 // plan is what the command line asks for.
 type plan struct {
-	files, beside        []string
-	strategies           []replay.Strategy
-	setup                replay.Setup
-	out, traces          string
-	check                int
-	replay, time, screen bool
+	files, beside               []string
+	strategies                  []replay.Strategy
+	setup                       replay.Setup
+	out, traces                 string
+	check                       int
+	replay, time, screen, local bool
 }
 
 func parseFlags(ctx context.Context, args []string) (plan, error) {
@@ -71,8 +74,8 @@ func parseFlags(ctx context.Context, args []string) (plan, error) {
 	flags.IntVar(&p.setup.SummaryGrowth, "summary-growth", 0, "the `tokens` that each update adds to a summary, such as 900, up to the length that the request states (a word is six characters)")
 	flags.BoolVar(&p.setup.LadderReady, "ladder-ready", false, "the model agrees to compact at the ladder's pass 2")
 	flags.BoolVar(&p.setup.Questions, "questions", false, "afterwards, count the facts that are in the context or one call of recall away")
-	only := flags.String("only", "", "run one `part`: replay, timing or screen (default the first two)")
-	beside := flags.StringSlice("beside", nil, "other `checkouts` to time too, such as the last release")
+	only := flags.String("only", "", "run one `part`: replay, timing, screen or local (default the first two)")
+	beside := flags.StringSlice("beside", nil, "other `checkouts` for the parts timing and local, such as the last release")
 	out := flags.String("out", "", "the `folder` for charts (default out/ in the checkout)")
 	// scripts/bench runs in the checkout, wherever it was called.
 	from := flags.String("called-from", ".", "")
@@ -212,8 +215,8 @@ func (p *plan) setStrategies(names []string) error {
 
 func (p *plan) setParts(only string) error {
 	p.replay, p.time = only == "" || only == "replay", only == "" || only == "timing"
-	if p.screen = only == "screen"; !p.replay && !p.time && !p.screen {
-		return fmt.Errorf("--only %s: use replay, timing or screen", only)
+	if p.screen, p.local = only == "screen", only == "local"; !p.replay && !p.time && !p.screen && !p.local {
+		return fmt.Errorf("--only %s: use replay, timing, screen or local", only)
 	}
 	return nil
 }

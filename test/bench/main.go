@@ -1,7 +1,7 @@
 // Bench compares the extension's strategies with plain Pi. Run it as scripts/bench.
 //
 // docs/benchmarks.md has the figures. The method is in the documentation of the
-// packages replay, recording, traces, questions and timing.
+// packages replay, recording, traces, questions, timing and local.
 package main
 
 import (
@@ -45,6 +45,9 @@ func run(args []string) error {
 	}
 	if p.traces != "" {
 		return compareTraces(ctx, p)
+	}
+	if p.local {
+		return compareOnLlama(ctx, p)
 	}
 	if p.replay {
 		conversations, err := read(p.files)

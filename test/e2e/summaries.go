@@ -2,7 +2,6 @@ package e2e
 
 import (
 	"maps"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -25,7 +24,7 @@ func (c *Conversation) Read(name string, files, tokens int) {
 	c.T.Helper()
 	reply := c.Prompt(provider.Task(name, files, tokens))
 	require.Equal(c.T, provider.Answer(name), reply.Text, "%s\n%s", reply.Error, c.Server.Log())
-	c.AwaitNoSummary()
+	c.AwaitRest()
 }
 
 // SummarizeNow runs /auto-compact now to its end, and returns the requests that it made.
@@ -33,19 +32,6 @@ func (c *Conversation) SummarizeNow() provider.Log {
 	c.T.Helper()
 	before := len(c.Server.Log().Summaries())
 	require.Contains(c.T, c.Slash("/auto-compact now").Text, "Summarizing in the background")
-	c.AwaitNoSummary()
+	c.AwaitRest()
 	return c.Server.Log().Summaries()[before:]
-}
-
-// AwaitNoSummary waits for the end of any summary in flight, which the footer shows.
-func (c *Conversation) AwaitNoSummary() {
-	c.T.Helper()
-	busy := func(footers []string) bool { return strings.HasSuffix(footers[len(footers)-1], "summarizing") }
-	events := c.Events()
-	if footers := events.Footers(); len(footers) > 0 && busy(footers) {
-		c.AwaitMatch(len(events), "the summary to end", func(event pi.Record) bool {
-			footers := pi.Records{event}.Footers()
-			return len(footers) > 0 && !busy(footers)
-		})
-	}
 }

@@ -24,9 +24,11 @@ type Link struct {
 	Lowered int
 	Trim    protocol.Trim
 	// Kept is the last request that was answered.
-	Kept     *Request
-	watching bool
-	overlay  protocol.Overlay
+	Kept *Request
+	// Preloading is the id of the preload that is open, or 0.
+	Preloading int
+	watching   bool
+	overlay    protocol.Overlay
 	// wakeAt is when the timer fires, or 0.
 	wakeAt int64
 }
@@ -78,6 +80,13 @@ func (p *Pi) Summarized(outcome protocol.Summarized) {
 		p.Add(protocol.EntryOther, 0)
 	}
 	p.Send(outcome)
+}
+
+// Preloaded ends the preload that is open.
+func (p *Pi) Preloaded(read bool) {
+	id := p.Link.Preloading
+	p.Link.Preloading = 0
+	p.Send(protocol.Preloaded{ID: id, Read: read})
 }
 
 // Selected follows the user's choice of the model in Setup.

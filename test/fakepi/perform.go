@@ -18,6 +18,16 @@ func (p *Pi) Perform(action protocol.Action) protocol.Event {
 			answer.Kept = &l.Kept.KeptRequest
 		}
 		return answer
+	case protocol.Preload:
+		if l.Preloading != 0 || p.Find(action.FirstKept) == nil {
+			p.World.Broken("a preload begins beside another, or names no entry of the branch")
+		}
+		l.Preloading = action.ID
+	case protocol.Cancel:
+		if action.ID == l.Preloading {
+			l.Preloading = 0
+			return protocol.Preloaded{ID: action.ID}
+		}
 	case protocol.Persist:
 		p.Store(action.Data)
 		return protocol.BranchChanged{}

@@ -14,6 +14,8 @@ type Provider struct {
 	ReportsUsage bool
 	// Caches says that it reads all of a request but its last hundred tokens from its cache.
 	Caches bool
+	// Server is what it calls itself in an answer. The first answer of one without a name goes unreported here.
+	Server string
 }
 
 // Bill is how it counts a request that was sent at a time.

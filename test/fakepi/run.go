@@ -101,6 +101,10 @@ func (p *Pi) Request() *Request {
 
 // Reply is message_end, and appends the reply to a request. The provider has counted output tokens, or 0 if it never began.
 func (p *Pi) Reply(r *Request, reply protocol.Entry, output int) *Entry {
+	if wire := &p.Setup.Wire; output > 0 && r.Model == p.Setup.Model && r.provider.Server != "" && (wire.Server == nil || *wire.Server != r.provider.Server) {
+		wire.Server = &r.provider.Server
+		p.Configure()
+	}
 	reply.Kind = protocol.EntryAssistant
 	var billed *protocol.Billed
 	if output > 0 && r.provider.ReportsUsage {

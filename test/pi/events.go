@@ -63,6 +63,22 @@ func (p *Pi) AwaitPrepared(position int) {
 	})
 }
 
+// AwaitRest waits until the footer shows no request of the extension's.
+func (p *Pi) AwaitRest() {
+	p.t.Helper()
+	busy := func(footers []string) bool {
+		last := footers[len(footers)-1]
+		return strings.HasSuffix(last, "summarizing") || strings.HasSuffix(last, "preloading")
+	}
+	events := p.Events()
+	if footers := events.Footers(); len(footers) > 0 && busy(footers) {
+		p.AwaitMatch(len(events), "the extension's requests to end", func(event Record) bool {
+			footers := Records{event}.Footers()
+			return len(footers) > 0 && !busy(footers)
+		})
+	}
+}
+
 func uiRequestWith(method, field, text string) func(Record) bool {
 	return func(r Record) bool {
 		return r.Type == "extension_ui_request" && r.Get("method").Str == method && strings.Contains(r.Get(field).Str, text)

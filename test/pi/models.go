@@ -29,12 +29,16 @@ func modelsFile(server *provider.Server) object {
 // definition gives a listed model the flags of the latest catalogue, also on a Pi that is older than the model.
 func definition(m provider.Model) object {
 	if !m.Listed {
-		return object{
+		model := object{
 			"maxTokens": min(16_384, m.Window/4),
 			"reasoning": m.Reasoning,
 			"input":     []string{"text", "image"},
 			"cost":      object{"input": 1, "output": 5, "cacheRead": 0.1, "cacheWrite": 1.25},
 		}
+		if m.Local {
+			delete(model, "cost")
+		}
+		return model
 	}
 	entry := gjson.Parse(m.Entry)
 	model := entry.Value().(object)

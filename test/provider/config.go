@@ -19,6 +19,12 @@ type Config struct {
 	Agent Script
 	// Summarizer answers requests for summaries. Default: Faithful.
 	Summarizer Script
+	// Preloader answers requests that only have the server read. Default: one token.
+	Preloader Script
+	// Name is the header Server of its answers, if they have one.
+	Name string
+	// Backend, if set, judges and counts the requests.
+	Backend Backend
 	// RequiredHeaders makes the server a gateway, which answers 401 unless a request has these values.
 	RequiredHeaders map[string]string
 	// Token, if set, is the bearer token that is valid at the moment. Any other gets a 401.
@@ -40,6 +46,8 @@ type Model struct {
 	Cache bool
 	// CacheLifetime replaces the lifetime that the wire's rules give.
 	CacheLifetime time.Duration
+	// Local takes its prices away, and gives it the cache and the memory of a local server: see [LlamaCpp].
+	Local bool
 	// CutsInput makes it forget the start of a request that is over its window, and answer as if all were well.
 	CutsInput bool
 
@@ -88,6 +96,9 @@ func (c Config) withDefaults() (_ Config, err error) {
 	}
 	if c.Summarizer == nil {
 		c.Summarizer = Faithful
+	}
+	if c.Preloader == nil {
+		c.Preloader = Always(Reply{Text: "OK", Length: true})
 	}
 	if c.Now == nil {
 		c.Now = time.Now

@@ -80,6 +80,8 @@ func (r *Request) classify() {
 		r.Kind = Summary
 	case r.Last().Role == "user" && strings.HasPrefix(r.Last().Text, fromCacheOpening):
 		r.Kind, r.FromCache = Summary, true
+	case r.Last().Role == "user" && r.Last().Text == preloadPrompt:
+		r.Kind = Preload
 	default:
 		r.Prompt = newPrompt(r.Messages)
 	}

@@ -74,6 +74,7 @@
 //     five minutes, and read in steps of 128. On all of OpenAI's wires, requests
 //     share a cache only if they share their prompt_cache_key.
 //   - Gemini keeps every prefix of 4,096 tokens. Five minutes is assumed.
+//   - [LlamaCpp] keeps the last request until the next, even one that was aborted.
 //
 // # Thinking
 //

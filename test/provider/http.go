@@ -33,6 +33,9 @@ func (s *Server) overHTTP(wire Wire) http.HandlerFunc {
 			http.Error(w, err.Error(), http.StatusBadRequest)
 			return
 		}
+		if s.config.Name != "" {
+			w.Header().Set("Server", s.config.Name)
+		}
 		model := strings.TrimSuffix(req.PathValue("call"), ":streamGenerateContent")
 		s.serve(req.Context(), arrival{wire: wire, model: model, header: req.Header, body: string(body)}, httpClient{w})
 	}

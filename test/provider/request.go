@@ -15,6 +15,7 @@ const (
 	Agent   Kind = "agent"
 	Summary Kind = "summary" // by Pi's summarizer, whoever called it, or from the cache
 	Warming Kind = "warming" // the agent's last request again, with no room to answer: Pi keeps the cache alive
+	Preload Kind = "preload" // a compacted context, for a local server to read before the next prompt
 	Stale   Kind = "stale"   // it continues a reply that the server does not hold, so Pi must send it again in full
 )
 
@@ -126,6 +127,7 @@ type Tool struct {
 const (
 	summarizerOpening = "You are a context summarization assistant."
 	fromCacheOpening  = "Pause the work, and call no tool."
+	preloadPrompt     = "Wait for my next message."
 	compactionOpening = "The conversation history before this point was compacted"
 )
 

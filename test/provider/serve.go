@@ -27,6 +27,9 @@ func (s *Server) serve(ctx context.Context, a arrival, to client) {
 		return
 	}
 
+	if s.config.Backend != nil {
+		s.passOn(ctx, &r, a.body)
+	}
 	r.Waited = s.hold(ctx, r)
 	if r.Reply.Status != 0 && ctx.Err() == nil {
 		s.end(r, Failed)
@@ -88,7 +91,9 @@ func (s *Server) admit(a arrival) (Request, refusal) {
 	})
 	outcome, refused := s.judge(r, err)
 	r.Outcome, r.Problem = outcome, refused.message
-	if r.Outcome == Open {
+	if r.Outcome == Open && s.overfills(r) {
+		r.Reply = overfilled
+	} else if r.Outcome == Open {
 		s.script(&r)
 	}
 	s.state.Update(func(st *state) {
@@ -141,7 +146,7 @@ func (s *Server) judge(r Request, malformed error) (Outcome, refusal) {
 		return TooLarge, tooManyBytes(r)
 	case r.Model.MaxImages > 0 && r.Images() > r.Model.MaxImages:
 		return TooLarge, tooManyImages(r)
-	case r.Tokens > r.Model.Window && !r.Model.CutsInput:
+	case r.Tokens > r.Model.Window && !r.Model.CutsInput && s.config.Backend == nil:
 		return Overflow, dialects[r.Wire].overflow(r)
 	}
 	return Open, refusal{}
@@ -170,7 +175,9 @@ func (s *Server) script(r *Request) {
 		return
 	}
 	var read, written int
-	if r.Model.Cache && r.Cut == 0 {
+	if r.Model.Local {
+		read = s.slot.use(*r)
+	} else if r.Model.Cache && r.Cut == 0 {
 		read, written = s.cache.use(*r, s.config.Now())
 	}
 	r.Usage = Usage{Input: r.Tokens - r.Cut - read - written, Output: r.Output, CacheRead: read, CacheWrite: written}

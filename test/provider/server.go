@@ -22,6 +22,7 @@ type Server struct {
 	scripting sync.Mutex // held while a script runs or is replaced
 	scripts   map[Kind]Script
 	cache     cache // guarded by scripting
+	slot      slot  // likewise
 }
 
 type state struct {
@@ -43,7 +44,7 @@ func Start(t scope.T, config Config) *Server {
 		config:  config,
 		files:   scope.TempDir(t),
 		decoder: decoder{config: config},
-		scripts: map[Kind]Script{Agent: config.Agent, Summary: config.Summarizer, Warming: Always(Reply{Length: true})},
+		scripts: map[Kind]Script{Agent: config.Agent, Summary: config.Summarizer, Preload: config.Preloader, Warming: Always(Reply{Length: true})},
 		cache:   cache{},
 	}
 	s.state.Update(func(st *state) { st.count = map[Kind]int{} })

@@ -18,6 +18,7 @@ import (
 // The package's documentation says what each does.
 var commands = map[string]func(*Pi, arguments){
 	"model":          (*Pi).selectModel,
+	"server":         (*Pi).server,
 	"registry":       (*Pi).register,
 	"route":          (*Pi).route,
 	"prices":         (*Pi).setPrices,
@@ -39,6 +40,7 @@ var commands = map[string]func(*Pi, arguments){
 	"reply":         (*Pi).reply,
 	"settled":       func(p *Pi, args arguments) { p.Send(protocol.Settled{Idle: true, Aborted: args.has("aborted")}) },
 	"summary":       (*Pi).summary,
+	"preloaded":     func(p *Pi, args arguments) { p.Preloaded(!args.has("failed")) },
 	"wait":          (*Pi).wait,
 	"status":        func(p *Pi, _ arguments) { p.Command("status") },
 	"/auto-compact": func(p *Pi, args arguments) { p.Command(args.unquoted()) },
@@ -70,6 +72,10 @@ func (p *Pi) selectModel(args arguments) {
 	if p.Link != nil {
 		p.Selected()
 	}
+}
+
+func (p *Pi) server(args arguments) {
+	p.Setup.Wire.API, p.Setup.Wire.Port, p.Setup.Wire.Server, p.Provider.Server = protocol.Completions, args.number(0), nil, args.word(1)
 }
 
 func (p *Pi) route(args arguments) {
@@ -114,6 +120,8 @@ func (p *Pi) set(args arguments) {
 	for _, setting := range args.words() {
 		var err error
 		switch name, value, _ := strings.Cut(setting, "="); {
+		case name == "thinking":
+			p.Setup.Wire.Thinking = value
 		case name == "flag":
 			p.Setup.Flag = value
 		case name == "mode":

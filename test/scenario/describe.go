@@ -18,6 +18,12 @@ func Describe(action protocol.Action) (topic, text string) {
 	switch a := action.(type) {
 	case protocol.Summarize:
 		return "", describeRequest(a)
+	case protocol.Preload:
+		text = fmt.Sprintf("preload #%d: %s, then %s on", a.ID, summaryName(a.Summary, a.Base), a.FirstKept)
+		if a.Record != nil {
+			text += ", with a " + describeRecord(*a.Record)
+		}
+		return "", text
 	case protocol.Cancel:
 		return "", fmt.Sprintf("cancel #%d", a.ID)
 	case protocol.Persist:

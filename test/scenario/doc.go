@@ -19,6 +19,7 @@
 // # Setting up
 //
 //	model PROVIDER/ID WINDOW    select a model; a window of 0 is no model
+//	server PORT NAME            the model is at this port, and its answers have this header Server
 //	registry PROVIDER/ID WINDOW [unauthorized]
 //	route PROVIDER/ID WINDOW    make the model a virtual one, whose summaries go there
 //	prices INPUT CACHE-READ     in cents for a million tokens
@@ -40,6 +41,7 @@
 //	opened                      the conversation has been on the screen for a moment
 //	settled [aborted]           say again that the run is over
 //	summary [OUTCOME] [FLAG…]   end the newest summary request; see (*Pi).summary
+//	preloaded [failed]          end the preload
 //	save NAME [FLAG…]           close the editor; see (*Pi).save
 //	wait DURATION [asleep]      asleep holds the timer back until the end
 //	status, /auto-compact ARGS, complete PREFIX, recall QUERY

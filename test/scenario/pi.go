@@ -129,6 +129,9 @@ func (p *Pi) Act(_ protocol.Event, action protocol.Action) protocol.Event {
 	case protocol.Summarize:
 		p.beginSummary(action)
 	case protocol.Cancel:
+		if action.ID == p.Link.Preloading {
+			break
+		}
 		if p.request.open = false; p.heedsAborts {
 			p.aborted = append(p.aborted, action.ID)
 		}

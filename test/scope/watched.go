@@ -8,8 +8,8 @@ import (
 )
 
 // Silence is how long a wait lasts with nothing happening. It only turns a
-// hang into a failure: nothing that works depends on it.
-const Silence = 90 * time.Second
+// hang into a failure: nothing that works depends on it. A program may raise it before it waits.
+var Silence = 90 * time.Second
 
 // Watched is state that goroutines change and wait on. The zero value is ready to use.
 type Watched[S any] struct {

@@ -99,6 +99,9 @@ func (w *world) canLead(step int) bool {
 	case w.config.Strategy == "ladder" && !drops:
 		return true
 	}
+	if w.config.Idle && w.config.Strategy == "" && w.config.CompactAt == 0 { // On a local server, auto does not mean to lead.
+		return false
+	}
 	// Without a UI nothing starts between runs, and with one slot nothing starts during them.
 	if w.config.Idle && !w.Setup.Host.UI && w.config.Strategy != "settle" {
 		return false

@@ -224,8 +224,14 @@ func (c *checker) action(cause protocol.Event, action protocol.Action) {
 	case protocol.Summarize:
 		c.summarizing(action)
 	case protocol.Cancel:
+		if action.ID == c.link.Preloading {
+			c.reach("a preload is cancelled")
+			break
+		}
 		c.require(c.link.request != nil && c.link.request.id == action.ID, contract, "Cancel names no request in flight")
 		c.reach("a request is cancelled")
+	case protocol.Preload:
+		c.preloading(action)
 	case protocol.Commit:
 		turn, ok := cause.(protocol.TurnEnded)
 		c.require(ok && c.Drafts(), contract, "Commit answers no turn's end")
@@ -278,7 +284,7 @@ func (c *checker) handled(event protocol.Event) {
 	case protocol.WaitAborted:
 		c.require(!c.link.Held, boundedWait, "Pi is still held after Escape")
 	case protocol.Closing:
-		c.require(c.link.request == nil && !c.link.Held, staleWork, "work goes on after the conversation has closed")
+		c.require(c.link.request == nil && c.link.Preloading == 0 && !c.link.Held, staleWork, "work goes on after the conversation has closed")
 	case protocol.Summarized:
 		c.require(!c.failureOwed, saidOnce, "a summary failed, and nobody was told")
 	}

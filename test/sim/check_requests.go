@@ -13,7 +13,7 @@ func (c *checker) summarizing(action protocol.Summarize) {
 	first, last := c.Find(action.First), c.Find(action.Last)
 	c.require(first != nil && last != nil && first.Depth <= last.Depth, contract, "Summarize names no stretch of the branch")
 	c.require(action.TimeoutMs > 0, boundedWait, "a request has no timeout")
-	c.require(l.request == nil, oneAtATime, "a second request starts")
+	c.require(l.request == nil && l.Preloading == 0, oneAtATime, "a second request starts")
 	c.require(c.requests < 5000, boundedTry, "the requests do not end")
 	if action.Slice != nil {
 		c.reach("a message is sliced")
@@ -26,6 +26,20 @@ func (c *checker) summarizing(action protocol.Summarize) {
 	}
 	c.requireTryAllowed()
 	c.requireWholeWindow()
+}
+
+// preloading comes before each request that has a local server read ahead.
+func (c *checker) preloading(action protocol.Preload) {
+	c.require(c.link.config.Idle && c.link.model.Tariff == "", idleSpending, "a preload goes to a server that is hosted, or bills for it")
+	c.require(c.link.request == nil && !c.Running && c.Compaction == nil && !c.Navigating, oneSlot, "a preload starts while the server has other work")
+	c.require(c.allowed(), standsAside, "a preload while we are off")
+	if action.Base == "" {
+		c.requireSound(action.Summary)
+		c.reach("a prepared summary is preloaded")
+	} else {
+		c.require(c.Base != nil && c.Base.ID == action.Base, contract, "a preload names a compaction that is not in force")
+		c.reach("a compaction is preloaded")
+	}
 }
 
 // buildingOn comes when a request builds on a text that is not in force.
@@ -86,6 +100,7 @@ func (c *checker) notified(cause protocol.Event, notice protocol.Notify) {
 
 // piRequests comes before Pi sends a summary request of its own.
 func (c *checker) piRequests() {
+	c.require(c.link.Preloading == 0, oneSlot, "a preload has not given way to Pi's request")
 	c.requireWholeWindow()
 	if l := c.link; l.request != nil && !c.bornInCompaction() {
 		c.require(c.Compaction == nil, oneAtATime, "Pi summarizes beside a request of ours")
@@ -95,6 +110,7 @@ func (c *checker) piRequests() {
 
 // agentRequests comes before each of the agent's requests.
 func (c *checker) agentRequests(sent *record, size int) {
+	c.require(c.link.Preloading == 0, oneSlot, "a preload has not given way to the agent's request")
 	c.require(c.link.request == nil || !c.link.config.Idle, oneSlot, "our request has not given way to the agent's")
 	c.requireWholeWindow()
 	c.requirePairs(c.standing().top.start())

@@ -84,7 +84,9 @@ func (w *world) Act(cause protocol.Event, action protocol.Action) protocol.Event
 	case protocol.Summarize:
 		w.summarize(action)
 	case protocol.Cancel:
-		l.cancelled, l.request = append(l.cancelled, l.request), nil
+		if answer == nil { // A preload ends at once.
+			l.cancelled, l.request = append(l.cancelled, l.request), nil
+		}
 	case protocol.Persist:
 		data, _ := stored.Decode(action.Data)
 		if _, landed := cause.(protocol.Summarized); landed && data.Checkpoint != nil {
@@ -160,7 +162,7 @@ func (w *world) install() {
 	w.Provider = fakepi.Provider{Percent: 100 + m.Drift, ReportsUsage: !m.Silent, Caches: m.Caches}
 	setup.Model, setup.Prices, setup.Host.LowersWindow = m.ref(), m.prices(), !m.Virtual
 	setup.Pi = protocol.PiSettings{Enabled: !c.PiOff, ReserveTokens: c.reserve(), KeepRecentTokens: c.keep(), KeepIsDefault: c.Keep == 0}
-	setup.Files, setup.Packages = nil, nil
+	setup.Wire.API, setup.Files, setup.Packages = protocol.Completions, nil, nil
 	if data := c.file(); data != nil {
 		w.Write(protocol.ConfigFile{Path: "auto-compact.json", Format: protocol.OwnConfig}, data)
 	}

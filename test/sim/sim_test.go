@@ -121,6 +121,7 @@ func situations() []string {
 		"the timer starts a summary", "Pi's warming starts a summary", "a timer fires late",
 		"a conversation is opened near Pi's limit", "economy acts before ahead would",
 		"auto acts before ahead would", "a summary catches up as it lands",
+		"a prepared summary is preloaded", "a compaction is preloaded", "a preload is cancelled",
 		"once calm, our compaction follows", "once calm, Pi's compaction follows",
 		"an undo follows another", "a redo takes back an undo", "an undo is refused for lack of room", "old Pi refuses an undo",
 		"a change holds after a restart", "a change is dropped for lack of room", "a change is dropped for Pi's compaction",

@@ -95,7 +95,8 @@ func (w *world) summarize(action protocol.Summarize) {
 func (w *world) summarizeFromCache(r *request, action protocol.Summarize) {
 	kept := w.Link.Kept
 	w.check.require(kept != nil && kept.Leaf == action.FromCache, contract, "Summarize names a request that is not kept")
-	w.check.require(w.model.Caches && kept.Model == w.Setup.Model, contract, "the request is not in this model's cache")
+	local := w.link.config.Idle && w.model.Tariff == "" // It has a cache, whether it reports that or not.
+	w.check.require((w.model.Caches || local) && kept.Model == w.Setup.Model, contract, "the request is not in this model's cache")
 	leaf, edits := w.Get(kept.Leaf), map[*entry]*entry{}
 	r.resent, r.base, r.fits = kept, w.of(leaf).standing.top, kept.Tokens+summarizerPrompt <= w.model.Window
 	for e := leaf; e != nil && e.Depth >= r.base.start(); e = e.Parent {
@@ -133,7 +134,9 @@ func (step Answer) play(w *world) {
 	if w.link == nil {
 		return
 	}
-	w.endCancelled()
+	if w.endCancelled(); w.link.Preloading != 0 {
+		w.Preloaded(step.Flaw == "")
+	}
 	for w.link.request != nil {
 		l, r := w.link, w.link.request
 		l.request = nil

@@ -61,6 +61,7 @@ func typeScript() string {
 	g.out.WriteString("// Generated from policy/protocol, which has the comments, by `go test ./wasm/wire -update`.\n\n")
 	fmt.Fprintf(&g.out, "export const VERSION = %d;\n", protocol.Version)
 	fmt.Fprintf(&g.out, "export const MAX_CONFIG_BYTES = %d;\n", config.MaxFileBytes)
+	fmt.Fprintf(&g.out, "export const PRELOAD_PROMPT = %q;\n", protocol.PreloadPrompt)
 	fmt.Fprintf(&g.out, "export const TELL_TYPE = %q;\n", protocol.TellType)
 	fmt.Fprintf(&g.out, "export const HIDDEN = %q;\n", hidden.Mark)
 	fmt.Fprintf(&g.out, "export const SEPARATOR = %q;\n", hidden.Separator)

@@ -26,6 +26,8 @@ export interface Kept {
 export class LastRequest {
   /** The last request that was answered, if it can be sent again. */
   kept: Kept | undefined;
+  /** The same, but it outlasts a compaction until the next turn. */
+  answered: Kept | undefined;
   /** By provider, since headers may hold credentials. */
   readonly #headers = new Map<string, Sent & { model: string }>();
   readonly #unsubscribes: ((() => void) | undefined)[];
@@ -38,6 +40,7 @@ export class LastRequest {
     this.#unsubscribes = [
       pi.on("turn_start", () => {
         this.#turn = {};
+        this.answered = this.kept;
       }),
       pi.on("before_provider_headers", ({ headers }, { model }) => {
         if (this.#turn.begun) return;
@@ -93,7 +96,7 @@ export class LastRequest {
   }
 
   stop(): void {
-    this.kept = undefined;
+    this.kept = this.answered = undefined;
     for (const unsubscribe of this.#unsubscribes) unsubscribe?.(); // 0.85 gives none
   }
 
@@ -112,5 +115,6 @@ export class LastRequest {
       cached,
     };
     this.kept = leaf && canResend(api, payload) ? { payload, about: { ...about, leaf } } : undefined;
+    this.answered = this.kept;
   }
 }

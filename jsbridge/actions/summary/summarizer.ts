@@ -1,4 +1,5 @@
 // Background requests for summaries: to Pi's own summarizer, or from the provider's cache.
+import { once } from "node:events";
 import { setTimeout as delay } from "node:timers/promises";
 import type { AgentMessage, StreamFn, ThinkingLevel } from "@earendil-works/pi-agent-core";
 import type { Api, AssistantMessage, Message, Model } from "@earendil-works/pi-ai";
@@ -14,6 +15,7 @@ import type {
   CoordinationSnapshot,
   Event,
   ModelFound,
+  Preload,
   Slice,
   Summarize,
   Summarized,
@@ -28,6 +30,7 @@ import { textOf } from "../../pi/transcript.ts";
 import { field, finite, messageOf, quietly, whole } from "../../pi/unchecked.ts";
 import { bill, identity, SUMMARY_RESERVE, settingsOf, streamOf, unstoredPrompt } from "../../pi/versions.ts";
 import { LastRequest } from "./last-request.ts";
+import { preloading } from "./preload.ts";
 import { route } from "./route.ts";
 
 /** Returns the summary's text, or throws. */
@@ -75,19 +78,38 @@ export class Summarizer {
   start(ctx: ExtensionContext, action: Summarize, record: string, report: (outcome: Summarized) => void): void {
     const facts: Facts = {};
     const request = this.#prepare(ctx, action, record, facts);
+    this.#enqueue(action, request, (outcome, timedOut) =>
+      report({ ...(outcome ?? { ...facts, stop: "aborted" }), id: action.id, timedOut }),
+    );
+  }
+
+  /** The same for a request that only has the server read. */
+  preload(ctx: ExtensionContext, action: Preload, record: string, report: (read: boolean) => void): void {
+    const { answered } = this.#lastRequest;
+    const send = answered && preloading(ctx, action, record, answered, this.#streamLikePi(ctx));
+    this.#enqueue(
+      action,
+      async (signal) => send?.(signal).catch(() => false),
+      (read) => report(read === true),
+    );
+  }
+
+  /** Runs one request at a time. One that ignores its abort has no outcome. */
+  #enqueue<T>(
+    { id, timeoutMs }: Summarize | Preload,
+    request: (signal: AbortSignal) => Promise<T>,
+    report: (outcome: T | undefined, timedOut: boolean) => void,
+  ): void {
     const controller = new AbortController();
-    const { id } = action;
     const { signal } = controller;
-    const abandoned = new Promise((resolve) => signal.addEventListener("abort", resolve))
-      .then(() => delay(GRACE_MS, undefined, { ref: false }))
-      .then(() => ({ ...facts, stop: "aborted" }));
+    const abandoned = once(signal, "abort").then(() => delay(GRACE_MS, undefined, { ref: false }));
     this.#running.set(id, controller);
     this.#last = this.#last.then(async () => {
-      const timer = setTimeout(() => controller.abort("timeout"), action.timeoutMs);
+      const timer = setTimeout(() => controller.abort("timeout"), timeoutMs);
       const outcome = await Promise.race([request(signal), abandoned]);
       clearTimeout(timer);
       this.#running.delete(id);
-      report({ ...outcome, id, timedOut: signal.reason === "timeout" });
+      report(outcome, signal.reason === "timeout");
     });
   }
 
@@ -109,7 +131,7 @@ export class Summarizer {
   #prepare(ctx: ExtensionContext, action: Summarize, record: string, facts: Facts) {
     const model = action.model ? ctx.modelRegistry.find(action.model.provider, action.model.id) : ctx.model;
     const write = action.fromCache ? this.#fromCache(ctx, action) : this.#byPi(ctx, action);
-    const stream = this.#streamLikePi(ctx, action);
+    const stream = this.#streamLikePi(ctx, action.asked);
     const clean = cleaner(ctx, action.fromCache && this.#lastRequest.kept?.payload, record);
 
     return async (signal: AbortSignal): Promise<Facts> => {
@@ -143,7 +165,7 @@ export class Summarizer {
   }
 
   /** Gives a request the headers, retries and idle timeout that Pi gives its own. */
-  #streamLikePi(ctx: ExtensionContext, { asked }: Summarize): StreamFn {
+  #streamLikePi(ctx: ExtensionContext, asked = false): StreamFn {
     const settings = settingsOf(this.#pi, ctx);
     const { timeoutMs = settings.getHttpIdleTimeoutMs() || NO_TIMEOUT, ...retries } =
       settings.getProviderRetrySettings();

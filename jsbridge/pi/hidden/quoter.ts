@@ -27,6 +27,11 @@ export class Quoter {
     this.forgotten = forgottenIn(session);
   }
 
+  /** Whether a hook has kept anything on the branch from the model. */
+  get masked(): boolean {
+    return [...this.#fates.values()].some(({ note }) => note);
+  }
+
   indexOf(id: string | undefined): number {
     return this.branch.findLastIndex((entry) => entry.id === id);
   }

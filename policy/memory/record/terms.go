@@ -50,16 +50,35 @@ func TermsFor(b *branch.State, c Conditions) Terms {
 			recall: b.Note.Recall, answerTools: b.Note.AnswerTools, stateTools: b.Note.StateTools, note: b.Note,
 		}
 	}
-	// The record must not turn Pi's recovery from an overflow into another overflow.
+	return Terms{
+		compaction: b.Outline.Base, edit: b.RecordEdit, Budget: c.budgetBeside(b, b.Outline.Total()),
+		recall: c.Recall, answerTools: c.AnswerTools, stateTools: c.StateTools,
+	}
+}
+
+// budgetBeside keeps the record from turning Pi's recovery from an overflow into another overflow.
+func (c Conditions) budgetBeside(b *branch.State, context tokens.Estimate) tokens.Count {
 	// The scale may be another model's, or never have been measured.
 	scale := max(b.Scale*branch.ScaleMargin, codeScale)
 	if !protocol.Completed(b.LastStop) {
 		scale = max(scale, codeScale*branch.ScaleMargin) // The next request may be Pi's only retry.
 	}
-	free := tokens.Estimate(float64(c.Window-replyRoom)/scale) - b.Outline.Total() - c.Incoming
-	return Terms{
-		compaction: b.Outline.Base, edit: b.RecordEdit, Budget: min(c.Budget, max(free.AsCount(), leastBudget)),
-		recall: c.Recall, answerTools: c.AnswerTools, stateTools: c.StateTools,
+	free := tokens.Estimate(float64(c.Window-replyRoom)/scale) - context - c.Incoming
+	return min(c.Budget, max(free.AsCount(), leastBudget))
+}
+
+// Foresee tells the host how to build the record that the branch's checkpoint will get between runs, or is nil without one.
+func (c Conditions) Foresee(b *branch.State, checkpoint *stored.Checkpoint) *protocol.RecordSpec {
+	outline, cut := &b.Outline, b.Cut()
+	budget := c.budgetBeside(b, outline.System+tokens.Of(checkpoint.Summary)+outline.Tokens(cut, outline.Len()))
+	if budget == 0 {
+		return nil
+	}
+	return &protocol.RecordSpec{
+		Summary: checkpoint.Summary, FirstKept: outline.FirstKept(cut), Survey: true,
+		Options: protocol.RecordOptions{
+			BudgetTokens: int(budget), Pins: b.Pins, Recall: c.Recall, AnswerTools: c.AnswerTools, StateTools: c.StateTools,
+		},
 	}
 }
 

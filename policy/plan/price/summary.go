@@ -56,6 +56,11 @@ func (c *Context) quote(job *summary.Job, input, output tokens.Count, unfit summ
 	byPi := prices.Of(protocol.Billed{Input: int(input) + summary.PromptTokens, Output: int(output)})
 	cached := prices.Of(protocol.Billed{CacheRead: kept.Tokens, Input: summary.PromptTokens, Output: int(output)})
 
+	// Many local servers report nothing of their cache. All that spoils it is a template that drops earlier thinking at a
+	// message of the user's. Between runs that costs nothing, since the next prompt would do the same.
+	free := setup.FreeCache()
+	sure := free && (!c.Run.Running || kept.Thinking == "off")
+
 	switch sameModel := kept.Model == model; {
 	case !setup.Settings.ReuseCache:
 		return TurnedOff, byPi
@@ -67,16 +72,16 @@ func (c *Context) quote(job *summary.Job, input, output tokens.Count, unfit summ
 		return NoResend, byPi
 	case job.CacheFailed:
 		return Failed, byPi
-	case c.Summaries.CacheFailures+cache.Misses(model) >= maxSetbacks:
+	case c.Summaries.CacheFailures >= maxSetbacks, c.Summaries.CacheFailures+cache.Misses(model) >= maxSetbacks && (!free || c.Run.Running):
 		return Unreliable, byPi
 	// The reads that the branch reports may be another model's, so the kept request must show a cache too.
-	case !cache.ReportsReads(), sameModel && kept.Cached <= 0:
+	case !sure && (!cache.ReportsReads() || (sameModel && kept.Cached <= 0)):
 		return NoReads, byPi
 	case !sameModel:
 		return NoRequest, byPi
 	case setup.Settings.Thinking != "" && setup.Settings.Thinking != kept.Thinking:
 		return OtherThinking, byPi
-	case !cache.Warm(c.Run.Now+CacheMarginMs, setup.CacheLifetimeMs):
+	case !free && !cache.Warm(c.Run.Now+CacheMarginMs, setup.CacheLifetimeMs):
 		return Expired, byPi
 	case unfit != "":
 		return unfit, byPi

@@ -109,7 +109,7 @@ type Checkpoint struct {
 type Note struct {
 	Compaction string `json:"compaction"`
 	By         Origin `json:"by"`
-	// WaitedMs is nil when we did not see the compaction happen.
+	// WaitedMs is nil when we did not see the compaction happen, or the wait was for a local server to read the new context.
 	WaitedMs     *int64       `json:"waitedMs,omitempty"`
 	BudgetTokens int          `json:"budgetTokens"`
 	Recall       bool         `json:"recall,omitempty"`

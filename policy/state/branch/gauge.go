@@ -1,6 +1,9 @@
 package branch
 
-import "pi-compact-ahead/policy/base/tokens"
+import (
+	"pi-compact-ahead/policy/base/tokens"
+	"pi-compact-ahead/policy/protocol"
+)
 
 // Below minSample tokens, a provider's fixed overhead says more than its tokenizer does.
 const (
@@ -84,4 +87,17 @@ func (s *State) CutKeeping(keep tokens.Count) int {
 // Weight is the size of the entries between two cuts, in the same measure.
 func (s *State) Weight(from, to int) tokens.Count {
 	return s.dense(s.Outline.Tokens(from, to))
+}
+
+// LargestRun is the most that one of the last few prompts has added to the context, with all that followed it.
+func (s *State) LargestRun(prompts int) tokens.Count {
+	var largest, added tokens.Estimate
+	for i := len(s.Outline.all) - 1; i >= 0 && prompts > 0; i-- {
+		n := s.Outline.all[i]
+		added += n.tokens
+		if largest = max(largest, added); n.kind == protocol.EntryUser {
+			added, prompts = 0, prompts-1
+		}
+	}
+	return s.dense(largest)
 }

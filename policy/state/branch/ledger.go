@@ -53,12 +53,12 @@ type Row struct {
 func (l *Ledger) Last() *Row { return l.last }
 
 // Witness adds what the branch cannot tell about the newest compaction: why Pi made it, and how long the user waited.
-func (s Writer) Witness(by stored.Origin, waitedMs int64) {
+func (s Writer) Witness(by stored.Origin, waitedMs *int64) {
 	last := s.Ledger.last
 	if last.By == stored.ByOther {
 		last.By = by
 	}
-	last.WaitedMs = &waitedMs
+	last.WaitedMs = waitedMs
 }
 
 func (l *Ledger) compact(row Row) {

@@ -24,6 +24,8 @@ type Status struct {
 	Running, Watched bool
 	// Fresh says that no reply has come since the conversation was opened, or the user moved in its tree.
 	Fresh bool
+	// Resting says that a run has ended, and that no prompt has come since.
+	Resting bool
 	// LastTurn says that the newest reply calls no tool, so the run ends with it.
 	LastTurn bool
 	// Closed says that the conversation has been left.
@@ -71,7 +73,10 @@ func (w *Watcher) Measure(in protocol.Input, b *branch.State, record tokens.Coun
 }
 
 // Prompted counts a prompt that is on its way.
-func (w *Watcher) Prompted(size int) { w.status.Incoming += tokens.Estimated(size) }
+func (w *Watcher) Prompted(size int) {
+	w.status.Incoming += tokens.Estimated(size)
+	w.status.Resting = false
+}
 
 // Delivered stops counting a prompt that has reached the branch.
 func (w *Watcher) Delivered(size int) {
@@ -81,6 +86,7 @@ func (w *Watcher) Delivered(size int) {
 // TurnStarted notes that a request is about to go out.
 func (w *Watcher) TurnStarted() {
 	w.status.Running, w.status.Watched, w.status.LastTurn = true, true, false
+	w.status.Resting = false
 }
 
 // Replied counts a reply that is not on the branch yet.
@@ -97,6 +103,7 @@ func (w *Watcher) Replied(reply protocol.Entry) {
 // Settled notes that a run is over. Another may have begun already.
 func (w *Watcher) Settled(idle bool) {
 	w.status.Running, w.status.Watched, w.status.Incoming = !idle, true, 0
+	w.status.Resting = idle
 }
 
 // Close notes that the conversation is being left.

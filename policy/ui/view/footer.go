@@ -26,6 +26,9 @@ func (s *Scene) footer() (parts []string) {
 	if s.Plan.Summary.Job != nil {
 		parts = append(parts, "summarizing")
 	}
+	if s.Plan.Preload.Reading {
+		parts = append(parts, "preloading")
+	}
 	return parts
 }
 
@@ -46,6 +49,8 @@ func (s *Scene) earliest() tokens.Count {
 	switch l := &s.Plan.Limits; {
 	case s.money() != nil:
 		return s.money().Floor
+	case l.BetweenRuns > 0:
+		return l.Soonest
 	case l.Passes != nil:
 		return min(max(l.Passes[1], l.Shown), l.Commit) // The first pass only prepares.
 	default:

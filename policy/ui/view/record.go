@@ -29,7 +29,9 @@ func (s *Scene) recordLine() string {
 // receipt says what a compaction has kept.
 func (s *Scene) receipt() string {
 	stats, wait := s.Record.Stats, "No wait."
-	if waited := s.Branch.Ledger.Last().WaitedMs; waited != nil && *waited > 0 {
+	if waited := s.Branch.Ledger.Last().WaitedMs; waited == nil {
+		wait = "The server rereads the rest."
+	} else if *waited > 0 {
 		wait = "Waited " + display.Duration(*waited) + "."
 	}
 	return fmt.Sprintf("Kept verbatim: %d of %d of your messages%s. %s", stats.Verbatim, stats.Messages, extras(stats), wait)

@@ -69,6 +69,9 @@ func (s *Scene) sizeSchedule() string {
 	switch {
 	case l.Passes != nil:
 		text = fmt.Sprintf("summarizes in passes at %s, %s and %s", display.Tokens(l.Passes[0]), display.Tokens(l.Passes[1]), display.Tokens(l.Passes[2]))
+	case l.BetweenRuns > 0:
+		text = fmt.Sprintf("compacts late, as the server is local: above %s\nor while you read, if a run ends above %s",
+			display.Tokens(l.Commit), display.Tokens(l.BetweenRuns))
 	default:
 		start := "at " + display.Tokens(l.Start)
 		if l.Start < plan.WorthSummary {
@@ -91,7 +94,7 @@ func (s *Scene) sizeSchedule() string {
 	if l.Economy != nil && !l.Economy.Priced {
 		text += "\nas with ahead, since Pi has no prices for this model"
 	}
-	if s.Setup.OneSlot() {
+	if s.Setup.OneSlot() && l.BetweenRuns == 0 {
 		text += idleOnly
 	}
 	return text

@@ -35,14 +35,15 @@ func (r *Runner) sendFromCache(request protocol.Summarize, c Conditions) {
 	r.out.Add(request)
 }
 
-// cacheAnswered takes note of how an attempt has ended, and says whether it missed the cache.
+// cacheAnswered takes note of how an attempt has ended, and says whether it is known to have missed the cache.
 func (r *Runner) cacheAnswered(usage *protocol.Usage, failure error) (missed bool) {
 	if failure != nil {
 		r.cacheFailures++
 		return false
 	}
 	r.cacheFailures = 0
-	return usage == nil || usage.CacheRead < cachedShare*float64(r.job.Kept.Tokens)
+	kept := r.job.Kept
+	return kept.Cached > 0 && (usage == nil || usage.CacheRead < cachedShare*float64(kept.Tokens))
 }
 
 // fallBack leaves the job to Pi's summarizer, as it was ordered.

@@ -43,7 +43,7 @@ func newWriting(window tokens.Count, sizes ...int) *writing {
 func (w *writing) start() *writing {
 	w.Start(summary.Order{Request: summary.Request{By: stored.ByAhead}, Cut: w.branch.Outline.Len()}, protocol.ModelRef{})
 	w.surveys++
-	w.Surveyed(protocol.Surveyed{ID: w.surveys, Kept: &protocol.KeptRequest{Leaf: "0", Tokens: 10_000}})
+	w.Surveyed(protocol.Surveyed{ID: w.surveys, Kept: &protocol.KeptRequest{Leaf: "0", Tokens: 10_000, Cached: 10_000}})
 	return w.next()
 }
 

@@ -64,7 +64,7 @@ func TestNearPisLimitOpeningStartsASummaryAndSaysSo(t *testing.T) {
 
 		c.AwaitNotice("summarizing now, as this conversation is near Pi's limit")
 		c.Server.AwaitEnd(c.Server.AwaitSummary(1))
-		c.AwaitNoSummary()
+		c.AwaitRest()
 		c.Prompt("Go on.")
 		assert.Len(t, c.Origins(), 1)
 		assert.Len(t, c.Server.Log().Summaries(), 1)
@@ -153,7 +153,7 @@ func TestTriesResumeOnceTheContextHasGrown(t *testing.T) {
 	say := func(tokens int) {
 		clock.Pause(c.Pi, time.Minute)
 		c.Prompt(c.Server.Filler(tokens))
-		c.AwaitNoSummary()
+		c.AwaitRest()
 	}
 	for _, tokens := range []int{10_000, 40_000, 10, 10} {
 		say(tokens)

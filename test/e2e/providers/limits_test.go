@@ -120,7 +120,7 @@ func TestACompactionComesBeforeALimitIfThatIsEnough(t *testing.T) {
 	model := limited(provider.Model{}, 0, 14, `"images": {"maxPerRequest": 14}`)
 	c := e2e.StartWith(t, `{}`, provider.Config{Models: []provider.Model{model}, Agent: looks(11)}, pi.Options{Settings: unresized})
 	c.Prompt("Look at each screen.")
-	c.AwaitNoSummary()
+	c.AwaitRest()
 	c.Server.SetAgent(looks(6))
 	require.Equal(t, "Seen.", c.Prompt("And again.").Text)
 	assert.Equal(t, []string{"ahead"}, c.Origins())
