@@ -259,4 +259,7 @@ func TestEarlierSummariesHaveALineEach(t *testing.T) {
 	text, _ = carried(t, usual, slices.Repeat(summary("Again"), 30))
 	assert.Equal(t, 20, strings.Count(text, "Again"))
 	assert.Contains(t, text, "summary 30:")
+	text, _ = carried(t, usual, slices.Repeat(summary("Again"), 30), chatter(200))
+	assert.Contains(t, text, "summary 30:")
+	assert.Less(t, strings.Count(text, "Again"), 4, "the user's messages are worth more")
 }

@@ -36,7 +36,10 @@ type contents struct {
 // orderOfWorth is the table in docs/record-and-recall.md. The names come last of all.
 func (c *contents) orderOfWorth() []claim {
 	q := c.quotes
-	return []claim{q.task, q.rules, q.sent, whole(c.state), whole(c.guides), q.others, whole(c.files), whole(c.summaries), q.rest, q.context}
+	return []claim{
+		q.task, q.rules, q.sent, whole(c.state), whole(c.guides), q.others, whole(c.files), {show: c.summaries},
+		q.rest, {grow: c.summaries, spare: true}, q.context,
+	}
 }
 
 func (b *Builder) compose() Record {
