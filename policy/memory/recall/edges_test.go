@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -38,7 +39,7 @@ func TestScriptsWithoutSpacesAreSearchedByPairs(t *testing.T) {
 		"kana": "\u3040カタヿ", "Han": "㐀据库鿿", "rare Han": "𠀀𠮷𩸽\U0003ffff",
 	} {
 		each := strings.Split(letters, "")
-		answer := ask(recall.Request{Query: letters}, outputs(each[0]+each[1], each[2]+each[3], each[0]+each[2], each[1])...)
+		answer := ask(recall.Request{Query: letters}, outputs(each[0]+each[1], each[2]+each[3], each[0]+each[2], each[0], each[3])...)
 		assert.ElementsMatch(t, []string{"0", "1"}, ranking(answer), script)
 	}
 	for _, word := range []string{"база", "데이터베", "ბაზა", "ẩẫậắ", "𐐀𐐁𐐂𐐃"} {
@@ -98,6 +99,7 @@ func TestFewResultsShowTheirThreeBestPlaces(t *testing.T) {
 	shown, answer := places(2)
 	assert.Equal(t, []string{"2 zebra", "4 zebra", "1 zebras"}, shown)
 	assert.Contains(t, answer, "2 more places in that entry")
+	assert.Equal(t, 3, strings.Count(answer, "1. output of bash, id 2, offset "), "each has its own offset")
 	shown, answer = places(3)
 	assert.Equal(t, []string{"2 zebra"}, shown)
 	assert.Contains(t, answer, "4 more places in that entry")
@@ -298,7 +300,9 @@ func TestACutFallsBetweenCharactersAndKeepsAQuarterForTheEnd(t *testing.T) {
 		assert.Contains(t, shown, "\n"+strings.Repeat("語", 750)+"\n[mark] ")
 		assert.Contains(t, shown, "\n"+strings.Repeat("語", 249)+"!\n[mark] ")
 	}
-	assert.NotContains(t, search("a.go", ran(1, "read", strings.Repeat("語", 9000), "path", "a.go")).Text, "\uFFFD")
+	for _, filling := range []string{"語", "ab語"} {
+		assert.True(t, utf8.ValidString(search("a.go", ran(1, "read", strings.Repeat(filling, 9000), "path", "a.go")).Text), filling)
+	}
 }
 
 func TestATextIsNotCutToSaveLessThanTheNoteCosts(t *testing.T) {
