@@ -48,9 +48,9 @@ function watchChat(ctx: ExtensionContext, tui: TUI, kept: KeepTranscript, note: 
     chat.children = children;
     dropOldest();
     // What plain Pi would show, and what may be in view, stays out of the blocks.
-    const recent = Math.max(redrawn.length, tui.terminal.rows) + BLOCK_SIZE;
-    for (let at = children.findLastIndex((child) => child instanceof Block) + 1; at + recent < children.length; at++)
-      children.splice(at, BLOCK_SIZE, new Block(tui, children.slice(at, at + BLOCK_SIZE)));
+    let at = children.findLastIndex((child) => child instanceof Block) + 1;
+    const earlier = [...children.splice(at, children.length - at - Math.max(redrawn.length, tui.terminal.rows))];
+    while (earlier.length > 0) children.splice(at++, 0, new Block(tui, earlier.splice(0, BLOCK_SIZE)));
   };
 
   // Outside fullscreen, dropping rows redraws the scrollback. So new blocks stay until Enter, when nobody reads there.
@@ -77,7 +77,7 @@ class Block extends Container {
   constructor(tui: TUI, children: Component[]) {
     super();
     this.#tui = tui;
-    this.children = [...children];
+    this.children = children;
   }
 
   override render(width: number): readonly string[] {
