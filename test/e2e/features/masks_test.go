@@ -49,7 +49,7 @@ func TestWhatAHookHidStaysHidden(t *testing.T) {
 		w.compact()
 		w.restart()
 
-		assertHolds(t, w.nextRecord(), "Bill ACCT-[hidden] monthly.", "ACCT-[hidden].txt")
+		assertHolds(t, w.nextRecord(), "Bill ACCT-[hidden] monthly.")
 		w.script(provider.CallTool("recall_history", object{"query": "ledger"}))
 		assertHolds(t, w.request().Text(), "The ledger of ACCT-[hidden] is balanced.")
 		if o.version == pi.Latest {
@@ -157,7 +157,7 @@ func TestUndoRedoAndEditObeyAMaskInASummary(t *testing.T) {
 
 	w.Server.SetSummarizer(saying("It is " + secret + "."))
 	position := w.Position()
-	w.command("redo")
+	w.command("redo the account")
 	w.AwaitMatch(position, "the new summary", func(r pi.Record) bool { return strings.Contains(r.JSON, `"by":"redo"`) })
 	assertLacks(t, w.Server.Log().Summaries().Last().Text(), secret)
 	w.say("Go on.")

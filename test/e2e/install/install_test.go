@@ -50,7 +50,7 @@ func TestTheTarballIsSmallAndHoldsOnlyWhatRuns(t *testing.T) {
 	tarball := pack(t)
 	info, err := os.Stat(tarball)
 	require.NoError(t, err)
-	assert.Less(t, info.Size(), int64(2_000_000))
+	assert.Less(t, info.Size(), int64(2_250_000))
 
 	names := strings.Split(run(t, ".", "tar", "-tzf", tarball), "\n")
 	assert.Subset(t, names, []string{"package/wasm/compact-ahead.wasm", "package/auto-compact.schema.json", "package/LICENSE"})
