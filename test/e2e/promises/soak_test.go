@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -22,7 +23,7 @@ const memoryProbe = `export default function (pi) {
     return instance;
   };
   pi.registerCommand("memory", {
-    handler: async (_args, ctx) => ctx.ui.notify(modules.map((exports) => exports.memory.buffer.byteLength).join(" and ")),
+    handler: async (_args, ctx) => ctx.ui.notify(String(modules.reduce((sum, { memory }) => sum + memory.buffer.byteLength, 0)) + " in " + modules.length),
   });
 }`
 
@@ -50,8 +51,8 @@ func TestSoak(t *testing.T) {
 		config: `{"model": "scripted/summarizer"}`,
 	}.start(t)
 	memory := func() int {
-		bytes, err := strconv.Atoi(w.Slash("/memory").Text)
-		require.NoError(t, err, "one instance serves the whole soak")
+		bytes, err := strconv.Atoi(strings.TrimSuffix(w.Slash("/memory").Text, " in 2"))
+		require.NoError(t, err, "one instance holds the machine for the whole soak, and one builds its records")
 		return bytes
 	}
 

@@ -7,8 +7,16 @@ export default function stage(pi: ExtensionAPI): void {
     const compactions = branch.filter(({ type }) => type === "compaction").length;
     ctx.ui.setStatus("a", `[${prompts(ctx).length} runs, ${compactions} compactions]`);
   };
-  pi.on("agent_settled", count);
-  pi.on("session_compact", count);
+  // A count in the midst of a run would let the test's next prompt steer that run.
+  let running = false;
+  pi.on("agent_start", () => {
+    running = true;
+  });
+  pi.on("agent_settled", (event, ctx) => {
+    running = false;
+    count(event, ctx);
+  });
+  pi.on("session_compact", (event, ctx) => (running ? undefined : count(event, ctx)));
   pi.registerCommand("to-light", { handler: async (_args, ctx) => void ctx.ui.setTheme("light") });
   pi.registerCommand("to-tree", {
     handler: async (_args, ctx) => void (await ctx.navigateTree(beforeLastPrompt(ctx))),
