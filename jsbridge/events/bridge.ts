@@ -1,6 +1,7 @@
 // One conversation's link to its machine: it sends events, and survives the module's faults.
 import { once } from "node:events";
 import type { AgentMessage } from "@earendil-works/pi-agent-core";
+import type { ImageContent } from "@earendil-works/pi-ai";
 import { registerSessionResourceCleanup } from "@earendil-works/pi-ai";
 import type {
   ExtensionAPI,
@@ -20,7 +21,7 @@ import type { AutocompactHost } from "../pi/coordination.ts";
 import { Quoter } from "../pi/hidden/quoter.ts";
 import { noteFirstSending } from "../pi/hidden/sent.ts";
 import { BranchCursor } from "../pi/outline.ts";
-import { offerRecallParts } from "../pi/parts.ts";
+import { imageAt, offerRecallParts } from "../pi/parts.ts";
 import { heardFrom, modelNames, readSetup } from "../pi/setup.ts";
 import { messageOf, quietly, whole } from "../pi/unchecked.ts";
 import { settingsOf } from "../pi/versions.ts";
@@ -133,13 +134,12 @@ export class Bridge {
     return this.send({ type: "completing", body: { prefix, models: quietly(() => modelNames(this.#ctx)) } });
   }
 
-  recall(request: RecallRequest, ctx: ExtensionContext): RecallAnswer {
-    const record = this.#link?.performer.request.record ?? "";
-    return apart((module) =>
-      module.read("begin_recall", request, (offer) =>
-        offerRecallParts(offer, new Quoter(ctx.sessionManager), ctx.getSystemPrompt(), record),
-      ),
+  recall(request: RecallRequest, ctx: ExtensionContext): RecallAnswer & { found: ImageContent[] } {
+    const [quoter, record] = [new Quoter(ctx.sessionManager), this.#link?.performer.request.record ?? ""];
+    const answer = apart((module) =>
+      module.read("begin_recall", request, (offer) => offerRecallParts(offer, quoter, ctx.getSystemPrompt(), record)),
     );
+    return { ...answer, found: (answer.images ?? []).flatMap((image) => imageAt(quoter, image) ?? []) };
   }
 
   async reshape(given: AgentMessage[], ctx: ExtensionContext): Promise<AgentMessage[]> {

@@ -1,12 +1,8 @@
 // The recall_history tool.
-import type { ImageContent } from "@earendil-works/pi-ai";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { Text, TruncatedText } from "@earendil-works/pi-tui";
 import { Type } from "typebox";
-import type { RecallImage } from "../module/protocol.ts";
 import { RECALL_DESCRIPTION, RECALL_TOOL } from "../module/protocol.ts";
-import { Quoter } from "../pi/hidden/quoter.ts";
-import { imagesOf } from "../pi/transcript.ts";
 import { field, plain, text, whole } from "../pi/unchecked.ts";
 import type { Bridge } from "./bridge.ts";
 
@@ -27,8 +23,10 @@ export function registerRecall(pi: ExtensionAPI, bridge: () => Promise<Bridge>):
     annotations: { readOnlyHint: true },
     async execute(_call, { query, from, id, around, offset }, _signal, _onUpdate, ctx) {
       const answer = (await bridge()).recall({ query, from, id, around: whole(around), offset: whole(offset) }, ctx);
-      const images = (answer.images ?? []).flatMap((image) => imageAt(new Quoter(ctx.sessionManager), image) ?? []);
-      return { content: [{ type: "text", text: answer.text }, ...images], details: { headline: answer.headline } };
+      return {
+        content: [{ type: "text", text: answer.text }, ...answer.found],
+        details: { headline: answer.headline },
+      };
     },
     renderCall({ query, from, id, around, offset }, theme) {
       const target = [
@@ -47,12 +45,4 @@ export function registerRecall(pi: ExtensionAPI, bridge: () => Promise<Bridge>):
       return new Text(theme.fg("toolOutput", plain(headline ?? text(field(result.content[0], "text")) ?? "")), 0, 0);
     },
   });
-}
-
-function imageAt(quoter: Quoter, { entry, index }: RecallImage): ImageContent | undefined {
-  const holder = quoter.branch[quoter.indexOf(entry)];
-  const message = holder && quoter.message(holder);
-  const image = message && imagesOf(message)[index];
-  // A provider refuses a request that holds an image without data.
-  return image?.data && image.mimeType ? image : undefined;
 }

@@ -1,11 +1,11 @@
 // A branch's messages as parts, for the record and recall to choose from.
 // A long conversation has some hundred thousand, so they are handed over one by one, and not collected.
 import type { AgentMessage } from "@earendil-works/pi-agent-core";
-import type { ToolCall } from "@earendil-works/pi-ai";
+import type { ImageContent, ToolCall } from "@earendil-works/pi-ai";
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
 import { convertToLlm, getLatestCompactionEntry, parseSkillBlock } from "@earendil-works/pi-coding-agent";
 import type { Offer, Part } from "../module/module.ts";
-import type { RecordSpec } from "../module/protocol.ts";
+import type { RecallImage, RecordSpec } from "../module/protocol.ts";
 import { CALLS_TOOLS, DROPPED, RECENT_ENTRIES } from "../module/protocol.ts";
 import type { Quoter } from "./hidden/quoter.ts";
 import type { Fates } from "./hidden/sent.ts";
@@ -192,4 +192,13 @@ class Parts {
     };
     for (const [key, value] of Object.entries(values ?? {})) add(key, value);
   }
+}
+
+/** The image that a part stood for. */
+export function imageAt(quoter: Quoter, { entry, index }: RecallImage): ImageContent | undefined {
+  const holder = quoter.branch[quoter.indexOf(entry)];
+  const message = holder && quoter.message(holder);
+  const image = message && imagesOf(message)[index];
+  // A provider refuses a request that holds an image without data.
+  return image?.data && image.mimeType ? image : undefined;
 }

@@ -2,6 +2,7 @@ package hidden
 
 import (
 	"slices"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -12,6 +13,8 @@ const (
 	reach = 16
 	// maskWords is the most words that a mask is taken to have.
 	maskWords = 4
+	// A mask of up to longestMask bytes is known by the alike bytes that follow it.
+	longestMask, alike = 24, 24
 	// shortMessage is how many bytes a message may have, and still be looked for by pairs of words.
 	shortMessage = 400
 )
@@ -45,6 +48,13 @@ func align(stored, sent string, run int) *alignment {
 	a.hasRun = len(wordsOf(stored[:min(commonStart(stored, sent), shortMessage)])) >= sureRun
 	for i, j, more := 0, 0, true; more; {
 		equal := commonStart(stored[i:], sent[j:])
+		if word, mask := maskedWord(stored[i+equal:], sent[j+equal:]); word > 0 {
+			a.hasRun = a.hasRun || len(wordsOf(stored[i+equal+word:][:alike])) >= sureRun
+			a.hidden.end()
+			a.hidden.add(i+equal, i+equal+word)
+			i, j = i+equal+word, j+equal+mask
+			continue
+		}
 		a.stored.begin(i + equal)
 		a.sent.begin(j + equal)
 		more = readToSharedRun(a.stored, a.sent)
@@ -54,6 +64,20 @@ func align(stored, sent string, run int) *alignment {
 		i, j = a.stored.last().end, a.sent.last().end
 	}
 	return a
+}
+
+// maskedWord is the length of a word that stored begins with and of the mask that sent has for it, if the two then go on alike.
+// That is the usual change, and needs no search.
+func maskedWord(stored, sent string) (word, mask int) {
+	w := wordAfter(stored[:min(len(stored), shortMessage)], 0)
+	if w.start > 0 || w.hash == separatorHash || w.end == shortMessage || len(stored) < w.end+alike {
+		return 0, 0
+	}
+	mask = strings.Index(sent[:min(len(sent), longestMask+alike)], stored[w.end:w.end+alike])
+	if mask <= 0 || strings.Contains(sent[:mask], stored[:w.end]) {
+		return 0, 0
+	}
+	return w.end, mask
 }
 
 // commonStart is the length of what two texts begin with, short of any word that goes on differently.
