@@ -82,7 +82,11 @@ func maskedWord(stored, sent string) (word, mask int) {
 
 // commonStart is the length of what two texts begin with, short of any word that goes on differently.
 func commonStart(a, b string) (n int) {
-	for limit := min(len(a), len(b)); n < limit && a[n] == b[n]; {
+	limit := min(len(a), len(b))
+	for n+8 <= limit && eightAt(a, n) == eightAt(b, n) {
+		n += 8
+	}
+	for n < limit && a[n] == b[n] {
 		n++
 	}
 	for n > 0 && (splitsWord(a, n) || splitsWord(b, n)) {

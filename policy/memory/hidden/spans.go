@@ -37,6 +37,10 @@ var unitsByFirstByte = [16]byte{1, 1, 1, 1, 1, 1, 1, 1, 0, 0, 0, 0, 1, 1, 1, 2}
 func (s *stretches) in(text string) []int {
 	read, units := 0, 0
 	for i, bound := range s.bounds {
+		const notASCII = 0x8080808080808080
+		for read+8 <= bound && eightAt(text, read)&notASCII == 0 {
+			read, units = read+8, units+8
+		}
 		for _, b := range []byte(text[read:bound]) {
 			units += int(unitsByFirstByte[b>>4])
 		}

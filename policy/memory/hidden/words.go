@@ -101,3 +101,9 @@ func holdsWhole(whole, part string) bool {
 	at := strings.Index(whole, part)
 	return at >= 0 && part != "" && !splitsWord(whole, at) && !splitsWord(whole, at+len(part))
 }
+
+// eightAt reads eight bytes, which spares wasm seven of its slow jumps.
+func eightAt(s string, at int) uint64 {
+	s = s[at : at+8]
+	return uint64(s[0]) | uint64(s[1])<<8 | uint64(s[2])<<16 | uint64(s[3])<<24 | uint64(s[4])<<32 | uint64(s[5])<<40 | uint64(s[6])<<48 | uint64(s[7])<<56
+}
