@@ -51,9 +51,7 @@ export function install(pi: ExtensionAPI, host?: AutocompactHost): void {
     const arrival = reason === "fork" && forking.compactAheadArrival;
     if (arrival) {
       forking.compactAheadArrival = undefined;
-      // A pin may hold a forgotten text, so the pins come first.
-      await tell(ctx, arrival);
-      (await forgotten()).afterFork(pi, ctx.sessionManager);
+      await (await forgotten()).afterFork(pi, ctx.sessionManager, () => tell(ctx, arrival));
     }
     onceDrawn(ctx);
   });

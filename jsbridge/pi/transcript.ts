@@ -18,6 +18,10 @@ export function entriesSince(session: Session, matches: (entry: SessionEntry) =>
   return entries.reverse();
 }
 
+/** The context's entries. Of the compactions among them, Pi sends only the first. */
+export const sentEntries = (session: Session): SessionEntry[] =>
+  session.buildContextEntries().filter(({ type }, i) => type !== "compaction" || i === 0);
+
 export function textOf(content: Content): string {
   if (typeof content === "string") return content;
   const [first] = content;

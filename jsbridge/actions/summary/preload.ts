@@ -5,7 +5,7 @@ import type { AgentMessage, StreamFn } from "@earendil-works/pi-agent-core";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { convertToLlm } from "@earendil-works/pi-coding-agent";
 import type { Preload } from "../../module/protocol.ts";
-import { PRELOAD_PROMPT } from "../../module/protocol.ts";
+import { PRELOAD_PROMPT, TELL_TYPE } from "../../module/protocol.ts";
 import { Quoter } from "../../pi/hidden/quoter.ts";
 import { field } from "../../pi/unchecked.ts";
 import type { Kept } from "./last-request.ts";
@@ -19,7 +19,8 @@ export function preloading(ctx: ExtensionContext, action: Preload, record: strin
   const quoter = new Quoter(ctx.sessionManager);
   const [from, leaf] = [quoter.indexOf(action.firstKept), quoter.indexOf(kept.about.leaf)];
   const sameModel = model?.provider === kept.about.model.provider && model.id === kept.about.model.id;
-  if (!sameModel || from < 0 || leaf < 0 || quoter.masked) return undefined;
+  const unseenPin = quoter.branch.slice(leaf + 1).some((entry) => field(entry, "customType") === TELL_TYPE);
+  if (!sameModel || from < 0 || leaf < 0 || quoter.masked || unseenPin) return undefined;
 
   const summary = quoter.summary(action.summary, action.base) + record;
   const reply = quoter.messages(Math.max(from, leaf + 1), quoter.branch.length).slice(0, 1);

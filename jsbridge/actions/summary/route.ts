@@ -5,7 +5,9 @@ import type { ThinkingLevel } from "@earendil-works/pi-agent-core";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { buildSessionContext, convertToLlm } from "@earendil-works/pi-coding-agent";
 import type { ModelFound, ModelRef } from "../../module/protocol.ts";
+import { Quoter } from "../../pi/hidden/quoter.ts";
 import { findModel } from "../../pi/setup.ts";
+import { sentEntries } from "../../pi/transcript.ts";
 
 /** A router may ask a model of its own. After this long, the summary is routed like any other request. */
 const ROUTING_MS = 30_000;
@@ -22,7 +24,10 @@ export function route(
 ): Promise<ModelFound | undefined> | undefined {
   const model = ctx.modelRegistry.find(provider, id);
   if (model?.api !== "pi-virtual") return undefined;
-  const messages = convertToLlm(buildSessionContext(ctx.sessionManager.getBranch()).messages);
+  const quoter = new Quoter(ctx.sessionManager);
+  const context = sentEntries(ctx.sessionManager);
+  const system = buildSessionContext(quoter.branch).messages.filter(({ role }) => role === "system");
+  const messages = convertToLlm([...system, ...context.flatMap((entry) => quoter.message(entry) ?? [])]);
   const stopped = ctx.modelRegistry.streamSimple(
     model,
     { messages },

@@ -22,8 +22,21 @@ function entryText(entry: SessionEntry): string {
 export const forgettable = (joined: string): string[] =>
   joined.split(SEPARATOR).filter((piece) => Array.from(piece.trim().slice(0, 99)).length >= LEAST_FORGOTTEN);
 
+/**
+ * A fork may end before our notes, and Pi loads the extension anew for it. So the texts wait in the process,
+ * under the fork's id once that is known. There they also hide a text that the fork has no place for yet.
+ */
+const shared = globalThis as { compactAheadForgotten?: Map<string, string[]> };
+shared.compactAheadForgotten ??= new Map();
+const inherited = shared.compactAheadForgotten;
+const NEXT_FORK = "";
+
+export const forgottenIn = (session: Session): string[] => [
+  ...new Set([...storedIn(session), ...(inherited.get(session.getSessionId()) ?? [])]),
+];
+
 /** They are read from every branch, so that they hold after a move in the tree. */
-export const forgottenIn = (session: Session): string[] =>
+const storedIn = (session: Session): string[] =>
   session.getEntries().flatMap((entry) => {
     const place = field(noteIn(entry), "forgotten");
     const holder = Array.isArray(place) && session.getEntry(text(field(noteIn(entry), "entry")) ?? "");
@@ -32,7 +45,7 @@ export const forgottenIn = (session: Session): string[] =>
 
 /** Stores where a text is first found, and says whether it is. A fork copies one branch, so the present one comes first. */
 export function forget(pi: ExtensionAPI, session: Session, gone: string): boolean {
-  if (forgottenIn(session).includes(gone)) return true;
+  if (storedIn(session).includes(gone)) return true;
   const holder = [...session.getBranch(), ...session.getEntries()].find((entry) => entryText(entry).includes(gone));
   if (!holder) return false;
   const from = entryText(holder).indexOf(gone);
@@ -40,13 +53,15 @@ export function forget(pi: ExtensionAPI, session: Session, gone: string): boolea
   return true;
 }
 
-/** A fork may end before our notes, and Pi loads the extension anew for it. So the texts wait in the process. */
-const waiting = globalThis as { compactAheadForgotten?: string[] };
-
 export function beforeFork(session: Session): void {
-  waiting.compactAheadForgotten = forgottenIn(session);
+  inherited.set(NEXT_FORK, forgottenIn(session));
 }
 
-export function afterFork(pi: ExtensionAPI, session: Session): void {
-  for (const gone of waiting.compactAheadForgotten?.splice(0) ?? []) forget(pi, session, gone);
+/** The pins arrive in between: the model is told of them without the texts, and one may be a text's only place. */
+export async function afterFork(pi: ExtensionAPI, session: Session, bringPins: () => Promise<void>): Promise<void> {
+  const texts = inherited.get(NEXT_FORK) ?? [];
+  inherited.delete(NEXT_FORK);
+  if (texts.length > 0) inherited.set(session.getSessionId(), texts);
+  await bringPins();
+  for (const gone of texts) forget(pi, session, gone);
 }

@@ -7,7 +7,7 @@ import type { Replacement } from "../images.ts";
 import { isSealed } from "../images.ts";
 import { messagesIn, normalize } from "../normalize.ts";
 import type { Session } from "../transcript.ts";
-import { entriesSince } from "../transcript.ts";
+import { entriesSince, sentEntries } from "../transcript.ts";
 import { field, quietly, text } from "../unchecked.ts";
 import { joinedText } from "./texts.ts";
 
@@ -49,8 +49,7 @@ export function noteFirstSending(pi: ExtensionAPI, session: Session, request: Ag
   );
   if (missing.length === 0) return false;
 
-  // Of the compactions among the context's entries, only the first is sent.
-  const context = session.buildContextEntries().filter(({ type }, i) => type !== "compaction" || i === 0);
+  const context = sentEntries(session);
   const altered = missing.filter(({ id }) => context.some((entry) => entry.id === id));
   const fates = fatesIn(context);
   const stored = new Set(context.map((entry) => joinedText(editedMessage(entry, fates))));

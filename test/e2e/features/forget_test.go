@@ -77,6 +77,22 @@ func TestForgetHoldsAfterTreeAndFork(t *testing.T) {
 	})
 }
 
+func TestAForkTellsTheModelOfAPinWithoutItsForgottenText(t *testing.T) {
+	t.Parallel()
+	w := setup{}.start(t)
+	w.say("Hello there.")
+	w.say("Try this.")
+	w.command("pin Push with " + token + " only.")
+	w.command("forget " + token)
+	w.Fork(w.EntryWith("Try this."))
+	w.say("Go on.")
+	assertHolds(t, w.request().Text(), "Push with [hidden] only.")
+	w.restart()
+	w.compact()
+	assertHolds(t, w.nextRecord(), "Push with [hidden] only.")
+	assertNeverSent(t, w.Server.Log(), token)
+}
+
 func TestForgetRefusesWhatIsTooShortOrAbsent(t *testing.T) {
 	t.Parallel()
 	w := setup{}.start(t)
