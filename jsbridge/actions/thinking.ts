@@ -1,4 +1,4 @@
-// Leaves out the thinking that a provider would refuse. policy/work/thinking says when.
+// Leaves out the thinking that a provider would refuse. policy/plan/host.go says when.
 import { createHash } from "node:crypto";
 import type { AgentMessage } from "@earendil-works/pi-agent-core";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
