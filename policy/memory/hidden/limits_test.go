@@ -55,3 +55,40 @@ func TestAWordIsNotLookedForAcrossAnotherTextOfTheMessage(t *testing.T) {
 	assert.Equal(t, "[hidden] word [hidden]", unsent("k1 word k2", far+"word x"))
 	assert.Equal(t, "[hidden] word [hidden]", unsent("k1 word k2", "x word "+far))
 }
+
+func TestAMaskedWordBeforeALongPassage(t *testing.T) {
+	const passage, another = " and then the work goes on", " until all of it has been done"
+	for name, c := range map[string]struct{ stored, sent, want string }{
+		"twice":                  {"k1" + passage + " k2" + another, "***" + passage + " ***" + another, "[hidden]" + passage + " [hidden]" + another},
+		"after other space":      {"go\nk1" + passage, "go x" + passage, "go\n[hidden]" + passage},
+		"a separator is no word": {"go \x00" + passage, "go x" + passage, "go \x00" + passage},
+		"a very long word":       {strings.Repeat("k", 410) + passage, "*" + strings.Repeat("k", 10) + passage, "[hidden]" + passage},
+		"a word that is wrapped": {"k1" + passage, "(k1)" + passage, "k1" + passage},
+	} {
+		assert.Equal(t, c.want, unsent(c.stored, c.sent), name)
+	}
+}
+
+func TestFourWordsAfterAMaskShowWhereAMessageWent(t *testing.T) {
+	const four, three = " aaaaa bbbbb ccccc ddddd", " aaaaaaa bbbbbbb ccccccc"
+	secret := strings.Repeat("7", 99)
+	assert.Equal(t, "x [hidden]"+four, unsent("x "+secret+four, "", "x ***"+four))
+	assert.Equal(t, leftOut, unsent("x "+secret+three, "", "x ***"+three))
+	assert.Equal(t, "Go on.", unsent("Go on.", "See above.", "Go on. Notes."), "as does all of it")
+}
+
+func TestWordsArePairedInOrder(t *testing.T) {
+	assert.Equal(t, "[hidden] b [hidden]", unsent("k1 a b k2", "x b a y"))
+	assert.Equal(t, "[hidden] a", unsent("k1 a", "a x"))
+}
+
+func TestMaskedWordsAreNotLookedForInOtherMessages(t *testing.T) {
+	const start = "one two three four "
+	assert.Equal(t, start+"[hidden] m [hidden] end", unsent(start+"k1 m k2 end", start+"x m y end", "k1 m k2 end"))
+}
+
+func TestSignsBesideAWordBetweenMasks(t *testing.T) {
+	assert.Equal(t, "[hidden] go ([hidden]", unsent("k0 go (k1", "x go ( y"))
+	assert.Equal(t, "[hidden]) on [hidden]", unsent("k1) on k2", strings.Repeat("x", 70)+") on y"))
+	assert.Equal(t, "go [hidden] on", unsent("go k1—k2 on", "go x–y on"), "another dash")
+}

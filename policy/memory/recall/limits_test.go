@@ -40,7 +40,7 @@ func TestAHostIsAskedOnlyForWhatARequestReads(t *testing.T) {
 	}
 }
 
-func TestTheLastCharacterOfEachBlockIsInItsScript(t *testing.T) {
+func TestTheEndsOfEachBlockAreInItsScript(t *testing.T) {
 	for _, letter := range "\u0e00\u0eff\u1000\u109f\u1780\u17ff\u3040\u30ff\u3400\u9fff\U00020000\U0003ffff" {
 		assert.Len(t, ranking(ask(recall.Request{Query: string(letter) + "数据"}, outputs(string(letter)+"数")...)), 1, "%U", letter)
 		assert.Len(t, ranking(ask(recall.Request{Query: "数" + string(letter) + "据"}, outputs("数"+string(letter))...)), 1, "%U", letter)
@@ -113,7 +113,7 @@ func TestAMatchDoesNotRunFromOnePartIntoTheNext(t *testing.T) {
 	assert.Empty(t, ranking(ask(recall.Request{Query: "zebra"}, outputs("zeb", "ra")...)))
 }
 
-func TestAMatchThatIsAllOfItsEntryHasTheQuerysCase(t *testing.T) {
+func TestTheBestMatchOfAPassageCounts(t *testing.T) {
 	assert.Equal(t, []string{"0", "1"}, ranking(ask(recall.Request{Query: "Port"}, outputs("Port, port", "port")...)))
 	assert.Equal(t, []string{"0", "1"}, ranking(ask(recall.Request{Query: "port"}, outputs("ports port", "ports")...)))
 }
@@ -146,7 +146,7 @@ func TestAPageHoldsAsManyRunsAsFit(t *testing.T) {
 	}
 }
 
-func TestTheShortestCutOutputsAreCompletedFirstWhateverTheirRank(t *testing.T) {
+func TestTheOutputThatLacksLeastIsCompletedFirst(t *testing.T) {
 	// The newest has the largest share to begin with, and so lacks the least.
 	answer := search("make", ran(1, "bash", strings.Repeat("1", 2900), "command", "make"), ran(2, "bash", strings.Repeat("2", 3000), "command", "make"))
 	assert.Contains(t, answer.Text, strings.Repeat("2", 3000))
@@ -165,4 +165,31 @@ func TestTheFirstNeighbourPastTheLastIsNotShown(t *testing.T) {
 	answer := ask(recall.Request{ID: "1", Around: 1}, outputs("zero", "one", "two", "three")...)
 	assert.Contains(t, answer.Text, "\ntwo\n")
 	assert.NotContains(t, answer.Text, "three")
+}
+
+func TestTheRoomThatIsLeftGoesToTheBestOutputThatIsCut(t *testing.T) {
+	run := func(n, size int) []part {
+		return ran(n, "bash", strings.Repeat(fmt.Sprint(n), size), "command", "make")
+	}
+	answer := search("make", run(1, 1200), run(2, 3000), run(3, 900), run(4, 9000))
+	assert.Contains(t, answer.Text, strings.Repeat("1", 1200))
+	assert.Contains(t, answer.Text, strings.Repeat("3", 900))
+
+	// The first piece of all is an argument.
+	answer = search("a.go", ran(1, "write", "ok", "content", filler(30_000), "path", "a.go"))
+	assert.InDelta(t, 5050, tokensOf(answer), 75)
+}
+
+func TestAPathOfTheLongestPrefixIsStillNamed(t *testing.T) {
+	path := strings.Repeat("x", 267) + "/a.go"
+	assert.Contains(t, search("a.go", ran(1, "read", "one", "path", path), ran(2, "read", "two", "path", path)).Text, "same path")
+}
+
+func TestWhatIsStillInTheContextGivesNoOutput(t *testing.T) {
+	call := ran(1, "bash", "LIVE", "command", "make")
+	assert.NotContains(t, search("make", call[:2], []part{live(call[2])}).Text, "LIVE")
+}
+
+func TestAnOutputOfPlainLettersThatJustFitsIsWhole(t *testing.T) {
+	assert.Contains(t, search("make", ran(1, "bash", strings.Repeat("a", 4590), "command", "make all")).Text, strings.Repeat("a", 4590))
 }
