@@ -193,3 +193,13 @@ func TestWhatIsStillInTheContextGivesNoOutput(t *testing.T) {
 func TestAnOutputOfPlainLettersThatJustFitsIsWhole(t *testing.T) {
 	assert.Contains(t, search("make", ran(1, "bash", strings.Repeat("a", 4590), "command", "make all")).Text, strings.Repeat("a", 4590))
 }
+
+func TestAnOutputThatMatchesBestIsNotShownTwice(t *testing.T) {
+	answer := search("zebra heron", ran(1, "bash", "zebra heron "+filler(1000)+"END", "command", "echo zebra"))
+	assert.NotContains(t, answer.Text, "its output")
+}
+
+func TestRecallsOwnCallDoesNotDemoteTheMessageBeforeIt(t *testing.T) {
+	parts := []part{output("older", "zebras"), newPart("a", transcript.Assistant, "", "zebra"), newPart("a", transcript.ToolCall, recall.ToolName, "")}
+	assert.Equal(t, []string{"a", "older"}, ranking(search("zebra", parts)))
+}

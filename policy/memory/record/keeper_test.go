@@ -178,3 +178,17 @@ func TestPinsFollowTheUserToAnotherBranch(t *testing.T) {
 		assert.Equal(t, replaced, k.out.Stored() != nil, left)
 	}
 }
+
+func TestTheNoteIsRepeatedOnlyAfterARunThatEndedWithAChange(t *testing.T) {
+	note := &stored.Note{Compaction: "first"}
+	for _, c := range []struct {
+		ends bool
+		note *stored.Note
+		want []stored.Entry
+	}{{true, note, []stored.Entry{{Note: note}}}, {true, nil, nil}, {false, note, nil}} {
+		k := newKept()
+		k.branch.Revisions.Ends, k.branch.Note = c.ends, c.note
+		k.Update(k.status())
+		assert.Equal(t, c.want, k.out.Stored(), "%+v", c)
+	}
+}

@@ -180,3 +180,44 @@ func TestWhatIsLeftOutIsCountedExactly(t *testing.T) {
 	assert.Contains(t, text, "1 of 6 messages left out, from user 3 to user 5.")
 	assert.NotContains(t, text, "answers")
 }
+
+func TestAnAnswerIsNeverGivenAnEarlierCallsQuestion(t *testing.T) {
+	first, second := call(1, "ask", "red", "question", "Which colour?"), call(3, "ask", "big", "question", "Which size?")
+	for i := range second {
+		second[i].Call = first[0].Call
+	}
+	assert.Equal(t, 1, strings.Count(textOf(usual, first, second), "Which colour?"))
+}
+
+func TestAScriptsChangeIsCarriedOnce(t *testing.T) {
+	nested := call(1, "todo", "", "action", "add", "text", "Port it")[:3]
+	for i := range nested {
+		nested[i].Nested = true
+	}
+	assert.Equal(t, 1, strings.Count(textOf(usual, nested, []part{said(3, "Added."), user(4, "Good, now on to the next thing")}), "Port it"))
+}
+
+func TestADistantQuestionAndAFilesTextGiveNoNames(t *testing.T) {
+	distant := call(1, "ask", "User cancelled", "question", "Keep distantName?")
+	for i := range distant {
+		distant[i].Distant = true
+	}
+	assert.Equal(t, []string{"saidName"}, namesOf(usual, distant, []part{said(3, "saidName"), user(4, "Good, now on to the next thing")}))
+	assert.Empty(t, namesOf(usual, call(1, "read", "outputName "+strings.Repeat("word ", 3000), "path", "a/AGENTS.md"), live(ran(3, "a/AGENTS.md"))))
+}
+
+func TestTheSmallestBudgetThatHasASentence(t *testing.T) {
+	cost := build(protocol.RecordOptions{BudgetTokens: 100}).Stats.Tokens
+	assert.NotEmpty(t, build(protocol.RecordOptions{BudgetTokens: cost}).Text)
+	assert.Empty(t, build(protocol.RecordOptions{BudgetTokens: cost - 1}).Text)
+}
+
+func TestAListThatIsCutShortSaysSo(t *testing.T) {
+	assert.Contains(t, fileList(5, touched("write", "older.go"), touched("write", "newer.go")), "Files modified earlier are not listed.")
+}
+
+func TestATaskInTheContextBringsOnlyAReplyThatHasLeftIt(t *testing.T) {
+	before := []part{user(1, "Make a plan for the exporter, please"), said(2, "PLAN")}
+	assert.Contains(t, textOf(withTask(4, 2000), before, live([]part{user(4, "go on")})), "the assistant had said\nPLAN")
+	assert.NotContains(t, textOf(withTask(4, 2000), before, live([]part{said(3, "A newer one"), user(4, "go on")})), "PLAN")
+}
