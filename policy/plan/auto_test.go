@@ -61,6 +61,7 @@ func TestAutoOnASmallWindow(t *testing.T) {
 		{"and no longer", facts{defaultKeep, window(32), size(25), scale(1)}, limits{8000, 20_000, 20_000, plan.ByPiTrigger}},
 		{"while a reply still fits", facts{defaultKeep, window(32), scale(2)}, limits{8000, 26_000, 26_000, plan.BySmallWindow}},
 		{"the user's threshold holds", facts{defaultKeep, window(32), scale(1.2), compactAt(22_000)}, limits{8000, 22_000, 24_000, plan.NoShift}},
+		{"or just enough", facts{defaultKeep, windowOf(44_384), scale(1.2)}, limits{11_096, 22_192, 28_000, plan.NoShift}},
 	}.check(t, func(p plan.Plan) limits {
 		return limits{p.Limits.Keep, p.Limits.Commit, p.Limits.Trigger, p.Limits.Shift}
 	})

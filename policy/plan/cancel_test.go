@@ -27,5 +27,15 @@ func TestWhyASummaryIsAborted(t *testing.T) {
 		{"a run has it between two chunks", facts{writing, betweenChunks, oneSlot}, stored.GaveWay},
 		{"but not while Pi waits for them", facts{writing, betweenChunks, oneSlot, piWaits(stored.ByThreshold)}, ""},
 		{"an older checkpoint saves Pi a wait", facts{size(185), checkpoint(80), job(stored.ByAhead, 160), turnEnds}, stored.Superseded},
+		{"Pi compacts during a redo", facts{size(85), job(stored.ByRedo, 60), byThreshold}, stored.Superseded},
+		{"but a turn leaves a redo alone", facts{size(85), job(stored.ByRedo, 60), turnStarts}, ""},
+		{"the checkpoint that it builds on is edited", facts{size(105), checkpoint(80), job(stored.ByAhead, 85), at(protocol.Edited{Target: "r15", Original: summaryText, Text: "new"})}, stored.Revised},
 	}.check(t, func(p plan.Plan) stored.Reason { return p.Summary.Cancel })
+}
+
+func TestWhenTheUsersRequestIsWithdrawn(t *testing.T) {
+	rows[bool]{
+		{"when the conversation is left", facts{size(85), asked, closed}, true},
+		{"not if there is none", facts{size(85), closed}, false},
+	}.check(t, func(p plan.Plan) bool { return p.Summary.Withdraw })
 }

@@ -44,6 +44,10 @@ func TestWhereEconomyCommits(t *testing.T) {
 		{"before a step in prices", facts{economy, size(150), dearerAbove(200)}, 190_000},
 		{"at the floor, with a summary and a cold cache", facts{economy, size(150), checkpoint(130), cacheRead(400)}, 80_000},
 		{"but not with a warm one", facts{economy, size(150), checkpoint(130), cacheRead(100)}, 400_000},
+		{"nor with one that has never been used", facts{economy, size(150), checkpoint(130)}, 400_000},
+		{"nor with a cold one and no summary", facts{economy, size(150), cacheRead(400)}, 400_000},
+		{"nor under the floor", facts{economy, size(75), checkpoint(50), cacheRead(400)}, 400_000},
+		{"nor right after an edit, when the cache's age is unknown", facts{economy, size(150), cacheRead(400), adds(protocol.Entry{Kind: protocol.EntryEdit, Ref: "r29", Tokens: 900}), checkpoint(130)}, 400_000},
 	}.check(t, func(p plan.Plan) tokens.Count { return p.Limits.Commit })
 }
 
@@ -66,6 +70,7 @@ func TestWhenEconomySummarizes(t *testing.T) {
 		{"or Pi is about to warm it", facts{resting, cacheRead(270), at(protocol.WarmingDue{})}, plan.SummaryDue},
 		{"not for a timer that is early", facts{resting, cacheRead(200), at(protocol.TimerFired{})}, plan.TooEarly},
 		{"or late", facts{resting, cacheRead(310), at(protocol.TimerFired{})}, plan.TooEarly},
+		{"or too late for a request to reach the cache", facts{resting, cacheRead(297), at(protocol.TimerFired{})}, plan.TooEarly},
 	}.check(t, summaryWait)
 }
 

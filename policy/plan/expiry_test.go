@@ -34,6 +34,9 @@ func TestInHowManySecondsTheTimerFires(t *testing.T) {
 		{"not once the tries are used up", facts{resting, usedUp(0)}, never},
 		{"not with a summary that waits for the prompt", facts{resting, checkpoint(130), due(stored.ByEconomy)}, never},
 		{"but with one that waits for the threshold", facts{resting, checkpoint(130)}, 280},
+		{"not before the first prompt", facts{resting, fresh}, never},
+		{"not after the clock has been set back", facts{economy, size(150), idle, cacheRead(-21)}, never},
+		{"unless it is still within one lifetime", facts{economy, size(150), idle, cacheRead(-20)}, 300},
 	}.check(t, func(p plan.Plan) int64 {
 		if p.Host.WakeAt == 0 {
 			return never

@@ -84,6 +84,12 @@ func baseline(k int) fact {
 func incoming(k int) fact {
 	return func(s *plan.Situation) { s.Run.Incoming = tokens.Estimate(k * 1000) }
 }
+
+// promptOf and measures are in single tokens, for the rows at a limit.
+func promptOf(count tokens.Estimate) fact { return func(s *plan.Situation) { s.Run.Incoming = count } }
+func measures(count tokens.Count) fact    { return func(s *plan.Situation) { s.Run.Size = count } }
+func windowOf(count tokens.Count) fact    { return func(s *plan.Situation) { s.Run.Window = count } }
+
 func window(k int) fact             { return func(s *plan.Situation) { s.Run.Window = tokens.Count(k * 1000) } }
 func sizeUnknown(s *plan.Situation) { s.Run.Size, s.Run.SizeKnown = 0, false }
 func idle(s *plan.Situation)        { s.Run.Running = false }

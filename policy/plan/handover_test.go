@@ -48,6 +48,22 @@ var answersToPi = rows[plan.CommitMethod]{
 	{"a stand-in keeps requests under Pi's trigger", facts{size(200), checkpoint(80), drops, standingIn, byThreshold}, plan.StandIn},
 	{"it has been outgrown", facts{size(280), checkpoint(80), drops, standingIn, byThreshold}, plan.StepAside},
 	{"a request with it has overflowed", facts{size(200), checkpoint(80), drops, standingIn, byOverflow}, plan.StepAside},
+	{"a stand-in brings requests just to Pi's trigger", facts{size(200), checkpoint(80), promptOf(58_614), drops, standingIn, byThreshold}, plan.StandIn},
+	{"or a token past it", facts{size(200), checkpoint(80), promptOf(58_615), drops, standingIn, byThreshold}, plan.StepAside},
+	{"after an overflow, the checkpoint frees over a fifth", facts{size(80), checkpoint(25), byOverflow}, plan.HandOver},
+	{"or less", facts{size(80), checkpoint(20), byOverflow}, plan.StepAside},
+	{"which will do without one", facts{size(80), checkpoint(20), byThreshold}, plan.HandOver},
+	{"after an overflow, it leaves five eighths of the window", facts{size(195), checkpoint(80), promptOf(4998), onLocal, usedUp(0), byOverflow}, plan.HandOver},
+	{"or more", facts{size(195), checkpoint(80), promptOf(4999), onLocal, usedUp(0), byOverflow}, plan.StepAside},
+	{"Pi's summarizer can just take the history", facts{pastes(150), pastes(25), window(155), byOverflow}, plan.StepAside},
+	{"or just not", facts{pastes(150), pastes(25), window(154), byOverflow}, plan.NoCommit},
+	{"or has failed at what seems three quarters of the window", facts{pastes(150), pastes(25), piFailed, byOverflow}, plan.NoCommit},
+	{"or at a quarter, which size cannot explain", facts{pastes(50), pastes(25), piFailed, byOverflow}, plan.StepAside},
+	{"the ladder's last pass is written while Pi waits", facts{ladder, size(185), byOverflow}, plan.NoCommit},
+	{"not if it would be dropped after an overflow", facts{ladder, size(185), drops, byOverflow}, plan.StepAside},
+	{"but if it can stand in", facts{ladder, size(185), drops, byThreshold}, plan.NoCommit},
+	{"nor after a veto", facts{ladder, size(185), vetoedAt(180), byThreshold}, plan.StepAside},
+	{"the pass before covers all that Pi would", facts{ladder, size(185), checkpoint(165), ofPass(2), byThreshold}, plan.HandOver},
 }
 
 func TestWhatAWaitingPiIsTold(t *testing.T) { answersToPi.check(t, method) }

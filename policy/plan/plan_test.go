@@ -13,6 +13,7 @@ import (
 
 	"pi-compact-ahead/policy/plan"
 	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/policy/protocol/stored"
 )
 
 // rows is a table of decisions: what is so, and one part of the plan that follows.
@@ -87,3 +88,19 @@ func TestRearm(t *testing.T) {
 }
 
 func id(kind string, turn int) string { return kind + strconv.Itoa(turn) }
+
+func TestWhereThinkingIsGuarded(t *testing.T) {
+	binds := func(s *plan.Situation) { s.Host.BindsThinking = true }
+	rows[bool]{
+		{"for a model that binds it to the context", facts{size(50), binds}, true},
+		{"and for no other", facts{size(50)}, false},
+	}.check(t, func(p plan.Plan) bool { return p.Host.Request.Thinking.On })
+}
+
+func TestWhenAScriptWaitsForASummary(t *testing.T) {
+	rows[bool]{
+		{"for the one that it asks for", facts{size(50), noUI, idle, now}, true},
+		{"not for one that an earlier command has left running", facts{size(50), noUI, job(stored.ByNow, 30), turnStarts}, false},
+		{"nor for ours, after a redo that is refused", facts{size(85), noUI, job(stored.ByAhead, 80), commanded(plan.Redo, "")}, false},
+	}.check(t, func(p plan.Plan) bool { return p.Host.Waits })
+}

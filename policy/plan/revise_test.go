@@ -1,6 +1,7 @@
 package plan_test
 
 import (
+	"strings"
 	"testing"
 
 	"pi-compact-ahead/policy/base/tokens"
@@ -49,6 +50,15 @@ func TestUndoRedoAndEdit(t *testing.T) {
 		{"without a model", facts{compacted, window(0), undo}, plan.RevisionNoModel},
 		{"while Pi compacts", facts{compacted, piCompacts, undo}, plan.RevisionPiBusy},
 		{"past Pi's trigger", facts{size(190), compactions(1), undo}, plan.WouldNotFit},
+		{"an edit that brings the checkpoint just to Pi's trigger", facts{ready, promptOf(153_613), saves("r15", "A longer one")}, plan.CheckpointEdited},
+		{"or past it", facts{ready, promptOf(153_614), saves("r15", "A longer one")}, plan.WouldNotFit},
+		{"unless it is no longer than before", facts{ready, incoming(160), saves("r15", "## Aims")}, plan.CheckpointEdited},
+		{"nor is the summary in force", facts{size(190), compactions(1), saves("c1", strings.Repeat("a", 4000))}, plan.Revised},
+		{"which may not grow past the trigger", facts{size(190), compactions(1), saves("c1", strings.Repeat("a", 4004))}, plan.WouldNotFit},
+		{"the checkpoint was replaced under the editor", facts{ready, at(protocol.Edited{Target: "r15", Original: "older", Text: "new"})}, plan.EditOutdated},
+		{"Pi compacts as the editor closes", facts{ready, piCompacts, saves("r15", "new")}, plan.RevisionPiBusy},
+		{"edit, with a checkpoint on old Pi", facts{compacted, checkpoint(80), oldPi, edit}, plan.EditorOpens},
+		{"but not while Pi compacts", facts{compacted, checkpoint(80), piCompacts, edit}, plan.RevisionPiBusy},
 	}
 	table.check(t, func(p plan.Plan) plan.RevisionAnswer { return p.Revision.Answer })
 	requireEach(t, "revise.go", "RevisionAnswer", table)

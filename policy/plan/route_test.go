@@ -42,6 +42,8 @@ func TestHowACheckpointReachesPi(t *testing.T) {
 		{"after a run on old Pi", facts{ready, oldPi, runEnds}, plan.AskPi},
 		{"where a newer summary is waited for, even past Pi's trigger", facts{size(185), checkpoint(80), job(stored.ByAhead, 160), oldPi, runEnds}, plan.NoCommit},
 		{"unless it has found nothing to compact", facts{ready, oldPi, exhausted, runEnds}, plan.NoCommit},
+		{"not beside an edit of the first prompt", facts{ready, edits("u0")}, plan.NoCommit},
+		{"beside an edit of an entry that is not in the context", facts{ready, edits("gone")}, plan.LowerWindow},
 	}
 	table.check(t, method)
 	requireEach(t, "route.go", "CommitMethod", table, answersToPi)

@@ -25,5 +25,14 @@ func TestLimits(t *testing.T) {
 		{"but never sooner", facts{keeps(25)}, limits{75_000, 100_000, plan.NoShift}},
 		{"unless the user has chosen", facts{keeps(50), compactAt(60_000)}, limits{10_000, 60_000, plan.NoShift}},
 		{"settle prepares nothing", facts{settle}, limits{0, 100_000, plan.NoShift}},
+		{"nor where the threshold frees just enough", facts{keeps(44)}, limits{56_000, 100_000, plan.NoShift}},
+		{"nor for the usual retained window", facts{window(52)}, limits{6000, 26_000, plan.NoShift}},
 	}.check(t, func(p plan.Plan) limits { return limits{p.Limits.Start, p.Limits.Commit, p.Limits.Shift} })
+}
+
+func TestWhenPisSettingsLeaveNextToNothingToCompact(t *testing.T) {
+	rows[bool]{
+		{"not with room for a summary of 8K", facts{windowOf(44_384)}, false},
+		{"with any less", facts{windowOf(44_383)}, true},
+	}.check(t, func(p plan.Plan) bool { return p.Limits.Cramped() })
 }

@@ -3,6 +3,8 @@ package plan_test
 import (
 	"testing"
 
+	"github.com/stretchr/testify/assert"
+
 	"pi-compact-ahead/policy/plan"
 	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/protocol/stored"
@@ -60,6 +62,16 @@ func TestWhyNoSummaryStarts(t *testing.T) {
 		{"a conversation is opened far from Pi's limit", facts{size(160), opened}, plan.UntilTurn},
 		{"or without a UI", facts{size(165), noUI, opened}, plan.UntilTurn},
 		{"or a run has begun already", facts{size(165), at(protocol.Opened{})}, plan.UntilTurn},
+		{"the checkpoint leaves over a fifth of the threshold free", facts{size(150), checkpoint(80), promptOf(4997), turnStarts}, plan.UpToDate},
+		{"or just a fifth", facts{size(150), checkpoint(80), promptOf(4998), turnStarts}, plan.SummaryDue},
+		{"or will by the time the threshold is reached", facts{size(95), checkpoint(25), turnStarts}, plan.SummaryDue},
+		{"8K have been added to what a compaction left", facts{size(110), baseline(102), turnStarts}, plan.SummaryDue},
+		{"or since several were cut short", facts{size(90), interruptedAt(82), turnStarts}, plan.SummaryDue},
+		{"the user asks after several were cut short", facts{size(85), interruptedAt(80), now}, plan.SummaryDue},
+		{"or after the tries are used up", facts{size(85), usedUp(0), now}, plan.SummaryDue},
+		{"exactly 8K are old enough", facts{pastes(8), pastes(20), compactAt(25_000), turnStarts}, plan.SummaryDue},
+		{"a small window is opened an eighth under Pi's limit", facts{size(60), windowOf(96_384), measures(70_000), opened}, plan.UntilTurn},
+		{"or nearer", facts{size(60), windowOf(96_384), measures(70_001), opened}, plan.SummaryDue},
 	}
 	table.check(t, summaryWait)
 	requireEach(t, "summary.go", "SummaryWait", table)
@@ -84,4 +96,20 @@ func TestWhatASummaryCovers(t *testing.T) {
 		{"but not with a focus", facts{size(70), checkpoint(30), commanded(plan.CompactNow, "the tests")}, stretch{0, cutAt(50)}},
 		{"nor on one that covers what is to be kept", facts{size(80), checkpoint(80), now}, stretch{0, cutAt(60)}},
 	}.check(t, started)
+}
+
+func TestWhichSummaryPutsOffACompaction(t *testing.T) {
+	rows[bool]{
+		{"one that brings a due checkpoint up to date", facts{size(170), checkpoint(80), turnStarts}, true},
+		{"not the first", facts{size(170), turnStarts}, false},
+		{"nor one that the user asks for", facts{size(170), checkpoint(80), now}, false},
+	}.check(t, func(p plan.Plan) bool { return p.Summary.Start.Refresh })
+}
+
+func TestACheckpointThatAnswersARequestHasItsCacheMissCountedOnce(t *testing.T) {
+	missed := func(s *plan.Situation) { s.Branch.Checkpoint.MissedCache = true }
+	promoted := plan.Decide(new(facts{size(50), checkpoint(30), missed, now}.situation())).Summary.Promote
+
+	assert.Equal(t, stored.ByNow, promoted.By)
+	assert.False(t, promoted.MissedCache)
 }

@@ -71,3 +71,23 @@ func TestTheCacheLacksTheUsersEditOfAPreparedSummary(t *testing.T) {
 	reason, _ := context.Forecast(100_000, 80_000, 1500)
 	assert.Equal(t, price.NeverSent, reason)
 }
+
+func TestAProviderThatBillsWritesAsInputIsPricedSo(t *testing.T) {
+	assert.InDelta(t, 5, talk("large").Sending(1e6, 0), 1e-9)
+	plain := protocol.Entry{Kind: protocol.EntryAssistant, Billed: &protocol.Billed{At: minute, Input: 2000, CacheRead: 1}}
+	assert.InDelta(t, 4, talk("large", plain).Sending(1e6, 0), 1e-9)
+}
+
+func TestTheWasteIsPricedAnewForAnotherModel(t *testing.T) {
+	hit := protocol.Entry{Kind: protocol.EntryAssistant, Billed: &protocol.Billed{At: minute, CacheRead: 140_000}}
+	context, meter := talk("large", hit, hit), new(price.Meter)
+	before := meter.Balance(context).Waste
+	context.Setup.Prices.Base.CacheRead *= 2
+	assert.Positive(t, before)
+	assert.InDelta(t, 2*before, meter.Balance(context).Waste, 1e-9)
+}
+
+func TestOfTwoTiersAtOneSizeTheFirstHolds(t *testing.T) {
+	prices := price.List{Tiers: []protocol.Tier{{Above: 1000, Rates: protocol.Rates{Input: 8}}, {Above: 1000, Rates: protocol.Rates{Input: 9}}}}
+	assert.InDelta(t, 8, prices.Cold(1e6), 1e-9)
+}

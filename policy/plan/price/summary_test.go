@@ -137,3 +137,94 @@ func TestWhatOnlyAJobShows(t *testing.T) {
 		assert.Equal(t, c.reason, context.Method(job, c.piWaits).Reason, name)
 	}
 }
+
+func TestMissesOfAFreeCacheCountOnlyDuringARun(t *testing.T) {
+	missed := func(id string) protocol.Entry {
+		checkpoint := &stored.Checkpoint{Coverage: stored.Coverage{Through: "3"}, Summary: id, By: stored.ByAhead, Model: "acme/large", MissedCache: true}
+		return protocol.Entry{ID: id, Kind: protocol.EntryStored, Data: stored.Entry{Checkpoint: checkpoint}.Encode()}
+	}
+	for name, c := range map[string]struct {
+		free, running bool
+		failures      int
+		reason        summary.Reason
+	}{
+		"a cache that is paid for":  {reason: price.Unreliable},
+		"a free one, in a run":      {free: true, running: true, reason: price.Unreliable},
+		"a free one, between runs":  {free: true, reason: price.FromCache},
+		"one that has failed twice": {free: true, failures: 2, reason: price.Unreliable},
+	} {
+		context := talk("large", missed("s1"), missed("s2"))
+		if c.free {
+			context.Setup.Server, context.Setup.Prices = config.Local, protocol.Prices{}
+		}
+		context.Run.Running, context.Summaries.CacheFailures = c.running, c.failures
+		assert.Equal(t, c.reason, context.Method(order(context), false).Reason, name)
+	}
+}
+
+func TestAFocusAndABriefBothNeedRoomInTheWindow(t *testing.T) {
+	context := talk("large")
+	job, long := order(context), strings.Repeat("a", 240_000)
+	job.Focus = long
+	assert.Equal(t, price.FromCache, context.Method(job, false).Reason)
+	job.Brief = long
+	assert.Equal(t, price.NoRoom, context.Method(job, false).Reason)
+}
+
+func TestWhatTheCacheMayLackOfASummary(t *testing.T) {
+	reason := func(leaf string, piWaits bool) summary.Reason {
+		context := talk("large")
+		context.Setup.Pi.Keep = 15_000
+		job := order(context)
+		job.Kept.Leaf = leaf
+		return context.Method(job, piWaits).Reason
+	}
+	assert.Equal(t, price.FromCache, reason("6", false), "two thirds of the retained window")
+	assert.Equal(t, price.FromCache, reason("7", true), "nothing, while Pi waits")
+}
+
+func TestAJobIsToldWhatItsReadingCosts(t *testing.T) {
+	context := talk("large")
+	method := context.Method(order(context), false)
+	assert.InDelta(t, 4, method.InputRate*1e6, 1e-9, "dollars for a million tokens")
+	assert.InDelta(t, 0.024, method.CachedCost, 1e-9)
+}
+
+func TestTheSystemPromptAndTheSummaryMakeARunShortByComparison(t *testing.T) {
+	context := talk("claude-haiku-4-5",
+		protocol.Entry{ID: "c", Kind: protocol.EntryCompaction, Ref: "0", Tokens: 4000, System: 4000},
+		protocol.Entry{ID: "prompt", Kind: protocol.EntryUser},
+		protocol.Entry{ID: "r", Kind: protocol.EntryAssistant, Tokens: 27_000, Billed: &protocol.Billed{At: minute, CacheRead: 1}},
+	)
+	job := order(context)
+	job.Kept.Leaf = "r"
+	assert.Equal(t, price.FromCache, context.Method(job, false).Reason)
+}
+
+func TestARunIsJudgedByTheKeptRequestAndNotByThePromptAfterIt(t *testing.T) {
+	context := talk("claude-haiku-4-5",
+		protocol.Entry{ID: "first", Kind: protocol.EntryUser}, protocol.Entry{ID: "long", Kind: protocol.EntryAssistant, Tokens: 30_000},
+		protocol.Entry{ID: "second", Kind: protocol.EntryUser}, protocol.Entry{ID: "short", Kind: protocol.EntryAssistant, Tokens: 1},
+	)
+	job := order(context)
+	job.Kept.Leaf = "long"
+	assert.Equal(t, price.Rethinks, context.Method(job, false).Reason)
+}
+
+func TestARequestIsOfNoUseOnceItsMessagesHaveChanged(t *testing.T) {
+	reply := protocol.Entry{ID: "r", Kind: protocol.EntryAssistant, Tokens: 1, Billed: &protocol.Billed{At: minute, CacheRead: 1}}
+	for name, change := range map[string]protocol.Entry{
+		"a compaction": {ID: "c", Kind: protocol.EntryCompaction, Ref: "0"},
+		"an edit":      {ID: "e", Kind: protocol.EntryEdit, Ref: "2", Tokens: 10},
+	} {
+		context := talk("large", change, reply)
+		assert.Equal(t, price.NoRequest, context.Method(order(context), false).Reason, name)
+	}
+}
+
+func TestASummaryFromTheCacheEndsAtAMessage(t *testing.T) {
+	context := talk("large", protocol.Entry{ID: "label", Kind: protocol.EntryOther})
+	job := order(context)
+	job.Kept.Leaf = "label"
+	assert.Equal(t, 10, context.Method(job, false).Seen)
+}

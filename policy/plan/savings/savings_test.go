@@ -99,3 +99,9 @@ func TestAnyUsageGivesSaneFiguresInAnyPieces(t *testing.T) {
 		}
 	})
 }
+
+func TestTheTokensThatWereSentAreCounted(t *testing.T) {
+	spent := reportOn(exchange(0, 0, 200_000), warmed(1), exchange(5, 200_000, 1000)).Spent
+	assert.EqualValues(t, 401_000, spent.Input, "without Pi's warming")
+	assert.EqualValues(t, 201_000, spent.Uncached)
+}

@@ -165,3 +165,82 @@ func TestEconomyCompactsOnceTheOldContextHasCostAsMuch(t *testing.T) {
 	}
 	assert.Len(t, requests, 15)
 }
+
+func TestTheTokensOfEveryRequestAreCounted(t *testing.T) {
+	c := play(terms(), whatif.PlainPi, with(request(0, 0, 40), uncached), request(1, 0, 50), request(2, 50, 10))
+	assert.EqualValues(t, 150_000, c.Input)
+	assert.EqualValues(t, 100_000, c.Uncached)
+}
+
+func TestWhichPausesPiWouldHaveBridged(t *testing.T) {
+	first := request(0, 0, 50)
+	for name, c := range map[string]struct {
+		first, second branch.Request
+		want          float64
+	}{
+		"one that just reaches its interval":  {first, request(270, 50, 10), dollars(0, 100, 60, 0.001)},
+		"or the cache's lifetime":             {first, request(300, 50, 10), dollars(0, 100, 60, 0.001)},
+		"one that left only the tools cached": {first, request(900, 5, 55), dollars(0, 200, 60, 0.003)},
+		"not one that half of it outlived":    {first, request(900, 25, 35), dollars(0, 25, 85, 0)},
+		"nor one of unknown length":           {with(first, func(r *branch.Request) { r.At = 0 }), request(900, 5, 55), dollars(0, 5, 105, 0)},
+	} {
+		assert.InDelta(t, c.want, play(terms(), whatif.PlainPi, c.first, c.second).Dollars, 1e-9, name)
+	}
+}
+
+func TestAFirstRequestFindsWhatOtherConversationsLeftInTheCache(t *testing.T) {
+	assert.InDelta(t, dollars(0, 10, 40, 0), play(terms(), whatif.PlainPi, request(0, 10, 40)).Dollars, 1e-9)
+}
+
+func TestWithoutACacheOurSummaryIsPaidInFull(t *testing.T) {
+	requests := steady(8)
+	for i := range requests {
+		uncached(&requests[i])
+	}
+	extra := play(terms(), config.Ahead, requests...).Dollars - play(terms(), whatif.PlainPi, requests...).Dollars
+	assert.InDelta(t, dollars(75.0/2+1, 0, 0, 1.5), extra, 1e-9)
+}
+
+func TestThinkingIsPaidForEachSummary(t *testing.T) {
+	thinks := terms()
+	thinks.Thinking = 1000
+	extra := func(strategy config.Strategy, requests int) float64 {
+		return play(thinks, strategy, steady(requests)...).Dollars - play(terms(), strategy, steady(requests)...).Dollars
+	}
+	assert.InDelta(t, dollars(0, 0, 0, 1), extra(config.Ahead, 11), 1e-9)
+	assert.InDelta(t, dollars(0, 0, 0, 2), extra(whatif.PlainPi, 19), 1e-9, "Pi writes two")
+}
+
+func TestEachCompactionHasASummaryOfItsOwn(t *testing.T) {
+	c := play(terms(), config.Ahead, steady(18)...)
+	assert.Equal(t, 2, c.Compactions)
+	assert.EqualValues(t, 5000+1500+1800+30_000, c.Size())
+}
+
+func TestWeFindNothingToCompactInOneHugeExchange(t *testing.T) {
+	assert.Zero(t, play(terms(), config.Ahead, request(0, 0, 7), request(0, 7, 100)).Compactions)
+	assert.Equal(t, 1, play(terms(), config.Ahead, request(0, 0, 8), request(0, 8, 100)).Compactions)
+}
+
+func TestEconomyWaitsLongerForADearerSummary(t *testing.T) {
+	terms := terms()
+	terms.Window, terms.Setup.Settings.ReuseCache = 1_000_000, false
+	// The 100K beyond what a compaction leaves cost 2 cents a request. Pi's summarizer costs 50, and the new cache 18.
+	requests := []branch.Request{request(0, 0, 126), with(request(0, 126, 10), func(r *branch.Request) { r.CacheWrite += 500 })}
+	for play(terms, config.Economy, requests...).Compactions == 0 && len(requests) < 100 {
+		requests = append(requests, with(request(0, 136, 0), func(r *branch.Request) { r.CacheRead += 500 }))
+	}
+	assert.Len(t, requests, 37)
+}
+
+func TestWhatStaysAfterACompactionIsNoWasteToEconomy(t *testing.T) {
+	terms := terms()
+	terms.Window, terms.Summary, terms.Reread = 1_000_000, 60_000, 0
+	// The first compaction leaves the summary and 30K. That is above the floor, but another would leave as much.
+	requests := []branch.Request{request(0, 0, 400), request(0, 400, 30)}
+	for range 300 {
+		requests = append(requests, request(0, 430, 0))
+	}
+	c := play(terms, config.Economy, append(requests, request(0, 430, 20), request(0, 450, 20), request(0, 470, 0))...)
+	assert.Equal(t, 1, c.Compactions)
+}

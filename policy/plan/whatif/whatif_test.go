@@ -43,6 +43,7 @@ func firstCompaction(terms whatif.Terms, strategy config.Strategy, promptAt int,
 }
 
 func TestItCompactsWhenThePlanWould(t *testing.T) {
+	idleBeforeRun := func(t *whatif.Terms) { t.Setup.Host.IdleBeforeRun = true }
 	for name, c := range map[string]struct {
 		strategy config.Strategy
 		change   func(*whatif.Terms)
@@ -50,15 +51,19 @@ func TestItCompactsWhenThePlanWould(t *testing.T) {
 		minutes  int64
 		want     int
 	}{
-		"plain Pi, at its own limit":        {strategy: whatif.PlainPi, want: 190},
-		"ahead, above the threshold":        {strategy: config.Ahead, want: 110},
-		"whatever the switches say":         {strategy: config.Ahead, change: func(t *whatif.Terms) { t.Setup.Settings.Enabled = false }, want: 110},
-		"ladder, at its last pass":          {strategy: config.Ladder, change: func(t *whatif.Terms) { t.Setup.Settings.PassTokens[2] = 170_000 }, want: 170},
-		"settle, once a run has ended":      {strategy: config.Settle, promptAt: 130, want: 130},
-		"or else at Pi's limit":             {strategy: config.Settle, promptAt: 100, want: 190},
-		"economy, before a cache expires":   {strategy: config.Economy, promptAt: 90, minutes: 60, want: 90},
-		"but not under its floor":           {strategy: config.Economy, promptAt: 30, minutes: 60, want: 110},
-		"nor for a prompt that comes early": {strategy: config.Economy, promptAt: 90, want: 110},
+		"plain Pi, at its own limit":         {strategy: whatif.PlainPi, want: 190},
+		"ahead, above the threshold":         {strategy: config.Ahead, want: 110},
+		"whatever the switches say":          {strategy: config.Ahead, change: func(t *whatif.Terms) { t.Setup.Settings.Enabled = false }, want: 110},
+		"ladder, at its last pass":           {strategy: config.Ladder, change: func(t *whatif.Terms) { t.Setup.Settings.PassTokens[2] = 170_000 }, want: 170},
+		"settle, once a run has ended":       {strategy: config.Settle, promptAt: 130, want: 130},
+		"or else at Pi's limit":              {strategy: config.Settle, promptAt: 100, want: 190},
+		"plain Pi, not at exactly its limit": {strategy: whatif.PlainPi, change: func(t *whatif.Terms) { t.Window = 190_000 + 16_384 }, want: 200},
+		"ahead, before a prompt":             {strategy: config.Ahead, promptAt: 110, want: 110},
+		"or a turn later, where it must":     {strategy: config.Ahead, change: idleBeforeRun, promptAt: 110, want: 120},
+		"which holds up no other turn":       {strategy: config.Ahead, change: idleBeforeRun, want: 110},
+		"economy, before a cache expires":    {strategy: config.Economy, promptAt: 90, minutes: 60, want: 90},
+		"but not under its floor":            {strategy: config.Economy, promptAt: 30, minutes: 60, want: 110},
+		"nor for a prompt that comes early":  {strategy: config.Economy, promptAt: 90, want: 110},
 	} {
 		terms := terms()
 		if c.change != nil {
