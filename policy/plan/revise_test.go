@@ -26,6 +26,12 @@ func compactions(count int) fact {
 	}
 }
 
+// triggerPastUndo puts Pi's trigger so far past the size that is named when an undo back to 190K is refused.
+func triggerPastUndo(by tokens.Count) fact {
+	refused := plan.Decide(new(facts{size(190), compactions(1), commanded(plan.Undo, "")}.situation())).Revision
+	return windowOf(refused.Size + by + 16_384)
+}
+
 func TestUndoRedoAndEdit(t *testing.T) {
 	compacted := all(size(105), compactions(1))
 	undo, redo, edit := commanded(plan.Undo, ""), commanded(plan.Redo, ""), commanded(plan.Edit, "")
@@ -59,6 +65,8 @@ func TestUndoRedoAndEdit(t *testing.T) {
 		{"Pi compacts as the editor closes", facts{ready, piCompacts, saves("r15", "new")}, plan.RevisionPiBusy},
 		{"edit, with a checkpoint on old Pi", facts{compacted, checkpoint(80), oldPi, edit}, plan.EditorOpens},
 		{"but not while Pi compacts", facts{compacted, checkpoint(80), piCompacts, edit}, plan.RevisionPiBusy},
+		{"an undo that brings the context just to Pi's trigger", facts{size(190), compactions(1), triggerPastUndo(0), undo}, plan.Revised},
+		{"or a token past it", facts{size(190), compactions(1), triggerPastUndo(-1), undo}, plan.WouldNotFit},
 	}
 	table.check(t, func(p plan.Plan) plan.RevisionAnswer { return p.Revision.Answer })
 	requireEach(t, "revise.go", "RevisionAnswer", table)
@@ -70,4 +78,13 @@ func undone(times int) fact {
 			adds(protocol.Entry{Kind: protocol.EntryStored, Data: stored.Entry{Revision: &stored.Revision{By: stored.ByUndo}}.Encode()})(s)
 		}
 	}
+}
+
+func TestWhenAnUndoThatPiHasYetToStoreIsGivenUp(t *testing.T) {
+	pending := all(size(190), compactions(1), undone(1))
+	rows[bool]{
+		{"before a request that would pass Pi's trigger", facts{pending, triggerPastUndo(-1), turnStarts}, true},
+		{"not one that just reaches it", facts{pending, triggerPastUndo(0), turnStarts}, false},
+		{"nor while no request follows", facts{pending, triggerPastUndo(-1)}, false},
+	}.check(t, func(p plan.Plan) bool { return p.Revision.Store != nil && p.Revision.Store.Dropped })
 }

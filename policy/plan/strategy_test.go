@@ -3,6 +3,8 @@ package plan_test
 import (
 	"testing"
 
+	"github.com/stretchr/testify/assert"
+
 	"pi-compact-ahead/policy/base/threshold"
 	"pi-compact-ahead/policy/base/tokens"
 	"pi-compact-ahead/policy/plan"
@@ -35,4 +37,9 @@ func TestWhenPisSettingsLeaveNextToNothingToCompact(t *testing.T) {
 		{"not with room for a summary of 8K", facts{windowOf(44_384)}, false},
 		{"with any less", facts{windowOf(44_383)}, true},
 	}.check(t, func(p plan.Plan) bool { return p.Limits.Cramped() })
+}
+
+func TestAStrategyWishesForNothingOnAWindowThatIsTooSmall(t *testing.T) {
+	assert.True(t, plan.WishOf(new(facts{size(15), window(32)}.situation())).Summarize)
+	assert.False(t, plan.WishOf(new(facts{size(15), window(20)}.situation())).Summarize)
 }

@@ -72,6 +72,7 @@ func TestWhyNoSummaryStarts(t *testing.T) {
 		{"exactly 8K are old enough", facts{pastes(8), pastes(20), compactAt(25_000), turnStarts}, plan.SummaryDue},
 		{"a small window is opened an eighth under Pi's limit", facts{size(60), windowOf(96_384), measures(70_000), opened}, plan.UntilTurn},
 		{"or nearer", facts{size(60), windowOf(96_384), measures(70_001), opened}, plan.SummaryDue},
+		{"an undo has yet to be stored, however near the trigger", facts{size(170), compactions(1), undone(1), turnStarts}, plan.UserRevised},
 	}
 	table.check(t, summaryWait)
 	requireEach(t, "summary.go", "SummaryWait", table)
