@@ -2,7 +2,6 @@ package policy
 
 import (
 	"pi-compact-ahead/policy/plan"
-	"pi-compact-ahead/policy/protocol"
 	"pi-compact-ahead/policy/protocol/stored"
 	"pi-compact-ahead/policy/work/compaction"
 	"pi-compact-ahead/policy/work/summary"
@@ -22,8 +21,8 @@ func (m *Machine) apply(s *plan.Situation, p *plan.Plan) (receipt bool) {
 	if p.Capacity.Drop != nil {
 		m.capacity.Drop(*p.Capacity.Drop)
 	}
-	if p.StopWarming {
-		m.out.Add(protocol.StopWarming{})
+	if p.Warm != nil {
+		m.out.Add(*p.Warm)
 	}
 	m.host.Send(p.Host, s.Run.Now)
 	if p.Preload.Send != nil { // It needs the host's new record.

@@ -74,7 +74,7 @@ func (m *Machine) tellOwner(in protocol.Input) (asked plan.Command, reply view.R
 		m.host.RecordBuilt(event)
 	case protocol.Arrived:
 		if m.record.Arrived(event, m.config.Setup().Settings.HasRecord()) {
-			reply = view.PinsKept
+			m.screen.PinsCameAlong()
 		}
 	case protocol.Commanded:
 		return m.obey(event.Args)
@@ -106,6 +106,7 @@ func (m *Machine) configure(event protocol.Configured) {
 	}
 	if changes.Model {
 		m.compaction.Rearm()
+		m.run.Switched(m.branch.Replies)
 	}
 	if changes.Model || changes.Summarizer {
 		m.summary.ForgetTries()

@@ -91,8 +91,10 @@ func (m *Machine) respond(in protocol.Input) {
 	decided := plan.Decide(&situation)
 	receipt := m.apply(&situation, &decided)
 
+	_, opened := in.Event.(protocol.Opened)
 	scene := view.Scene{
-		Plan: &decided, Prices: situation.Context(), Setup: &situation.Setup, Branch: m.branch.State, Run: situation.Run, NotCached: situation.Summary.LastReason,
+		Drawn: opened || situation.Run.Running,
+		Plan:  &decided, Prices: situation.Context(), Setup: &situation.Setup, Branch: m.branch.State, Run: situation.Run, NotCached: situation.Summary.LastReason,
 		Pi: m.compaction.Status(), Record: m.host.Record(), Witnessed: m.record.Witnessed(), Recall: m.host.HasRecall(),
 	}
 	if reply != nil {

@@ -20,7 +20,7 @@ import { keepTranscript } from "./screen.ts";
 import { Summarizer } from "./summary/summarizer.ts";
 import { ThinkingGuard } from "./thinking.ts";
 import { watchTurns } from "./turns.ts";
-import { askConsent, notify, notifyAfterRedraw, page } from "./ui.ts";
+import { askConsent, notify, page } from "./ui.ts";
 import { WindowMove } from "./window.ts";
 
 const FOOTER_KEY = "auto-compact";
@@ -137,8 +137,8 @@ export class Performer {
         this.#endWait?.();
         if (body.on) outcome.wait = new Promise<void>((resolve) => (this.#endWait = resolve));
         return;
-      case "stopWarming":
-        outcome.stopWarming = true;
+      case "warm":
+        outcome.warm = body.on;
         return;
       case "readConversations":
         this.#stopReading = new AbortController();
@@ -181,7 +181,6 @@ export class Performer {
         return void pi.setActiveTools(body.on ? [...others, RECALL_TOOL] : others);
       }
       case "notify":
-        if (body.afterRedraw && ctx.mode === "tui") return void notifyAfterRedraw(ctx, body.level, body.text);
         return void notify(ctx, body.level, body.text);
       case "setFooter":
         return void ctx.ui.setStatus(FOOTER_KEY, body.text || undefined);

@@ -5,20 +5,14 @@ import type { KeyId } from "@earendil-works/pi-tui";
 import { Container, Markdown, matchesKey, Text, truncateToWidth } from "@earendil-works/pi-tui";
 import type { AskConsent, Level, Preview } from "../module/protocol.ts";
 import type { Send } from "../module/send.ts";
-import { plain, quietly } from "../pi/unchecked.ts";
+import { plain } from "../pi/unchecked.ts";
 
 /** Rows left for the title, the key hints and Pi's footer. */
 const CHROME_ROWS = 8;
-const REDRAW_MS = 200;
 
 export function notify(ctx: ExtensionContext, level: Level, text: string): void {
   if (ctx.hasUI) ctx.ui.notify(text, level);
   else process.stderr.write(`${text}\n`);
-}
-
-/** Pi has no event for the end of its redraw after /tree or /fork. */
-export function notifyAfterRedraw(ctx: ExtensionContext, level: Level, text: string): void {
-  setTimeout(() => quietly(() => notify(ctx, level, text)), REDRAW_MS).unref();
 }
 
 export async function askConsent(ctx: ExtensionContext, ask: AskConsent, closer: AbortController, send: Send) {

@@ -92,9 +92,9 @@ export class Bridge {
     this.#guarded(ctx, (link) => link === running && this.#configure(link, ctx));
   }
 
-  /** An answer's headers may show that the server is a local one. */
+  /** An answer's headers may show that the server is a local one, or that a subscription pays. */
   responded(headers: Record<string, string>, ctx: ExtensionContext): void {
-    if (heardFrom(ctx, headers.server)) this.configure(ctx);
+    if (heardFrom(ctx, headers)) this.configure(ctx);
   }
 
   /** A prompt that finds Pi idle may be compacted for before its run is announced, so the configuration comes first. */

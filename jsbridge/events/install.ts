@@ -14,7 +14,7 @@ import { registerRecall } from "./recall.ts";
 const START_DELAY_MS = 200;
 
 /** Pi loads the extension anew for a fork, so what the user comes from waits in the process. */
-const forking = globalThis as { compactAheadArrival?: Event };
+const forking = globalThis as { compactAheadFork?: { arrival: Event; texts: string[] } };
 
 function arrivalFrom(left: SessionEntry[]): Event {
   const stored = left.flatMap((entry) =>
@@ -22,6 +22,16 @@ function arrivalFrom(left: SessionEntry[]): Event {
   );
   return { type: "arrived", body: { pins: stored.findLast((data) => field(data, "pins")) } };
 }
+
+/**
+ * Pi calls its first listener straight from a timer, and each later one after an await.
+ * Only in the first case does a tick come before a microtask.
+ */
+const askedFirst = () =>
+  new Promise<boolean>((resolve) => {
+    process.nextTick(resolve, true);
+    queueMicrotask(() => resolve(false));
+  });
 
 export function install(pi: ExtensionAPI, host?: AutocompactHost): void {
   // Each file that Pi loads adds to its start-up, so most of ours wait for the first event.
@@ -44,14 +54,18 @@ export function install(pi: ExtensionAPI, host?: AutocompactHost): void {
   };
   const forgotten = () => import("../pi/hidden/forgotten.ts");
   pi.on("session_before_fork", async (_event, ctx) => {
-    forking.compactAheadArrival = arrivalFrom(ctx.sessionManager.getBranch());
-    (await forgotten()).beforeFork(ctx.sessionManager);
+    const texts = (await forgotten()).forgottenIn(ctx.sessionManager);
+    forking.compactAheadFork = { arrival: arrivalFrom(ctx.sessionManager.getBranch()), texts };
   });
   pi.on("session_start", async ({ reason }, ctx) => {
-    const arrival = reason === "fork" && forking.compactAheadArrival;
-    if (arrival) {
-      forking.compactAheadArrival = undefined;
-      await (await forgotten()).afterFork(pi, ctx.sessionManager, () => tell(ctx, arrival));
+    const left = reason === "fork" && forking.compactAheadFork;
+    if (left) {
+      forking.compactAheadFork = undefined;
+      const { inherited, forget } = await forgotten();
+      // The pins arrive in between: the model is told of them without the texts, and one may be a text's only place.
+      inherited.set(ctx.sessionManager.getSessionId(), left.texts);
+      await tell(ctx, left.arrival);
+      for (const gone of left.texts) forget(pi, ctx.sessionManager, gone);
     }
     onceDrawn(ctx);
   });
@@ -80,8 +94,9 @@ export function install(pi: ExtensionAPI, host?: AutocompactHost): void {
   });
   pi.on("agent_settled", async ({ aborted }, ctx) => (await bridge()).settled(aborted === true, ctx));
   pi.on("cache_warming_decision", async (_event, ctx) => {
-    const { stopWarming } = await (await bridge()).send({ type: "warmingDue", body: {} }, ctx);
-    return stopWarming ? { action: "stop" } : undefined;
+    const body = { first: await askedFirst() };
+    const { warm } = await (await bridge()).send({ type: "warmingDue", body }, ctx);
+    return warm === undefined ? undefined : { action: warm ? "warm" : "stop" };
   });
   onRequest(pi, async (messages, ctx) => (await bridge()).reshape(messages, ctx));
 

@@ -29,7 +29,7 @@ export type Rates = { input: number; output: number; cacheRead: number; cacheWri
 export type Tier = { above: number; rates: Rates };
 export type Prices = { base: Rates; tiers?: Tier[] };
 export type ModelFound = { model: ModelRef; known: boolean; authorized: boolean; virtual?: boolean; window: number; prices: Prices };
-export type KeptRequest = { leaf: string; model: ModelRef; thinking: string; tokens: number; cached: number };
+export type KeptRequest = { leaf: string; model: ModelRef; thinking: string; tokens: number; cached: number; holdsForgotten?: boolean };
 export type Surveyed = { id: number; coordination: CoordinationSnapshot; route?: ModelFound; kept?: KeptRequest };
 export type Cost = { input: number; output: number; cacheRead: number; cacheWrite: number; total: number };
 export type Usage = { input: number; output: number; cacheRead: number; cacheWrite: number; totalTokens: number; cost: Cost };
@@ -63,6 +63,7 @@ export type Refused = { error: string; overflow?: boolean };
 export type TurnEnded = { stop: string; contested: boolean; edited?: string[] };
 export type Settled = { idle: boolean; aborted: boolean };
 export type Arrived = { pins?: unknown };
+export type WarmingDue = { first?: boolean };
 export type ConversationRead = { name: string; entries?: Entry[]; inherited?: boolean; last?: boolean; damagedLines?: number; noHeader?: boolean; error?: string; file: number; files: number; share: number };
 export type ReadingEnded = { folder: string; cancelled?: boolean; error?: string };
 export type Event =
@@ -97,7 +98,7 @@ export type Event =
   | { type: "exiting"; body: Record<string, never> }
   | { type: "closing"; body: Record<string, never> }
   | { type: "timerFired"; body: Record<string, never> }
-  | { type: "warmingDue"; body: Record<string, never> }
+  | { type: "warmingDue"; body: WarmingDue }
   | { type: "conversationRead"; body: ConversationRead }
   | { type: "readingEnded"; body: ReadingEnded };
 export type Survey = { id: number; model: ModelRef };
@@ -132,13 +133,14 @@ export type Forget = { text?: string; user?: number };
 export type GuardThinking = { on: boolean; dropBefore?: string };
 export type Announce = { entryId: string; firstKeptEntryId: string; by: string; tokensBefore: number; tokensAfter: number };
 export type Suggest = { items: Suggestion[] };
-export type Notify = { level: Level; text: string; afterRedraw?: boolean };
+export type Notify = { level: Level; text: string };
 export type SetFooter = { text: string };
 export type KeepTranscript = { rows: number; fullscreenRows: number; note: string };
 export type Wait = { on: boolean };
 export type Preview = { title: string; text: string; record?: RecordSpec; base?: string; raw?: boolean };
 export type Persist = { data: unknown };
 export type SetTimer = { afterMs: number };
+export type Warm = { on: boolean };
 export type ShowProgress = { text: string };
 export type Failed = { cause: string };
 export type Action =
@@ -175,7 +177,7 @@ export type Action =
   | { type: "preview"; body: Preview }
   | { type: "persist"; body: Persist }
   | { type: "setTimer"; body: SetTimer }
-  | { type: "stopWarming"; body: Record<string, never> }
+  | { type: "warm"; body: Warm }
   | { type: "readConversations"; body: Record<string, never> }
   | { type: "stopReading"; body: Record<string, never> }
   | { type: "showProgress"; body: ShowProgress }

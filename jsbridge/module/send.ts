@@ -4,7 +4,7 @@ import type { Commit, DropImages, Event, Suggestion } from "./protocol.ts";
 /** What an event's actions leave for the handler that sent it. */
 export interface Outcome {
   answered?: boolean;
-  stopWarming?: boolean;
+  warm?: boolean;
   commit?: Commit;
   drop?: DropImages;
   suggestions?: Suggestion[];

@@ -2,6 +2,7 @@
 import { readFileSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { CONFIG_DIR_NAME } from "@earendil-works/pi-coding-agent";
 import { apart } from "../module/module.ts";
@@ -16,13 +17,14 @@ import { canBill, hasDrafts, idleBeforeRun, settingsOf, warmingOf } from "./vers
 
 const [OWN_FILE, CONSENT_FILE] = ["compact-ahead.json", "compact-ahead-consent.json"];
 
-/** What each address has last called itself in an answer. */
-const servers = new Map<string | undefined, string>();
+/** What each address has last said in an answer's headers: its name and, on Radius, whether the user's plan has paid. */
+const answers = new Map<string | undefined, { server: string; plan: boolean }>();
 
-/** Takes note of the `Server` header in an answer to the active model, and says whether it is news. */
-export function heardFrom({ model }: ExtensionContext, server = ""): boolean {
-  if (model?.api === "pi-virtual" || servers.get(model?.baseUrl) === server) return false;
-  servers.set(model?.baseUrl, server);
+/** Takes note of the headers of an answer to the active model, and says whether they are news. */
+export function heardFrom({ model }: ExtensionContext, headers: Record<string, string>): boolean {
+  const said = { server: headers.server ?? "", plan: headers["x-radius-credit-pool"] === "plan" };
+  if (model?.api === "pi-virtual" || isDeepStrictEqual(answers.get(model?.baseUrl), said)) return false;
+  answers.set(model?.baseUrl, said);
   return true;
 }
 
@@ -68,7 +70,7 @@ export function readSetup(pi: ExtensionAPI, ctx: ExtensionContext): Configured {
       thinking: pi.getThinkingLevel(),
       noResend: neverResends(ctx.model?.api),
       port: whole(Number(URL.parse(ctx.model?.baseUrl ?? "")?.port)),
-      server: servers.get(ctx.model?.baseUrl),
+      server: answers.get(ctx.model?.baseUrl)?.server,
     },
     inputLimits: {
       bytes: whole(limits?.maxRequestBytes),
@@ -76,7 +78,7 @@ export function readSetup(pi: ExtensionAPI, ctx: ExtensionContext): Configured {
       perMessage: whole(limits?.images?.maxPerMessage),
     },
     prices: pricesOf(ctx.model),
-    subscription: onSubscription(ctx),
+    subscription: answers.get(ctx.model?.baseUrl)?.plan || onSubscription(ctx),
     ...cache,
     warming: cache.cacheLifetimeMs > 0 ? warmingOf(settings) : undefined,
     files: places

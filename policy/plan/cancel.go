@@ -50,9 +50,9 @@ func agentNeedsTheSlot(s *Situation, job *summary.Job) bool {
 	return at[protocol.Prompted](s) || at[protocol.TurnStarted](s) || (s.Run.Running && job.Stage == summary.ReadyToSend)
 }
 
-// dropSupersededWork aborts the job when a compaction goes ahead without it.
-func dropSupersededWork(work SummaryPlan, method CommitMethod) SummaryPlan {
-	if method == NoCommit || method == CallOff {
+// dropSupersededWork aborts the job when a compaction goes ahead without it. Without a checkpoint, Pi is about to wait for it.
+func dropSupersededWork(work SummaryPlan, commit CommitPlan) SummaryPlan {
+	if commit.Method == NoCommit || commit.Method == CallOff || (commit.Method == LowerWindow && commit.Checkpoint == nil) {
 		return work
 	}
 	return work.cancel(stored.Superseded)

@@ -80,5 +80,5 @@ func TestWhenEconomyStopsTheWarming(t *testing.T) {
 		{"not before there is a summary", facts{resting}, false},
 		{"once it waits for a slow tool", facts{economy, size(150), cacheRead(270), at(protocol.WarmingDue{}), checkpoint(130), due(stored.ByEconomy)}, true},
 		{"or for the next prompt", facts{resting, checkpoint(130), due(stored.ByEconomy)}, true},
-	}.check(t, func(p plan.Plan) bool { return p.StopWarming })
+	}.check(t, func(p plan.Plan) bool { return p.Warm != nil && !p.Warm.On })
 }

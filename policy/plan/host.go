@@ -45,7 +45,7 @@ func recordConditions(s *Situation, r *rules) record.Conditions {
 // watchesTurns says that a turn's end may have something to commit. A listener makes Pi rebuild
 // its messages at a turn's end, and after a run's last turn Pi then gives up warming the cache.
 func watchesTurns(s *Situation, r *rules, next prospect) bool {
-	near := next.wait == BelowThreshold && !s.Run.LastTurn && (next.ready() || s.Run.Reached(r.Commit-r.Keep))
+	near := !s.Run.LastTurn && (r.narrowed || (next.wait == BelowThreshold && (next.ready() || s.Run.Reached(r.Commit-r.Keep))))
 	return s.Branch.Revisions.Pending != nil || ((s.Setup.Host.Drafts || s.mayLowerWindow()) && (next.wait == CommitDue || near))
 }
 

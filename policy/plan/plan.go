@@ -91,9 +91,9 @@ type Plan struct {
 	Opening  Opening
 	// HoldsExit says that Pi's exit begins to wait for the job.
 	HoldsExit bool
-	// StopWarming overrules Pi at the moment when it decides whether to warm the cache.
-	StopWarming bool
-	Host        host.State
+	// Warm overrules Pi at the moment when it decides whether to warm the cache.
+	Warm *protocol.Warm
+	Host host.State
 }
 
 // Decide says what to do. It changes nothing, and the same situation always gives the same plan.
@@ -118,13 +118,12 @@ func Decide(s *Situation) Plan {
 	if fit.Drop != nil && commit.Method == LowerWindow { // The window was worked out with the images.
 		commit.Method, commit.Wait = NoCommit, UntilTurnEnd
 	}
-	work = dropSupersededWork(work, commit.Method)
+	work = dropSupersededWork(work, commit)
 
-	wakeAt, stopWarming := planExpiry(s, rules, work, commit)
-	host := hostState(s, rules, next, work, wakeAt, fit.Watch)
+	host := hostState(s, rules, next, work, planTimer(s, rules, work, commit), fit.Watch)
 	return Plan{
 		Off: rules.off, Limits: rules.Limits, Now: now, Revision: revision, Summary: work, Commit: commit, Capacity: fit,
-		Preload: planPreload(s, rules, work, commit), Opening: planOpening(s, rules, next, work, commit), StopWarming: stopWarming,
+		Preload: planPreload(s, rules, work, commit), Opening: planOpening(s, rules, next, work, commit), Warm: planWarming(s, rules, commit),
 		HoldsExit: host.Waits && at[protocol.Exiting](s), Host: host,
 	}
 }

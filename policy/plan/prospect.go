@@ -47,6 +47,7 @@ type prospect struct {
 	wait  CommitWait
 	route CommitMethod
 	// urgent says that Pi is about to make the user wait for a summary, and that the checkpoint would prevent it.
+	// Without a checkpoint it says that Pi must be made to, or its next request would be refused.
 	urgent bool
 	// byPi says that a run has ended above the threshold, under a strategy that leaves summaries to Pi.
 	byPi bool
@@ -57,6 +58,7 @@ func foresee(s *Situation, r *rules, pause pause, checkpoint *stored.Checkpoint,
 	if s.Run.SizeKnown && s.Run.Size <= max(r.Threshold, r.Commit) {
 		next.crossing = compaction.Armed
 	}
+	next.urgent = r.narrowed && s.Run.Over(r.Trigger) && next.crossing == compaction.Armed
 	if checkpoint != nil {
 		next.size = sizeAfter(s, r, checkpoint, s.Branch.Cut())
 		next.standsIn = standingIn && s.Setup.Host.Drafts && r.want(checkpoint.By)
@@ -76,6 +78,8 @@ func timeWait(s *Situation, r *rules, next prospect) CommitWait {
 		return AfterRevision
 	case next.vetoed:
 		return Vetoed
+	case checkpoint == nil && next.urgent:
+		return CommitDue
 	case checkpoint == nil && !r.leftToNeighbour:
 		return NoCheckpoint
 	case next.standsIn, next.unconditional() && r.want(checkpoint.By):

@@ -28,6 +28,8 @@ type rules struct {
 	obeys bool
 	// leftToNeighbour says that we only choose the moment, since another extension writes the summary.
 	leftToNeighbour bool
+	// narrowed says that we go by a smaller window than Pi does, so that it would not compact at Trigger by itself.
+	narrowed bool
 }
 
 func rulesFor(s *Situation) *rules {
@@ -35,6 +37,7 @@ func rulesFor(s *Situation) *rules {
 	r.Limits, r.room = r.strategy.limits(s), roomFor(s)
 	r.off = offReason(s, &r.Limits)
 	r.leftToNeighbour = s.Pi.Neighbour == stored.ReplacesSummary && r.off == On && !r.PiSummarizes
+	r.narrowed = r.off == On && s.Run.Window > 0 && s.Branch.Learned(s.Setup.Model).Window == int(s.Run.Window)
 	return r
 }
 

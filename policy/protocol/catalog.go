@@ -79,7 +79,7 @@ var Actions = []Action{
 	Preview{},
 	Persist{},
 	SetTimer{},
-	StopWarming{},
+	Warm{},
 	ReadConversations{},
 	StopReading{},
 	ShowProgress{},

@@ -29,6 +29,8 @@ type KeptRequest struct {
 	// Tokens is its size, as the provider counted it. Cached is how much of that it read from its cache, or wrote there.
 	Tokens int `json:"tokens"`
 	Cached int `json:"cached"`
+	// HoldsForgotten says that a text which the user has taken back is in it.
+	HoldsForgotten bool `json:"holdsForgotten,omitempty"`
 }
 
 func (Surveyed) isEvent() {}

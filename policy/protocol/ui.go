@@ -51,8 +51,6 @@ const (
 type Notify struct {
 	Level Level  `json:"level"`
 	Text  string `json:"text"`
-	// AfterRedraw says that Pi is about to draw the screen anew, which would wipe the notice.
-	AfterRedraw bool `json:"afterRedraw,omitempty"`
 }
 
 func (Notify) isAction() {}

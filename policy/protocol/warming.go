@@ -13,15 +13,19 @@ type TimerFired struct{}
 func (TimerFired) isEvent() {}
 
 // WarmingDue says that Pi is deciding whether to keep the cache warm for one more lifetime.
-type WarmingDue struct{}
+type WarmingDue struct {
+	// First says that Pi has asked no other extension before us.
+	First bool `json:"first,omitempty"`
+}
 
 func (WarmingDue) isEvent() {}
 
-// StopWarming answers WarmingDue. There is no answer that starts it: Pi takes the last
-// extension's word and shows it no earlier one, so ours would overrule another's stop.
-type StopWarming struct{}
+// Warm answers WarmingDue, in place of Pi's own decision and of any earlier extension's.
+type Warm struct {
+	On bool `json:"on"`
+}
 
-func (StopWarming) isAction() {}
+func (Warm) isAction() {}
 
 // Warming is when Pi may warm the cache.
 type Warming string

@@ -62,7 +62,7 @@ func (p *Pi) DecideWarming(r *Request) {
 		chance = 1
 	}
 	p.warms = millions*(chance*(max(rates.CacheWrite, rates.Input)-rates.CacheRead)-rates.CacheRead) >= 0.05
-	if p.Send(protocol.WarmingDue{}); p.warms {
+	if p.Send(protocol.WarmingDue{First: !p.Neighbour.First}); p.warms {
 		p.Add(protocol.EntryWarming, 0).Billed = &protocol.Billed{At: p.Now, CacheRead: r.Tokens, Output: 1}
 		p.cached(r)
 	}

@@ -56,8 +56,8 @@ func (p *Pi) Perform(action protocol.Action) protocol.Event {
 		if l.wakeAt = 0; action.AfterMs > 0 {
 			l.wakeAt = p.Now + action.AfterMs
 		}
-	case protocol.StopWarming:
-		p.warms = false
+	case protocol.Warm:
+		p.warms = action.On
 	case protocol.FindModel:
 		found := p.Registry[action.Model]
 		found.Model = action.Model

@@ -23,6 +23,8 @@ type Config struct {
 	Preloader Script
 	// Name is the header Server of its answers, if they have one.
 	Name string
+	// Headers are further ones of its answers.
+	Headers map[string]string
 	// Backend, if set, judges and counts the requests.
 	Backend Backend
 	// RequiredHeaders makes the server a gateway, which answers 401 unless a request has these values.

@@ -33,6 +33,9 @@ func (s *Server) overHTTP(wire Wire) http.HandlerFunc {
 			http.Error(w, err.Error(), http.StatusBadRequest)
 			return
 		}
+		for name, value := range s.config.Headers {
+			w.Header().Set(name, value)
+		}
 		if s.config.Name != "" {
 			w.Header().Set("Server", s.config.Name)
 		}

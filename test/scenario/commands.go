@@ -108,7 +108,7 @@ func (p *Pi) register(args arguments) {
 func (p *Pi) set(args arguments) {
 	switches := map[string]*bool{
 		"compaction": &p.Setup.Pi.Enabled,
-		"drafts":     &p.Setup.Host.Drafts, "bills": &p.Setup.Host.Bills, "lowers-window": &p.Setup.Host.LowersWindow, "misses-hints": &p.missesHints,
+		"drafts":     &p.Setup.Host.Drafts, "bills": &p.Setup.Host.Bills, "lowers-window": &p.Setup.Host.LowersWindow, "misses-lowering": &p.missesLowering,
 		"idle-before-run": &p.Setup.Host.IdleBeforeRun, "subscription": &p.Setup.Subscription,
 		"caches": &p.Provider.Caches, "reports-usage": &p.Provider.ReportsUsage, "heeds-aborts": &p.heedsAborts,
 	}

@@ -22,7 +22,7 @@ func (p *Pi) neighbour(args arguments) {
 
 // checkLoweredWindow is Pi's own check of its threshold. Scenarios say for themselves when the real window fails it.
 func (p *Pi) checkLoweredWindow() {
-	if p.Link.Lowered > 0 && !p.missesHints && p.ShouldCompact(p.Estimate()) {
+	if p.Link.Lowered > 0 && !p.missesLowering && p.ShouldCompact(p.Estimate()) {
 		p.compact(&fakepi.Compaction{Reason: protocol.ReasonThreshold})
 	}
 }

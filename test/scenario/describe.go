@@ -94,8 +94,8 @@ func Describe(action protocol.Action) (topic, text string) {
 		return "announce", fmt.Sprintf("announce %s by %s, keeping from %s: %d → %d", a.EntryID, a.By, a.FirstKeptEntryID, a.TokensBefore, a.TokensAfter)
 	case protocol.SetTimer:
 		return "timer", fmt.Sprintf("timer in %d ms", a.AfterMs)
-	case protocol.StopWarming:
-		return "", "stop the warming"
+	case protocol.Warm:
+		return "", map[bool]string{true: "keep the cache warm", false: "stop the warming"}[a.On]
 	case protocol.Survey:
 		return "survey", "survey"
 	case protocol.ReadConfig:

@@ -28,8 +28,8 @@ type Pi struct {
 	typed bool
 	// laterHooksMs is how long other extensions' hooks keep Pi, once we have released it.
 	laterHooksMs int
-	// missesHints makes Pi overlook a lowered window.
-	missesHints bool
+	// missesLowering makes Pi overlook a lowered window.
+	missesLowering bool
 	// heedsAborts says that the provider ends a request that we cancel.
 	heedsAborts bool
 

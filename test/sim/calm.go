@@ -91,10 +91,10 @@ func (w *world) firstLimit() int {
 func (w *world) canLead(step int) bool {
 	replaces := w.Neighbour.Answers == fakepi.Override && (!w.Neighbour.First || w.check.everOverridden)
 	drops := w.check.everDropped || (w.Neighbour.Answers == fakepi.Nothing && !w.Neighbour.First)
-	hints := !w.model.Virtual && w.config.reserve() > 0
+	lowers := !w.model.Virtual && w.config.reserve() > 0
 	switch {
 	case w.config.Strategy == "settle":
-	case drops && !w.Drafts(), replaces && (!hints || w.config.Strategy == "ladder"):
+	case drops && !w.Drafts(), replaces && (!lowers || w.config.Strategy == "ladder"):
 		return false
 	case w.config.Strategy == "ladder" && !drops:
 		return true

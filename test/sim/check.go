@@ -62,8 +62,8 @@ type checker struct {
 	retry     *retry
 	announced map[string]bool
 
-	hints  hints
-	lesson lesson
+	lowerings lowerings
+	lesson    lesson
 	// These say that another extension has at some time taken the place of our summary.
 	everDropped, everOverridden bool
 	// everLost says that closing the conversation has at some time cut a summary off.
@@ -130,7 +130,7 @@ func (c *checker) require(ok bool, name, detail string) {
 func (c *checker) started() {
 	c.leaveUndoToPi()
 	c.life, c.cycle = life{born: c.Compaction, midRun: c.Running, bornInRun: c.Running}, cycle{}
-	c.hints = hints{}
+	c.lowerings = lowerings{}
 }
 
 func (c *checker) restarting() {
@@ -153,12 +153,12 @@ func (c *checker) configuring() {
 func (c *checker) moved() {
 	c.leaveUndoToPi()
 	c.forgive()
-	c.retry, c.hints, c.everMoved, c.answeredHere = nil, hints{}, true, false
+	c.retry, c.lowerings, c.everMoved, c.answeredHere = nil, lowerings{}, true, false
 }
 
 // startsAfresh comes when a change, or its end, has given the model another context. A veto still stands.
 func (c *checker) startsAfresh() {
-	c.cycle, c.retry, c.hints, c.redoAsked = cycle{}, nil, hints{vetoed: c.hints.vetoed}, false
+	c.cycle, c.retry, c.lowerings, c.redoAsked = cycle{}, nil, lowerings{vetoed: c.lowerings.vetoed}, false
 }
 
 func (c *checker) forgive() {
@@ -167,7 +167,7 @@ func (c *checker) forgive() {
 
 func (c *checker) compacting() {
 	c.leaveUndoToPi()
-	c.cycle, c.retry, c.hints = cycle{}, nil, hints{}
+	c.cycle, c.retry, c.lowerings = cycle{}, nil, lowerings{}
 	c.compactions++
 	if c.Compaction != nil && c.Compaction.Asked {
 		c.reach("Pi compacts at our call")

@@ -177,8 +177,8 @@ func (c *checker) handedOver(compaction *compaction) {
 	if !compaction.Asked {
 		c.compactedOurselves()
 	}
-	if compaction.hinted {
-		c.reach(fmt.Sprintf("Pi takes a hint %s, drafts %t", c.moment(), c.Drafts()))
+	if compaction.lowered {
+		c.reach(fmt.Sprintf("Pi takes a lower window %s, drafts %t", c.moment(), c.Drafts()))
 	}
 	c.reach("a hand-over for " + string(compaction.Reason))
 }
@@ -206,7 +206,7 @@ func (c *checker) recovered(compaction *compaction) {
 	if compaction.piCould {
 		c.retry = &retry{cut: compaction.Cut}
 	} else {
-		c.reach("we fold what Pi could not summarize")
+		c.reach("we summarize in pieces what Pi could not summarize")
 	}
 }
 

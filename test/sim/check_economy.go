@@ -33,7 +33,8 @@ func (c *checker) spending(cause protocol.Event, action protocol.Action) {
 		c.require(action.AfterMs < cacheLifetimeMs, idleSpending, "a timer is set for after the cache's end")
 	case protocol.Survey:
 		if _, opened := cause.(protocol.Opened); opened {
-			c.require(c.Estimate() > c.trigger()-c.config.keep(), idleSpending, "looking starts a summary, and Pi's limit is not near")
+			// Until a reply has measured it, Pi's figure lacks the record.
+			c.require(c.Estimate()+c.link.record.size() > c.trigger()-c.config.keep(), idleSpending, "looking starts a summary, and Pi's limit is not near")
 			c.reach("a conversation is opened near Pi's limit")
 		}
 		if woken || warming {
@@ -45,10 +46,16 @@ func (c *checker) spending(cause protocol.Event, action protocol.Action) {
 			c.requireFloor()
 			c.reach(map[bool]string{true: "the timer starts a summary", false: "Pi's warming starts a summary"}[woken])
 		}
-	case protocol.StopWarming:
-		c.require(warming, contract, "StopWarming answers no decision of Pi's")
-		c.require(len(c.summaries) > 0, idleSpending, "the warming is stopped, and no summary waits for the next request")
-		c.reach("we stop the warming")
+	case protocol.Warm:
+		c.require(warming, contract, "Warm answers no decision of Pi's")
+		if action.On {
+			c.require(c.byPrice() && c.Base != nil, idleSpending, "we have the cache warmed, although prices have compacted nothing")
+			c.require(!c.Neighbour.First, idleSpending, "we have the cache warmed, although an earlier extension may have said to stop")
+			c.reach("we keep a small context warm")
+		} else {
+			c.require(len(c.summaries) > 0, idleSpending, "the warming is stopped, and no summary waits for the next request")
+			c.reach("we stop the warming")
+		}
 	case protocol.LowerWindow, protocol.Commit:
 		if c.byPrice() && c.standing().pending == nil {
 			c.requireFloor()

@@ -17,8 +17,8 @@ const (
 
 var neighbourNotices = map[fakepi.Answer]string{fakepi.Veto: vetoNotice, fakepi.Override: overrideNotice, fakepi.Nothing: nothingNotice}
 
-// hints is what has come of our compactions since the last one that went through, or the last move in the tree.
-type hints struct {
+// lowerings is what has come of our compactions since the last one that went through, or the last move in the tree.
+type lowerings struct {
 	// pending says that Pi has yet to act on a window that was lowered at a turn's end, and missed that it once did not.
 	pending, missed bool
 	vetoed          bool
@@ -40,7 +40,7 @@ func (c *checker) knows(answer fakepi.Answer) bool {
 
 // piMovedOn comes once the machine has heard of a turn's start or a run's end.
 func (c *checker) piMovedOn() {
-	c.hints.pending, c.hints.missed = false, c.hints.missed || c.hints.pending
+	c.lowerings.pending, c.lowerings.missed = false, c.lowerings.missed || c.lowerings.pending
 	if l := &c.lesson; l.witness == c.link && l.after == nil {
 		l.after = c.Leaf()
 	}
@@ -57,22 +57,22 @@ func (c *checker) lowering(cause protocol.Event, to int) {
 	c.require(!ended || protocol.Completed(turn.Stop), recovery, "the window is lowered after a reply that failed")
 	c.require(!turn.Contested, oneAtATime, "the window is lowered after another extension's draft")
 	c.require(c.allowed(), standsAside, "the window is lowered while we are off")
-	c.hints.pending = ended
+	c.lowerings.pending = ended
 }
 
 // requireDraftAllowed holds that we go behind other extensions' backs only within a stated limit.
 func (c *checker) requireDraftAllowed() {
-	c.require(!c.hints.vetoed, vetoHolds, "a draft follows a veto")
+	c.require(!c.lowerings.vetoed, vetoHolds, "a draft follows a veto")
 	told := c.link.config
 	switch {
 	case c.model.Virtual:
 		c.reach("a draft, since the model is virtual")
 	case told.PiOff || told.reserve() == 0:
-		c.reach("a draft, since Pi's settings rule a hint out")
+		c.reach("a draft, since Pi's settings rule a lower window out")
 	case c.Cut(told.keep()) == nil:
 		c.reach("a draft, since Pi finds nothing to compact")
-	case c.hints.missed:
-		c.reach("a draft, since Pi has missed a hint")
+	case c.lowerings.missed:
+		c.reach("a draft, since Pi has missed a lower window")
 	case c.everDropped:
 		c.reach("a draft, since another extension drops our summaries")
 	default:
@@ -83,38 +83,38 @@ func (c *checker) requireDraftAllowed() {
 // extensionsAnswered comes before Pi acts on what the extensions have said.
 func (c *checker) extensionsAnswered(compaction *compaction) {
 	handed := compaction.Ours.Compaction != nil
-	c.hints.pending = false
+	c.lowerings.pending = false
 	switch {
 	case compaction.Aborted:
 	case compaction.Ours.Cancel:
 		c.callingOff(compaction)
 	case compaction.Prevails == fakepi.Veto:
-		if (handed || compaction.hinted || compaction.Asked) && !c.bornInCompaction() && !c.RunAborted() && c.link != nil {
+		if (handed || compaction.lowered || compaction.Asked) && !c.bornInCompaction() && !c.RunAborted() && c.link != nil {
 			c.reach("our compaction is vetoed")
-			c.hints.vetoed, c.noticeOwed = true, vetoNotice
+			c.lowerings.vetoed, c.noticeOwed = true, vetoNotice
 		}
 	case compaction.Prevails != "" && handed:
 		c.replaced(compaction, compaction.Prevails)
-	case compaction.Prevails == fakepi.Override && compaction.hinted:
+	case compaction.Prevails == fakepi.Override && compaction.lowered:
 		c.reach("another extension's summary is stored at our moment")
 		c.compactedOurselves()
-	case compaction.Prevails != fakepi.Override && !handed && compaction.hinted:
+	case compaction.Prevails != fakepi.Override && !handed && compaction.lowered:
 		// The stated cases are a machine that is lost meanwhile, and an extension that has stopped writing summaries.
-		c.require(compaction.Holder != c.Link || c.everOverridden, noWait, "our hint makes the user wait for Pi's own summary")
-		c.hints.missed = true
+		c.require(compaction.Holder != c.Link || c.everOverridden, noWait, "our lower window makes the user wait for Pi's own summary")
+		c.lowerings.missed = true
 	}
 }
 
 func (c *checker) callingOff(compaction *compaction) {
 	c.require(compaction.Reason == protocol.ReasonThreshold, finishes, "we cancel a compaction that the user or a retry waits for")
-	c.require(compaction.hinted || c.link.Trim.Summary != "", finishes, "we cancel Pi's own compaction, and put nothing in its place")
+	c.require(compaction.lowered || c.link.Trim.Summary != "", finishes, "we cancel Pi's own compaction, and put nothing in its place")
 	c.reach("we cancel a compaction")
 }
 
 // replaced comes when another extension's answer takes the place of our summary.
 func (c *checker) replaced(compaction *compaction, answer fakepi.Answer) {
 	c.reach("our summary is replaced: " + string(answer))
-	if answer == fakepi.Nothing && compaction.hinted {
+	if answer == fakepi.Nothing && compaction.lowered {
 		c.require(!c.knows(fakepi.Nothing) || c.Neighbour.Answers != fakepi.Nothing, noWait, "a second wait beside an extension that answers with nothing")
 	}
 	c.everDropped, c.everOverridden = c.everDropped || answer == fakepi.Nothing, c.everOverridden || answer == fakepi.Override

@@ -11,8 +11,8 @@ import (
 // compaction is a compaction by Pi, with what Pi cannot know of it.
 type compaction struct {
 	fakepi.Compaction
-	// hinted says that Pi would not compact, had it seen the real window.
-	hinted bool
+	// lowered says that Pi would not compact, had it seen the real window.
+	lowered bool
 	// piCould says that Pi's own summarizer can take what lies before the cut.
 	piCould bool
 }
@@ -25,8 +25,8 @@ func (w *world) checkThreshold(tokens int) {
 }
 
 // compact returns Pi's error message, if any.
-func (w *world) compact(begun fakepi.Compaction, hinted bool) (failure string) {
-	c := &compaction{Compaction: begun, hinted: hinted}
+func (w *world) compact(begun fakepi.Compaction, lowered bool) (failure string) {
+	c := &compaction{Compaction: begun, lowered: lowered}
 	if failure = w.BeginCompaction(&c.Compaction); failure == "" {
 		w.askExtensions(&c.Compaction)
 		failure = w.finish(c)

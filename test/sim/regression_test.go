@@ -19,7 +19,7 @@ var regressions = map[string]struct {
 		shows:    []string{"Reason:overflow", "hand Pi summary", "PiCompactionFailed", "trim requests to summary"},
 		scenario: Scenario{Model: Model{Window: 64_000}, Neighbour: Neighbour{Answers: "nothing"}, Steps: []Step{Prompt{Tokens: 70_000}}},
 	},
-	"a draft follows a hint that Pi has missed": {
+	"a draft follows a lower window that Pi has missed": {
 		shows: []string{"lower the window", "TurnStarted", "draft summary"},
 		scenario: Scenario{Model: Model{Window: 200_000}, Steps: []Step{
 			Reply{Tokens: 100, Calls: 1, Result: 60_000},
@@ -139,7 +139,7 @@ var regressions = map[string]struct {
 			},
 		},
 	},
-	"a stuck conversation is folded although the tries are spent": {
+	"a stuck conversation is summarized in pieces although the tries are spent": {
 		shows: []string{"PiCompactionFailed{Aborted:false", "WaitAborted", "Reason:overflow", "hand Pi summary 3", " by fold"},
 		scenario: Scenario{Model: Model{Window: 200_000}, Steps: []Step{
 			Prompt{Tokens: 16_247},
@@ -183,7 +183,7 @@ var regressions = map[string]struct {
 			},
 		},
 	},
-	"a fold stops at a switch to one slot in mid-run": {
+	"a summary in pieces stops at a switch to one slot in mid-run": {
 		shows: []string{"(part 0 ", "Switch", "Summarized", "discard (gave way)"},
 		scenario: Scenario{
 			Model:  Model{Window: 64_000, Drift: 33},

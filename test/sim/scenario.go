@@ -126,7 +126,7 @@ type Answer struct {
 	Tokens int
 	// Ready is the verdict, if one is asked for.
 	Ready bool
-	// All answers the rest of a fold too.
+	// All answers the rest of a summary in pieces too.
 	All bool
 }
 

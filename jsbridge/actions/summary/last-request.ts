@@ -4,7 +4,7 @@ import type { AssistantMessage, ProviderHeaders } from "@earendil-works/pi-ai";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { KeptRequest, ModelRef } from "../../module/protocol.ts";
 import { canResend } from "../../pi/resend.ts";
-import { field, text, whole } from "../../pi/unchecked.ts";
+import { field, quietly, text, whole } from "../../pi/unchecked.ts";
 import { shareText } from "./share-text.ts";
 
 /** How long a summary that starts with a conversation's first turn waits for that turn's headers. */
@@ -62,7 +62,7 @@ export class LastRequest {
         if (message.role === "assistant") this.#answered(message);
       }),
       pi.on("agent_settled", (_event, { sessionManager }) => {
-        if (this.kept) setImmediate(() => this.kept && shareText(this.kept.payload, sessionManager)).unref();
+        if (this.kept) setImmediate(quietly, () => shareText(this.kept?.payload, sessionManager)).unref();
       }),
       pi.on("session_compact", () => {
         this.kept = undefined;

@@ -65,7 +65,7 @@ export class Summarizer {
     send: (event: Event) => unknown,
   ): Event | undefined {
     const kept = this.#lastRequest.kept;
-    const about = kept && !new Quoter(ctx.sessionManager).revealedBy(kept.payload) ? kept.about : undefined;
+    const about = kept && { ...kept.about, holdsForgotten: new Quoter(ctx.sessionManager).revealedBy(kept.payload) };
     const answer = (route?: ModelFound): Event => ({
       type: "surveyed",
       body: { id, coordination, route, kept: about },

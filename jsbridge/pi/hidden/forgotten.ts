@@ -23,13 +23,12 @@ export const forgettable = (joined: string): string[] =>
   joined.split(SEPARATOR).filter((piece) => Array.from(piece.trim().slice(0, 99)).length >= LEAST_FORGOTTEN);
 
 /**
- * A fork may end before our notes, and Pi loads the extension anew for it. So the texts wait in the process,
- * under the fork's id once that is known. There they also hide a text that the fork has no place for yet.
+ * A fork may end before our notes, and Pi loads the extension anew for it. So its texts stay in the process,
+ * under its id. There they also hide a text that the fork has no place for yet.
  */
 const shared = globalThis as { compactAheadForgotten?: Map<string, string[]> };
 shared.compactAheadForgotten ??= new Map();
-const inherited = shared.compactAheadForgotten;
-const NEXT_FORK = "";
+export const inherited = shared.compactAheadForgotten;
 
 export const forgottenIn = (session: Session): string[] => [
   ...new Set([...storedIn(session), ...(inherited.get(session.getSessionId()) ?? [])]),
@@ -51,17 +50,4 @@ export function forget(pi: ExtensionAPI, session: Session, gone: string): boolea
   const from = entryText(holder).indexOf(gone);
   pi.appendEntry(SENT_TYPE, { v: 1, entry: holder.id, forgotten: [from, from + gone.length] });
   return true;
-}
-
-export function beforeFork(session: Session): void {
-  inherited.set(NEXT_FORK, forgottenIn(session));
-}
-
-/** The pins arrive in between: the model is told of them without the texts, and one may be a text's only place. */
-export async function afterFork(pi: ExtensionAPI, session: Session, bringPins: () => Promise<void>): Promise<void> {
-  const texts = inherited.get(NEXT_FORK) ?? [];
-  inherited.delete(NEXT_FORK);
-  if (texts.length > 0) inherited.set(session.getSessionId(), texts);
-  await bringPins();
-  for (const gone of texts) forget(pi, session, gone);
 }

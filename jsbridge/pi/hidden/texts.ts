@@ -64,10 +64,21 @@ export function hide(text: string, spans: number[], forgotten: string[] = [], of
   return shown + text.slice(done);
 }
 
-/** Every string within a value, such as a provider's payload. */
-export function stringsIn(value: unknown, strings = new Set<string>(), seen = new Set<object>()): Set<string> {
-  if (typeof value === "string") strings.add(value);
-  else if (value && typeof value === "object" && !ArrayBuffer.isView(value) && !seen.has(value))
-    for (const inner of Object.values(value)) stringsIn(inner, strings, seen.add(value));
+/** Visits every string within a value, such as a provider's payload. Another extension's may be circular. */
+export function eachString(
+  holder: unknown,
+  visit: (text: string, holder: object, key: string) => void,
+  seen = new Set<object>(),
+): void {
+  if (!holder || typeof holder !== "object" || ArrayBuffer.isView(holder) || seen.has(holder)) return;
+  for (const [key, value] of Object.entries(holder)) {
+    if (typeof value === "string") visit(value, holder, key);
+    else eachString(value, visit, seen.add(holder));
+  }
+}
+
+export function stringsIn(value: unknown): Set<string> {
+  const strings = new Set<string>();
+  eachString([value], (text) => strings.add(text));
   return strings;
 }

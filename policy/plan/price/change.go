@@ -4,9 +4,7 @@ import (
 	"slices"
 
 	"pi-compact-ahead/policy/base/tokens"
-	"pi-compact-ahead/policy/protocol/stored"
 	"pi-compact-ahead/policy/state/branch"
-	"pi-compact-ahead/policy/work/summary"
 )
 
 // Rewrite is what the next request will pay for the cache, once the context has been changed to one of this size.
@@ -18,9 +16,7 @@ func (c *Context) Rewrite(size tokens.Count) float64 {
 func (c *Context) Redo() float64 {
 	b := c.Branch
 	before, cut := b.BeforeLast()
-	var job summary.Job
-	job.By = stored.ByRedo
-	_, dollars := c.quote(&job, b.Scaled(before.Summary+before.Input(0, cut)), expectedOutput(b), "")
+	_, dollars := c.Forecast(0, b.Scaled(before.Summary+before.Input(0, cut)), expectedOutput(b))
 	return dollars + c.Rewrite(b.Expected(b.Outline.Total(), true))
 }
 

@@ -5,12 +5,28 @@ import (
 
 	"pi-compact-ahead/policy/base/tokens"
 	"pi-compact-ahead/policy/protocol"
+	"pi-compact-ahead/policy/state/branch"
+	"pi-compact-ahead/policy/work/summary"
 )
 
+// A compaction costs its summary, and then the writing of the new context to the cache.
+// [Meter.Balance] works both out, from these two assumptions.
 const (
+	// UsualSummary is what a model writes when no earlier summary says better.
+	UsualSummary tokens.Count = 1500
 	// Reread is what a model is taken to read again after a compaction.
 	Reread tokens.Count = 15_000
 )
+
+// Summary prices one that reads the whole context from the cache, or else the older messages as input.
+// It is the cheaper of the two, unless the cache is ruled out.
+func (l List) Summary(cached, input, output tokens.Count) float64 {
+	return l.Of(protocol.Billed{CacheRead: int(cached), Input: int(input) + summary.PromptTokens, Output: int(output)})
+}
+
+func expectedOutput(b *branch.State) tokens.Count {
+	return max(b.Scaled(b.Outline.Summary), UsualSummary)
+}
 
 // Balance is where a conversation stands. Compacting once Waste has reached the price is the
 // rent-or-buy rule, which needs no guess about how long the conversation will last.
@@ -109,6 +125,9 @@ func (m *Meter) Balance(c *Context) Balance {
 	// Pi's summarizer reads only the start of each tool result, and no system prompt.
 	read := float64(b.Outline.TotalInput()+b.Outline.Summary) / float64(max(b.Outline.Total(), 1))
 	_, summary := c.Forecast(c.Run.Size, tokens.Count(float64(max(c.Run.Size-keep, 0))*read), expectedOutput(b))
+	if written := b.Checkpoint; written != nil && written.CommitWhenReady && written.Cost > 0 {
+		summary = written.Cost
+	}
 	fixed := max(m.fixed, (b.Outline.System + b.Outline.Summary).AsCount())
 	return c.Weigh(m.waste, summary, fixed, b.Outline.System.AsCount(), b.Cache.ReportsReads() || m.read-m.since < 2)
 }

@@ -1,6 +1,6 @@
 // Package price turns tokens into dollars. The summary that is sent, the economy strategy and package whatif all go by it.
 //
-//	summary.go     who writes a summary, why not the cache, and for how much
+//	summary.go     who writes a summary, and why not the cache
 //	compaction.go  what a compaction will cost, and when that pays
 //	change.go      what an undo, a redo or an edit costs, and what a compaction has cost
 package price
@@ -54,6 +54,15 @@ func (l List) Cold(size tokens.Count) float64 { return l.Of(Request(size, 0)) }
 
 // Warm prices a context that is all in the cache.
 func (l List) Warm(size tokens.Count) float64 { return l.Of(Request(size, size)) }
+
+// WarmingSaves is what Pi expects to save by warming the cache once more, from cache-warming.js in pi-ai.
+func (l List) WarmingSaves(size tokens.Count, idle bool) float64 {
+	chance := 1.0 // that a request comes in time
+	if idle {
+		chance = 0.15
+	}
+	return chance*(l.Cold(size)-l.Warm(size)) - l.Warm(size)
+}
 
 // Step is the lowest size between two others above which input is dearer, or 0.
 func (l List) Step(from, to tokens.Count) tokens.Count {

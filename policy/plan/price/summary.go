@@ -26,6 +26,7 @@ const (
 	NoRequest     summary.Reason = "no request to this model holds the context as it is now"
 	OtherThinking summary.Reason = "its thinking level differs from the conversation's"
 	Expired       summary.Reason = "the cache has expired"
+	Forgotten     summary.Reason = "the cached request holds a text that you have had forgotten"
 	Behind        summary.Reason = "the newest messages are not in the cache yet"
 	Rethinks      summary.Reason = "this model drops its thinking at a new message, so the cache would miss"
 	NoRoom        summary.Reason = "the model's window has no room for the answer"
@@ -33,8 +34,6 @@ const (
 )
 
 const (
-	// UsualSummary is what a model writes when no earlier summary says better.
-	UsualSummary tokens.Count = 1500
 	// CacheMarginMs is the time that a request may take to reach the cache.
 	CacheMarginMs = 5000
 	// maxSetbacks is how many misses and failures end the attempts with a model's cache.
@@ -53,8 +52,8 @@ type Context struct {
 func (c *Context) quote(job *summary.Job, input, output tokens.Count, unfit summary.Reason) (reason summary.Reason, dollars float64) {
 	setup, cache, kept := c.Setup, &c.Branch.Cache, cmp.Or(job.Kept, &protocol.KeptRequest{})
 	model, prices, window := c.writer(job)
-	byPi := prices.Of(protocol.Billed{Input: int(input) + summary.PromptTokens, Output: int(output)})
-	cached := prices.Of(protocol.Billed{CacheRead: kept.Tokens, Input: summary.PromptTokens, Output: int(output)})
+	byPi := prices.Summary(0, input, output)
+	cached := prices.Summary(tokens.Counted(kept.Tokens), 0, output)
 
 	// Many local servers report nothing of their cache. All that spoils it is a template that drops earlier thinking at a
 	// message of the user's. Between runs that costs nothing, since the next prompt would do the same.
@@ -79,6 +78,8 @@ func (c *Context) quote(job *summary.Job, input, output tokens.Count, unfit summ
 		return NoReads, byPi
 	case !sameModel:
 		return NoRequest, byPi
+	case kept.HoldsForgotten:
+		return Forgotten, byPi
 	case setup.Settings.Thinking != "" && setup.Settings.Thinking != kept.Thinking:
 		return OtherThinking, byPi
 	case !free && !cache.Warm(c.Run.Now+CacheMarginMs, setup.CacheLifetimeMs):
@@ -103,10 +104,12 @@ func (c *Context) writer(job *summary.Job) (model protocol.ModelRef, prices List
 	return c.Setup.Model, List(c.Setup.Prices), c.Run.Window
 }
 
-// Forecast quotes a summary that has not been ordered. It takes the host to have kept a request of which so much is cached.
+// Forecast quotes a summary that has not been ordered. If the host has kept a request, so much of that is cached.
 func (c *Context) Forecast(cached, input, output tokens.Count) (reason summary.Reason, dollars float64) {
 	var job summary.Job
-	job.Kept = &protocol.KeptRequest{Model: c.Setup.Model, Thinking: c.Setup.Wire.Thinking, Tokens: int(cached), Cached: int(cached)}
+	if c.Run.Kept {
+		job.Kept = &protocol.KeptRequest{Model: c.Setup.Model, Thinking: c.Setup.Wire.Thinking, Tokens: int(cached), Cached: int(cached)}
+	}
 	if c.Branch.CheckpointEdited() {
 		job.Edit = c.Branch.Checkpoint.Summary
 	}
@@ -132,12 +135,13 @@ func (c *Context) Method(job summary.Job, piWaits bool) summary.Method {
 			unfit = Behind
 		}
 	}
-	if c.Setup.ForgetsThinking && longRun(&b.Outline, m.Seen) {
+	// While the user reads, a local server has the time, and its cache stays fit for their next prompt.
+	if c.Setup.ForgetsThinking && longRun(&b.Outline, m.Seen) && (c.Run.Running || !c.Setup.FreeCache()) {
 		unfit = Rethinks
 	}
 	m.Reason, _ = c.quote(&job, input, expectedOutput(b), unfit)
 	if m.InputRate = prices.at(int(min(input, window))).Input / 1e6; job.Kept != nil {
-		m.CachedCost = prices.Of(protocol.Billed{CacheRead: job.Kept.Tokens, Input: summary.PromptTokens})
+		m.CachedCost = prices.Summary(tokens.Counted(job.Kept.Tokens), 0, 0)
 	}
 	return m
 }
@@ -164,8 +168,4 @@ func held(b *branch.State, kept *protocol.KeptRequest) int {
 		cut--
 	}
 	return cut
-}
-
-func expectedOutput(b *branch.State) tokens.Count {
-	return max(b.Scaled(b.Outline.Summary), UsualSummary)
 }

@@ -33,7 +33,7 @@ func talk(model string, more ...protocol.Entry) *price.Context {
 	for _, entry := range more {
 		b.Add(entry)
 	}
-	agent := &run.Status{Now: 2 * minute, Size: 100_000, Window: 200_000}
+	agent := &run.Status{Kept: true, Now: 2 * minute, Size: 100_000, Window: 200_000}
 	return &price.Context{Setup: new(store.Setup()), Branch: b.State, Run: agent, Summaries: &summary.Status{}}
 }
 

@@ -52,6 +52,8 @@ type Conversation struct {
 	// situation is for asking the plan. Its branch shows only that there is a cache and something to cut, and its clock starts at the last request.
 	situation    *plan.Situation
 	recordBudget tokens.Count
+	// byPrice says that the strategy goes by prices, and keptWarm that it has made the last compaction.
+	byPrice, keptWarm bool
 
 	turn *Turn
 	// The context is system, carried and messages. Carried is the summary and the record.
@@ -106,7 +108,7 @@ func (c *Conversation) Summarize(keep tokens.Count) {
 func (c *Conversation) Compact() {
 	c.Compactions++
 	c.carried, c.messages = min(c.turn.Said, c.recordBudget)+c.terms.Summary, max(c.messages-c.covered, 0)
-	c.sent, c.unread, c.covered, c.waste = 0, c.terms.Reread, 0, 0
+	c.sent, c.unread, c.covered, c.waste, c.keptWarm = 0, c.terms.Reread, 0, 0, c.byPrice
 	b := c.situation.Branch
 	b.Checkpoint, b.Baseline, b.Outline.Base = nil, c.Size(), "compacted"
 }
@@ -118,7 +120,7 @@ func (c *Conversation) compactByPi() {
 	c.pay(1, protocol.Billed{Input: int(c.input(older)) + summary.PromptTokens, Output: 2 * int(c.terms.Summary+c.terms.Thinking)}, 0)
 	c.covered += older
 	c.Compact()
-	c.carried += c.terms.Summary
+	c.carried, c.keptWarm = c.carried+c.terms.Summary, false
 }
 
 // Pause lets the time before the turn pass, in which Pi warms the cache so many times.

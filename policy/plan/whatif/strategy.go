@@ -18,11 +18,12 @@ func New(terms Terms, strategy config.Strategy) *Conversation {
 	b := branch.New()
 	b.Add(protocol.Entry{Kind: protocol.EntryMessage, Tokens: 1})
 	b.Add(protocol.Entry{Kind: protocol.EntryMessage, Tokens: int(terms.Setup.Pi.Keep), Billed: &protocol.Billed{At: 1, CacheRead: 1}})
-	s := &plan.Situation{Setup: terms.Setup, Branch: b.State, Run: run.Status{Now: 1, Window: terms.Window, SizeKnown: true}}
+	s := &plan.Situation{Setup: terms.Setup, Branch: b.State, Run: run.Status{Now: 1, Window: terms.Window, SizeKnown: true, Kept: true}}
 	s.Summary.Refreshed = true // Only the messages would show whether a summary is worth bringing up to date.
 	c := &Conversation{Estimate: Estimate{Strategy: strategy}, terms: &terms, situation: s}
 	if strategy != PlainPi {
-		c.recordBudget = plan.WishOf(s).Limits.RecordBudget
+		limits := plan.WishOf(s).Limits
+		c.recordBudget, c.byPrice = limits.RecordBudget, limits.Economy != nil
 	}
 	return c
 }

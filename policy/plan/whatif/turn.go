@@ -86,7 +86,7 @@ func (t *Turns) Next(r branch.Request, terms *Terms) *Turn {
 		next.shared = tokens.Counted(r.CacheRead)
 	}
 	// Before a compaction, it may be we who stopped it.
-	if t.Recorded && !r.Compacted && t.warmed < terms.refreshes(last.Size(), next.pauseMs, r.OpensRun) {
+	if t.Recorded && !r.Compacted && t.warmed < terms.refreshes(last.Size(), next.pauseMs, r.OpensRun, false) {
 		next.mostRefreshes = t.warmed
 	}
 

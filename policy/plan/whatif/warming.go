@@ -10,29 +10,30 @@ import (
 const (
 	warmingMarginMs                       = 10_000
 	idleWarmingLimitMs, runWarmingLimitMs = 30 * 60_000, 60 * 60_000
-	idleChance, leastSaving               = 0.15, 0.05
+	leastSaving                           = 0.05
 )
 
 // Refreshes is how often Pi would warm the cache before the turn.
 func (c *Conversation) Refreshes() int64 {
-	return min(c.terms.refreshes(c.sent, c.turn.pauseMs, c.turn.OpensRun), c.turn.mostRefreshes)
+	return min(c.terms.refreshes(c.sent, c.turn.pauseMs, c.turn.OpensRun, c.keptWarm), c.turn.mostRefreshes)
 }
 
 // Rested is the estimate after a last pause, in which Pi was there to warm the cache so many times.
 func (c *Conversation) Rested(refreshes int64) Estimate {
 	rested := c.Estimate
-	rested.Dollars += float64(min(refreshes, c.terms.refreshes(c.sent, idleWarmingLimitMs, true))) * c.prices().Of(refresh(c.sent))
+	rested.Dollars += float64(min(refreshes, c.terms.refreshes(c.sent, idleWarmingLimitMs, true, c.keptWarm))) * c.prices().Of(refresh(c.sent))
 	return rested
 }
 
-func (t *Terms) refreshes(size tokens.Count, pauseMs int64, idle bool) int64 {
-	setup, prices, chance, limit := &t.Setup, price.List(t.Setup.Prices), 1.0, int64(runWarmingLimitMs)
+// refreshes counts Pi's in a pause. Overruled says that we have it warm whenever that saves anything.
+func (t *Terms) refreshes(size tokens.Count, pauseMs int64, idle, overruled bool) int64 {
+	setup, limit := &t.Setup, int64(runWarmingLimitMs)
 	if idle {
-		chance, limit = idleChance, idleWarmingLimitMs
+		limit = idleWarmingLimitMs
 	}
-	saving := chance*(prices.Cold(size)-prices.Warm(size)) - prices.Warm(size)
+	saving := price.List(setup.Prices).WarmingSaves(size, idle)
 	warms := setup.Warming == protocol.WarmsIdle || (setup.Warming == protocol.WarmsInRuns && !idle)
-	if !warms || setup.CacheLifetimeMs <= warmingMarginMs || saving < leastSaving {
+	if !warms || setup.CacheLifetimeMs <= warmingMarginMs || saving <= 0 || (saving < leastSaving && !overruled) {
 		return 0
 	}
 	return min(pauseMs, limit) / t.warmingIntervalMs()

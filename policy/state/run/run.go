@@ -24,6 +24,8 @@ type Status struct {
 	Running, Watched bool
 	// Fresh says that no reply has come since the conversation was opened, or the user moved in its tree.
 	Fresh bool
+	// Kept says that the selected model has replied since then, so that the host has a request to send again.
+	Kept bool
 	// Resting says that a run has ended, and that no prompt has come since.
 	Resting bool
 	// LastTurn says that the newest reply calls no tool, so the run ends with it.
@@ -43,6 +45,8 @@ type Watcher struct {
 	status Status
 	// found counts the replies that the branch had when it was last read whole.
 	found int
+	// switched counts those that it had when the model was last changed.
+	switched int
 }
 
 // Status returns a copy of what is known.
@@ -52,10 +56,11 @@ func (w *Watcher) Status() Status { return w.status }
 // The record is in every request, but not on the branch.
 func (w *Watcher) Measure(in protocol.Input, b *branch.State, record tokens.Count) {
 	if in.Whole {
-		w.found = b.Replies
+		w.found, w.switched = b.Replies, b.Replies
 	}
 	s := &w.status
 	s.Now, s.Window, s.SizeKnown, s.Fresh = in.Now, tokens.Counted(in.Window), true, b.Replies == w.found
+	s.Kept = b.Replies > w.switched
 	switch reported, ok := b.Reported(); {
 	case s.Window == 0:
 		s.Size, s.SizeKnown = 0, false
@@ -71,6 +76,9 @@ func (w *Watcher) Measure(in protocol.Input, b *branch.State, record tokens.Coun
 		s.Size, s.SizeKnown = 0, false
 	}
 }
+
+// Switched notes a change of the model, after so many replies.
+func (w *Watcher) Switched(replies int) { w.switched, w.status.Kept = replies, false }
 
 // Prompted counts a prompt that is on its way.
 func (w *Watcher) Prompted(size int) {

@@ -98,15 +98,6 @@ func Pins(s *Scene) protocol.Action {
 	return info(s.pinList())
 }
 
-// PinsKept says that the pins have come along to a point that had others.
-func PinsKept(s *Scene) protocol.Action {
-	text := "Pins stay as you left them. To remove one: /auto-compact unpin N\n" + s.pinList()
-	if len(s.Branch.Pins) == 0 {
-		text = "Pins stay as you left them: there are none, though there were at this point."
-	}
-	return protocol.Notify{Level: protocol.Info, Text: display.Plain(text), AfterRedraw: true}
-}
-
 func (s *Scene) pinList() string {
 	lines := make([]string, len(s.Branch.Pins))
 	for i, pin := range s.Branch.Pins {

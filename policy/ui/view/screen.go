@@ -25,6 +25,8 @@ type Screen struct {
 	// drafted is the change that Pi was last asked to store, until the user has heard of it.
 	drafted stored.Origin
 	redrawn bool
+	// pinsNews says that the user has yet to hear of pins that came along.
+	pinsNews bool
 }
 
 // topic names a warning whose text may vary, and that is given once all the same.
@@ -90,7 +92,7 @@ func (v *Screen) Update(s *Scene, receipt bool) {
 	v.askConsent(s)
 	v.warnOfSurroundings(s)
 	v.warnOfUnusedSettings(s)
-	v.tellOfSpending(s)
+	v.tellOnArrival(s)
 	if receipt {
 		v.compacted(s)
 	}

@@ -2,8 +2,8 @@ package view
 
 import "pi-compact-ahead/policy/protocol"
 
-// What stays through a compaction is bounded. Outside fullscreen, Pi goes over every row at each keystroke.
-const keptRows, keptFullscreenRows = 500, 5000
+// What stays through a compaction is bounded. Outside fullscreen, each redraw writes all of it to the terminal.
+const keptRows, keptFullscreenRows = 2000, 5000
 
 func (s *Scene) keptTranscript() protocol.KeepTranscript {
 	if s.Setup.Host.Mode != protocol.TUI || !s.Setup.Settings.KeepTranscript {

@@ -29,6 +29,8 @@ type Scene struct {
 	Run    run.Status
 	Pi     compaction.Status
 	Record record.Status
+	// Drawn says that Pi has had the time to draw the conversation.
+	Drawn bool
 	// Witnessed says that the last compaction happened since the conversation was opened.
 	Witnessed bool
 	// Recall says that the model can call the recall tool.

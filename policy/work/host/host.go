@@ -7,7 +7,7 @@
 //	LowerWindow, Commit, Compact    work/compaction, to begin a compaction
 //	Release, Announce               work/compaction, when Pi waits and when it has compacted
 //	Preload, Cancel                 work/preload, between runs on a local server
-//	StopWarming                     policy/apply.go, when Pi is about to warm the cache
+//	Warm                            policy/apply.go, when Pi is about to warm the cache
 //	DropImages                      work/capacity, when a request would pass a limit
 //	Persist                         any owner, for what must outlast a restart
 //	Tell                            memory/record, for a pin

@@ -74,7 +74,8 @@ async function pass(ms: number): Promise<void> {
     const held = await settle();
     const [timer] = [...pending.values()].sort((a, b) => a.due - b.due);
     const timerDue = timer ? timer.due - real.Date.now() : Infinity;
-    if (timerDue <= offset) timer?.fire();
+    // As a real timer does, it fires from the event loop and not after an await.
+    if (timerDue <= offset) await new Promise((fired) => setImmediate(() => fired(timer?.fire())));
     else if (offset < end) offset = Math.min(end, timerDue, held.count > 0 ? held.due : Infinity);
     else return;
   }

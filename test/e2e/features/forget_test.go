@@ -57,6 +57,7 @@ func TestForgetReachesARunningSummaryAndKeepsTheNextFromTheCache(t *testing.T) {
 
 	w.command("now the tests")
 	assertLacks(t, w.Server.AwaitSummary(2).Text(), token)
+	assertHolds(t, w.command("status"), "not used for the last summary: the cached request holds a text")
 }
 
 func TestForgetHoldsAfterTreeAndFork(t *testing.T) {

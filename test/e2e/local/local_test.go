@@ -98,6 +98,36 @@ func TestSlotsThatShareTheirMemoryNeverGetTwoRequests(t *testing.T) {
 	})
 }
 
+func TestALongRunOverflowsOnceOnAServerWhoseWindowIsSmallerThanDeclared(t *testing.T) {
+	t.Parallel()
+	server := provider.LlamaCpp(64_000)
+	server.Models[0].Declared = `{"contextWindow": 262144}`
+	c := start(t, server, pi.Options{})
+
+	c.Read("a", 36, 4800)
+
+	log := c.Server.Log()
+	assert.Len(t, log.With(provider.Overflow), 1, log)
+	assert.Greater(t, len(c.Origins()), 3)
+	assert.True(t, log.Summaries().Last().FromCache)
+	assert.Empty(t, log.Where(func(r provider.Request) bool { return r.Overlapped }))
+	assert.Empty(t, log.Lost())
+}
+
+func TestAModelWhoseTemplateDropsThinkingIsNotSummarizedFromTheCacheWithinARun(t *testing.T) {
+	e2e.In(t, map[string]string{"drops it": "Qwen3-30B-A3B", "may keep it": "qwen3.6-27b"}, func(t *testing.T, id string) {
+		server := provider.LlamaCpp(64_000)
+		server.Models[0].ID, server.Models[0].Reasoning = id, true
+		server.Agent = provider.Thinking("Let me look.", provider.Worker())
+		c := start(t, server, pi.Options{Settings: map[string]any{"defaultThinkingLevel": "medium"}})
+
+		c.Read("a", 11, 4800)
+
+		assert.Equal(t, id == "qwen3.6-27b", c.Server.Log().Summaries()[0].FromCache)
+		assertTookTurns(c)
+	})
+}
+
 func TestAPromptEndsWhatTheServerDoesInAPause(t *testing.T) {
 	e2e.In(t, map[string]provider.Kind{"summary": provider.Summary, "preload": provider.Preload}, func(t *testing.T, kind provider.Kind) {
 		server := provider.LlamaCpp(64_000)

@@ -158,6 +158,14 @@ func TestTheDollarsOfASubscriptionAreCalledListPrices(t *testing.T) {
 	})
 }
 
+func TestRadiusSaysInEachAnswerWhetherThePlanHasPaid(t *testing.T) {
+	e2e.In(t, map[string]string{"plan": "plan", "pay as you go": "payg"}, func(t *testing.T, pool string) {
+		c := setup{config: economy, server: provider.Config{Headers: map[string]string{"X-Radius-Credit-Pool": pool}}}.start(t)
+		c.Prompt("Hello.")
+		assert.Equal(t, pool == "plan", strings.Contains(c.Slash("/auto-compact").Text, "These are list prices"))
+	})
+}
+
 func TestWithoutPricesSavingsGivesTokens(t *testing.T) {
 	t.Parallel()
 	const free = `{"providers": {"acme": {"baseUrl": %q, "api": "openai-completions", "apiKey": "unused", "models": [{"id": "model"}]}}}`

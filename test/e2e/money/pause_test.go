@@ -69,18 +69,36 @@ func TestAPauseIsLeftToPisWarmingBefore1_2(t *testing.T) {
 	})
 }
 
-func TestAnEarlierExtensionThatStopsTheWarmingIsHeeded(t *testing.T) {
+// Pi by itself would let so small a context expire.
+func TestAContextThatWeMadeSmallIsKeptWarmUnlessAnExtensionSaysToStop(t *testing.T) {
 	t.Parallel()
-	const stops = `export default (pi) => pi.on("cache_warming_decision", (_event, ctx) => (ctx.ui.notify("Stopped."), { action: "stop" }));`
-	c := setup{config: economy, pi: pi.Options{Extensions: map[string]string{"stops.ts": stops}}}.start(t)
-	c.Read("a", 5, 10_000)
-	c.SummarizeNow()
-	c.Prompt("Go on.")
-	c.Prompt("Thanks.")
-	require.Len(t, c.Origins(), 1)
+	const stops = `export default (pi) => pi.on("cache_warming_decision", %s () => ({ action: "stop" }));`
+	for name, runtime := range map[string]pi.Runtime{"node": pi.Node, "bun": pi.Bun} {
+		t.Run(name, func(t *testing.T) {
+			e2e.In(t, map[string]string{"alone": "", "earlier": "", "earlier, async": "async", "later": ""}, func(t *testing.T, kind string) {
+				options, place := pi.Options{Runtime: runtime}, filepath.Base(t.Name())
+				home := setup{config: `{"compactAt": {"minTokens": 80000}}`, pi: options}.home(t)
+				stopper := filepath.Join(t.TempDir(), "stops.ts")
+				require.NoError(t, os.WriteFile(stopper, fmt.Appendf(nil, stops, kind), 0o600))
+				switch args := &home.Options.Args; place {
+				case "alone":
+				case "later":
+					*args = append(*args, "-e", stopper)
+				default:
+					*args = append([]string{"-e", stopper}, *args...)
+				}
+				c := e2e.Open(t, home)
+				c.Read("a", 9, 11_000)
+				clock.Pause(c.Pi, 6*time.Minute)
+				c.Prompt("Go on.")
+				c.Prompt("Thanks.")
+				require.Equal(t, []string{"economy"}, c.Origins())
 
-	clock.Pause(c.Pi, 15*time.Minute)
+				before := len(c.Server.Log())
+				clock.Pause(c.Pi, 15*time.Minute)
 
-	c.AwaitNotice("Stopped.")
-	assert.Empty(t, warmings(c.Server.Log()))
+				assert.Len(t, warmings(c.Server.Log()[before:]), map[string]int{"alone": 3}[place], c.Server.Log())
+			})
+		})
+	}
 }

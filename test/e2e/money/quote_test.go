@@ -31,12 +31,14 @@ func TestTheQuoteIsForWhatIsBought(t *testing.T) {
 		api, thinking string
 		cacheWrite    float64
 		reason        string
+		restart       bool
 	}
 	e2e.In(t, map[string]terms{
 		"from the cache":                  {api: completions, thinking: "medium"},
 		"a price for writing under input": {api: completions, thinking: "medium", cacheWrite: 0.5},
 		"one that is never charged":       {api: completions, thinking: "medium", cacheWrite: 15},
 		"another thinking level":          {api: completions, thinking: "low", reason: "its thinking level differs"},
+		"after a restart":                 {api: completions, thinking: "medium", restart: true, reason: "no request to this model"},
 		"an API that cannot be resent on": {api: "own", thinking: "medium", reason: "cannot be sent again"},
 	}, func(t *testing.T, terms terms) {
 		server := provider.Start(t, provider.Config{
@@ -55,6 +57,9 @@ func TestTheQuoteIsForWhatIsBought(t *testing.T) {
 		}))
 		for _, words := range []int{60_000, 4000} {
 			require.Equal(t, "Done.", c.Prompt(strings.Repeat("abc ", words)).Text, server.Log())
+		}
+		if terms.restart {
+			c.Pi = c.Restart()
 		}
 		spent := c.Do(pi.Command{"type": "get_session_stats"}).Get("cost").Float()
 		assert.InEpsilon(t, spent, dollarsAfter(t, "plain Pi", c.Slash("/auto-compact savings").Text), 0.05)

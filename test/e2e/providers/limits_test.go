@@ -188,6 +188,24 @@ func TestRecallSeesThroughOnlyOurOwnEdits(t *testing.T) {
 	assert.Empty(t, c.ExtensionErrors())
 }
 
+func TestATextIsForgottenBesideAnImageThatHasLeftTheRequests(t *testing.T) {
+	t.Parallel()
+	const key = "ghp_16C7e42F292c6912"
+	model := limited(provider.Model{}, 0, 4, `"images": {"maxPerRequest": 4}`)
+	c := e2e.StartWith(t, `{}`, provider.Config{Models: []provider.Model{model}, Agent: looks(6)}, pi.Options{Settings: keepsAll})
+	position := len(c.Events())
+	c.Do(pi.Command{"type": "prompt", "message": "Log in with " + key + " here.", "images": []object{{"type": "image", "mimeType": "image/png", "data": encoded(99)}}})
+	c.AwaitMatch(position, "the run's end", func(event pi.Record) bool { return event.Type == "agent_settled" })
+	id := c.EntryWith(key)
+	require.Contains(t, leftOut(c.Server.Log().Agent().Last()), id)
+
+	require.Contains(t, c.Slash("/auto-compact forget "+key).Text, "Forgotten.")
+
+	request := recalled(c, id)
+	assert.True(t, shows(request, 99))
+	assert.Equal(t, 1, strings.Count(request.Text(), key), "only in the message that is still in the context")
+}
+
 func TestAWindowThatIsFarSmallerThanDeclaredOverflowsOnce(t *testing.T) {
 	e2e.In(t, map[string]provider.Wire{"named": provider.Anthropic, "not named": provider.Completions}, func(t *testing.T, wire provider.Wire) {
 		model := provider.Model{Wire: wire, Window: 100_000, Declared: `{"contextWindow": 1000000}`}

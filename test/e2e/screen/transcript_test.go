@@ -1,6 +1,7 @@
 package screen_test
 
 import (
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -126,7 +127,7 @@ func TestTheOldestRowsGoOnlyWhenNobodyReadsThem(t *testing.T) {
 	e2e.In(t, map[string]string{fullscreen: fullscreen, regular: regular}, func(t *testing.T, mode string) {
 		const note = "/tree and /export"
 		w := setup{version: pi.Latest, mode: mode}.start(t)
-		rowsPerReply := map[string]int{fullscreen: 300, regular: 40}[mode]
+		rowsPerReply := map[string]int{fullscreen: 300, regular: 120}[mode]
 		w.server.SetAgent(provider.Prefixed("```\n"+strings.Repeat("x\n", rowsPerReply)+"```", provider.Worker()))
 		w.work("a", 40, 100)
 		w.readThrough(w.holdCompact())
@@ -146,6 +147,39 @@ func TestTheOldestRowsGoOnlyWhenNobodyReadsThem(t *testing.T) {
 		}
 		text := w.Await("the note", w.Scrollback, func(text string) bool { return strings.Contains(text, note) })
 		assert.NotContains(t, text, w.said[0])
+	})
+}
+
+// Enough rows stay here for them to be handed to Pi as a few, which it must never rewrite in place.
+func TestManyRowsStayWholeInRegularMode(t *testing.T) {
+	e2e.In(t, map[string]pi.Version{"newest": pi.Latest, "oldest": pi.Oldest}, func(t *testing.T, version pi.Version) {
+		w := setup{version: version, mode: regular}.start(t)
+		w.server.SetAgent(provider.Prefixed("```\n"+strings.Repeat("x\n", 30)+"```", provider.Worker()))
+		w.work("a", 20, 100)
+		w.work("b", 2, 1200)
+		w.compact()
+		whole := func() {
+			t.Helper()
+			w.Await("each row, once", w.Scrollback, func(text string) bool {
+				return len(regexp.MustCompile(`(?m)^ +x *$`).FindAllString(text, -1)) == 30*len(w.server.Log().Agent())
+			})
+			w.awaitMessages(w.said...)
+		}
+
+		for i, change := range []func(){
+			func() {},
+			func() { w.Press("C-o") },
+			func() { w.Press("C-o") },
+			func() { w.Resize(80, tall) },
+			func() { w.Resize(60, 24) },
+			w.compact,
+		} {
+			change()
+			whole()
+			w.work(fmt.Sprint("c", i), 1, 1200)
+			whole()
+		}
+		assert.NotContains(t, w.Scrollback(), pi.ShellLine, "the rows have been drawn anew")
 	})
 }
 
