@@ -132,7 +132,7 @@ func (v *viewer) looks(turns, size int) string {
 }
 
 func (v *viewer) refuse(message string) string {
-	v.send(protocol.Refused{Error: message, Overflow: !strings.Contains(message, "images")})
+	v.send(protocol.Refused{Error: message, Model: v.setup.Model, Overflow: !strings.Contains(message, "images")})
 	v.add(protocol.Entry{Kind: protocol.EntryAssistant, Stop: protocol.StopError})
 	return v.endTurn(protocol.StopError)
 }

@@ -86,7 +86,8 @@ export function install(pi: ExtensionAPI, host?: AutocompactHost): void {
     if (message.role === "toolResult" && message.content?.some?.((block) => block?.type === "image"))
       return tell(ctx, { type: "imagesComing", body: {} });
     if (message.role !== "assistant" || message.stopReason !== "error") return;
-    const body = { error: String(message.errorMessage).slice(0, 2000), overflow: isContextOverflow(message) };
+    const model = { provider: message.provider, id: message.model };
+    const body = { error: String(message.errorMessage).slice(0, 2000), model, overflow: isContextOverflow(message) };
     return tell(ctx, { type: "refused", body });
   });
   pi.on("after_provider_response", async ({ status, headers }, ctx) => {

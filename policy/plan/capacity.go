@@ -30,7 +30,8 @@ func planCapacity(s *Situation, r *rules, commit CommitPlan) (p CapacityPlan) {
 	if r.off != On && r.off != WindowTooSmall {
 		return p
 	}
-	if event, refused := s.Event.(protocol.Refused); refused {
+	// The user may have chosen another model since. A virtual one is never the one that answers.
+	if event, refused := s.Event.(protocol.Refused); refused && (event.Model == s.Setup.Model || !s.Setup.Host.LowersWindow) {
 		p.Cause = refusal.Of(event.Error, event.Overflow)
 		p.Learn = learn(s, p.Cause, event.Error)
 	}
@@ -169,7 +170,8 @@ func realWindow(s *Situation, message string) tokens.Count {
 	stated, window := refusal.Window(message), s.Run.Window
 	// What no reply has measured may count four times its estimate, and another model may count 1.6 times as much.
 	measured := min(s.Branch.LastReported(), s.Run.Size)
-	most := measured + 4*(s.Run.Size-measured)
+	// The last reply may also have been to a request that a summary stood in for.
+	most := max(measured+4*(s.Run.Size-measured), s.Branch.Outline.Total().AsCount())
 	switch {
 	case !s.Setup.Host.LowersWindow: // A virtual model has a window for each of its routes.
 		return 0

@@ -46,7 +46,12 @@ func TestWhenTheModelIsToldThatItCanRecallAnImage(t *testing.T) {
 
 func TestWhenARefusalShowsALimit(t *testing.T) {
 	rows[bool]{
-		{"for too many images", facts{images(1, 1), at(protocol.Refused{Error: "400 too many images"})}, true},
-		{"not for another cause", facts{images(1, 1), at(protocol.Refused{Error: "500 overloaded"})}, false},
+		{"for too many images", facts{images(1, 1), refusedBy("large", "400 too many images")}, true},
+		{"not by a model that the user has since left", facts{images(1, 1), refusedBy("other", "400 too many images")}, false},
+		{"not for another cause", facts{images(1, 1), refusedBy("large", "500 overloaded")}, false},
 	}.check(t, func(p plan.Plan) bool { return p.Capacity.Learn != nil })
+}
+
+func refusedBy(model, message string) fact {
+	return at(protocol.Refused{Error: message, Model: protocol.ModelRef{Provider: "acme", ID: model}})
 }

@@ -59,7 +59,7 @@ func overlay(b *branch.State) protocol.Overlay {
 
 func trim(s *Situation, next prospect) protocol.Trim {
 	switch b := s.Branch; {
-	case s.Setup.Rival == config.DoomPiRival:
+	case s.Setup.Rival == config.DoomPiRival && (b.DoomMessage != "" || !b.Revisions.CutsMore()):
 		return protocol.Trim{}
 	case b.DoomMessage != "":
 		return protocol.Trim{Marker: b.DoomMessage, FirstKept: firstSent(b, b.Cut())}

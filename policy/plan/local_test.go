@@ -67,8 +67,8 @@ func TestWhenTheNextContextIsPreloaded(t *testing.T) {
 		wait            plan.PreloadWait
 		forget, reading bool
 	}
-	ready := all(onLocal, size(105), checkpoint(85), due(stored.ByAhead), resting)
-	compacted := all(onLocal, size(105), adds(protocol.Entry{ID: "c", Kind: protocol.EntryCompaction, Ref: "a17"}), sizeUnknown, resting,
+	ready := all(at(protocol.BranchChanged{}), onLocal, size(105), checkpoint(85), due(stored.ByAhead), resting)
+	compacted := all(at(protocol.BranchChanged{}), onLocal, size(105), adds(protocol.Entry{ID: "c", Kind: protocol.EntryCompaction, Ref: "a17"}), sizeUnknown, resting,
 		lastReply(protocol.StopDone))
 	has := func(phase preload.Phase) fact {
 		return func(s *plan.Situation) {
@@ -81,12 +81,14 @@ func TestWhenTheNextContextIsPreloaded(t *testing.T) {
 	running := func(s *plan.Situation) { s.Run.Running = true }
 	pinned := func(s *plan.Situation) { s.Branch.Pins = []string{"a rule"} }
 	answered := func(s *plan.Situation) { s.Branch.Answered = true }
+	coversAll := func(s *plan.Situation) { s.Branch.Checkpoint.Coverage = s.Branch.Outline.Cover(s.Branch.Outline.Len()) }
 	undone := func(s *plan.Situation) { s.Branch.Outline.Base = "the undo" }
 	sent, none := outcome{plan.PreloadDue, true, true}, outcome{plan.NoPreloads, true, false}
 	inUse, old := outcome{plan.ServerInUse, true, false}, outcome{plan.NoNewContext, true, false}
 	rows[outcome]{
 		{"when a summary waits for the prompt", facts{ready}, sent},
 		{"or Pi has compacted", facts{compacted}, sent},
+		{"not as the settings are read for a prompt", facts{ready, at(protocol.Configured{})}, inUse},
 		{"not for money", facts{ready, priced}, none},
 		{"nor on another API", facts{ready, otherAPI}, none},
 		{"nor without a user", facts{ready, noUI}, none},
@@ -94,6 +96,7 @@ func TestWhenTheNextContextIsPreloaded(t *testing.T) {
 		{"nor beside a summary", facts{compacted, job(stored.ByNow, 15)}, inUse},
 		{"nor beside Pi's", facts{ready, piCompacts}, inUse},
 		{"nor where the prompt gets the old context", facts{ready, virtual}, old},
+		{"nor before an entry follows the summary", facts{ready, coversAll}, old},
 		{"nor after a reply", facts{compacted, answered}, old},
 		{"nor after a failure", facts{compacted, lastReply(protocol.StopError)}, old},
 		{"nor under the user's change", facts{compacted, undone}, old},

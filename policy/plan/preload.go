@@ -35,6 +35,9 @@ func planPreload(s *Situation, r *rules, work SummaryPlan, commit CommitPlan) Pr
 	switch last := s.Preload; {
 	case wait == PreloadDue && wanted == last.Context:
 		return PreloadPlan{Wait: AlreadyOffered, Reading: last.Phase == preload.Reading}
+	// Any other event may be the first sign of a prompt.
+	case wait == PreloadDue && !at[protocol.Settled](s) && !at[protocol.Summarized](s) && !at[protocol.BranchChanged](s):
+		return PreloadPlan{Forget: true, Wait: ServerInUse}
 	case wait == PreloadDue:
 		order := preload.Order{Context: wanted}
 		if wanted.Base == "" {
@@ -56,7 +59,7 @@ func nextContext(s *Situation, r *rules, work SummaryPlan, commit CommitPlan) (p
 		return next, NoPreloads
 	case !s.Run.Resting || work.Job != nil || s.Pi.Phase != compaction.Free || commit.Method != NoCommit:
 		return next, ServerInUse
-	case commit.Wait == UntilPrompt && commit.Checkpoint != nil:
+	case (commit.Wait == UntilPrompt || commit.Wait == PiFirst) && commit.Checkpoint != nil && b.Committable():
 		next.Summary, next.FirstKept, next.Pins = commit.Checkpoint.Summary, b.Outline.FirstKept(b.Cut()), strings.Join(b.Pins, "\x00")
 	// Pi has compacted since the last reply, and the user has changed nothing about that.
 	case b.Outline.Base != "" && !b.Answered && b.Outline.Source.Entry == b.Outline.Base && b.LastStop == protocol.StopDone:

@@ -157,8 +157,11 @@ func planPending(s *Situation, r *rules) RevisionPlan {
 	requestFollows := at[protocol.Prompted](s) || at[protocol.TurnStarted](s) || ended
 	// A redo or an edit may have followed the undo.
 	undo := (pending.By == stored.ByUndo || b.FirstKept != b.Revisions.PiFirstKept) && !b.Revisions.CutsMore()
+	// Pi would find nothing to compact for a refusal, since it goes by its own context.
+	refusal, _ := s.Event.(protocol.Refused)
+	tooLarge := refusal.Overflow || (requestFollows && projected(s, r, b.Outline.Total()) > r.Trigger)
 	// A Pi that waits is about to compact the context that it knows.
-	if s.Pi.Phase == compaction.Held || !s.Setup.Host.Drafts || (requestFollows && undo && projected(s, r, b.Outline.Total()) > r.Trigger) {
+	if s.Pi.Phase == compaction.Held || !s.Setup.Host.Drafts || (undo && tooLarge) {
 		return RevisionPlan{Store: &stored.Revision{By: pending.By, Dropped: true}}
 	}
 	// Once stored, an undo cannot give way to a long prompt, so it waits for a request that has carried it.

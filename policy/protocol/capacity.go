@@ -16,6 +16,8 @@ func (ImagesComing) isEvent() {}
 // Refused comes with a reply that is an error, and is not on the branch yet.
 type Refused struct {
 	Error string `json:"error"`
+	// Model has given it.
+	Model ModelRef `json:"model"`
 	// Overflow says that Pi takes the request to have been too long.
 	Overflow bool `json:"overflow,omitempty"`
 }

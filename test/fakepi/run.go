@@ -76,6 +76,8 @@ type Request struct {
 	Shape
 	// Trimmed says that a summary of ours stands in for a compaction that Pi has not stored.
 	Trimmed bool
+	// TooLong says that the provider refuses it for its tokens.
+	TooLong bool
 	SentAt  int64
 	// Billed is for a [World] that has a cache of its own, in place of the Provider's.
 	Billed *protocol.Billed
@@ -112,6 +114,9 @@ func (p *Pi) Reply(r *Request, reply protocol.Entry, output int) *Entry {
 		if reply.Reported, r.Cached = r.Tokens+output, billed.CacheRead+billed.CacheWrite; r.link == p.Link {
 			p.Link.Kept = r
 		}
+	}
+	if reply.Stop == protocol.StopError {
+		p.Send(protocol.Refused{Error: "the provider's error", Model: r.Model, Overflow: r.TooLong})
 	}
 	if p.Link.watching {
 		p.Send(protocol.Replied{Reply: reply})

@@ -59,7 +59,10 @@ func (w *world) calmDown() {
 		case w.check.compactions > before && !leads:
 			w.reach("once calm, Pi's compaction follows")
 			return
-		case w.check.compactions > before+graceCompactions:
+		case w.check.compactions <= before+graceCompactions:
+		case w.config.Strategy == "settle" && w.Estimate()+w.link.record.size() > w.firstLimit():
+			return // It waits for a compaction that gets the context under its threshold.
+		default:
 			w.check.fail(progress, "Pi has compacted %d times since the faults stopped, and we have not", graceCompactions+1)
 		}
 	}

@@ -58,6 +58,8 @@ type checker struct {
 	leftWitness *link
 	// unsteady says that the settings, the model or the context have changed otherwise than by growth.
 	unsteady bool
+	// surveyedAt is the context's size when the newest summary began.
+	surveyedAt int
 	// retry is Pi's retry after an overflow, until it is sent.
 	retry     *retry
 	announced map[string]bool
@@ -162,7 +164,7 @@ func (c *checker) startsAfresh() {
 }
 
 func (c *checker) forgive() {
-	c.cycle = cycle{piFailed: c.piFailed, refused: c.refused, ladder: c.ladder && c.link != nil && c.link.request != nil}
+	c.cycle = cycle{piFailed: c.piFailed, refused: c.refused, ladder: c.ladder} // A pass may yet be brought up to date.
 }
 
 func (c *checker) compacting() {

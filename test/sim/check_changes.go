@@ -29,6 +29,7 @@ func (c *checker) persisted(cause protocol.Event, data []byte) {
 	if bytes.Contains(data, []byte(stored.TakenBack)) {
 		c.dropPrepared(c.amend())
 	}
+	c.require(!bytes.Contains(data, []byte(`"limits"`)), wholeWindow, "a smaller window is learned of a model that has all of its own")
 	edited, isEdit := cause.(protocol.Edited)
 	if !isEdit && c.rewrites > 0 && bytes.Contains(data, []byte(`"checkpoint"`)) {
 		c.carriedOver(data)
@@ -135,6 +136,7 @@ func (c *checker) givenUp() {
 		c.reach("a change is dropped for Pi's compaction")
 	}
 	c.drop(s, s.pending)
+	s.prepared = nil // It was written of the context that has gone, and the one notice covers it.
 	s.top, s.undone, s.since, s.pending, s.undo = s.inPi, s.undoneInPi, c.Leaf(), nil, nil
 	c.startsAfresh()
 }
@@ -196,7 +198,8 @@ func (c *checker) requirePromised(sent fakepi.Shape) {
 	if slices.Equal(got, want) {
 		return
 	}
-	hidden := func(e *entry) bool { return !e.Visible() }
+	// No provider is sent a reply that ended before its first word.
+	hidden := func(e *entry) bool { return e.Size() == 0 }
 	if got, want = slices.DeleteFunc(slices.Clone(got), hidden), slices.DeleteFunc(slices.Clone(want), hidden); !slices.Equal(got, want) {
 		c.fail(nothingLost, "%d messages follow the summary, and %d should", len(got), len(want))
 	}

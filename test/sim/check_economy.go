@@ -14,7 +14,7 @@ const (
 
 func (c *checker) byPrice() bool {
 	config := c.link.config
-	return c.link.model.Tariff != "" && (config.Strategy == "economy" || (config.Strategy == "" && config.CompactAt == 0))
+	return c.link.model.Tariff != "" && (config.Strategy == "economy" || (config.Strategy == "" && config.CompactAt == 0 && !config.Idle))
 }
 
 func (c *checker) timerFires() {
@@ -32,9 +32,11 @@ func (c *checker) spending(cause protocol.Event, action protocol.Action) {
 		c.require(action.AfterMs == 0 || c.byPrice(), idleSpending, "a timer is set, although prices decide nothing")
 		c.require(action.AfterMs < cacheLifetimeMs, idleSpending, "a timer is set for after the cache's end")
 	case protocol.Survey:
+		c.surveyedAt = c.Estimate()
 		if _, opened := cause.(protocol.Opened); opened {
-			// Until a reply has measured it, Pi's figure lacks the record.
-			c.require(c.Estimate()+c.link.record.size() > c.trigger()-c.config.keep(), idleSpending, "looking starts a summary, and Pi's limit is not near")
+			// Pi's figure may lack the record, and the provider may count more than Pi does.
+			size := max(c.Estimate()+c.link.record.size(), c.requestSize(c.SummaryTokens(), c.Context()))
+			c.require(size > c.trigger()-c.config.keep(), idleSpending, "looking starts a summary, and Pi's limit is not near")
 			c.reach("a conversation is opened near Pi's limit")
 		}
 		if woken || warming {
@@ -68,7 +70,8 @@ func (c *checker) requireFloor() {
 	if c.unsteady || c.requested || c.everDropped {
 		return
 	}
-	size := c.Estimate()
+	// A summary is used when it lands, even if the provider has since counted less than Pi had estimated.
+	size := max(c.Estimate(), c.surveyedAt)
 	if size <= min(c.floor(), c.firstLimit()) {
 		c.fail(keepsFloor, "prices have us act at %d tokens", size)
 	}

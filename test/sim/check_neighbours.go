@@ -107,7 +107,8 @@ func (c *checker) extensionsAnswered(compaction *compaction) {
 
 func (c *checker) callingOff(compaction *compaction) {
 	c.require(compaction.Reason == protocol.ReasonThreshold, finishes, "we cancel a compaction that the user or a retry waits for")
-	c.require(compaction.lowered || c.link.Trim.Summary != "", finishes, "we cancel Pi's own compaction, and put nothing in its place")
+	needless := compaction.lowered || (compaction.Lowered && c.Estimate() <= c.trigger()) // The user may have chosen a larger model since.
+	c.require(needless || c.link.Trim.Summary != "", finishes, "we cancel Pi's own compaction, and put nothing in its place")
 	c.reach("we cancel a compaction")
 }
 

@@ -111,7 +111,8 @@ func (c *checker) piRequests() {
 // agentRequests comes before each of the agent's requests.
 func (c *checker) agentRequests(sent *record, size int) {
 	c.require(c.link.Preloading == 0, oneSlot, "a preload has not given way to the agent's request")
-	c.require(c.link.request == nil || !c.link.config.Idle, oneSlot, "our request has not given way to the agent's")
+	// A machine that starts after a trap knows of the run only from its next turn.
+	c.require(c.link.request == nil || !c.link.config.Idle || c.midRun, oneSlot, "our request has not given way to the agent's")
 	c.requireWholeWindow()
 	c.requirePairs(c.standing().top.start())
 	c.requireSameRecord(sent)

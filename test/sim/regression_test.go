@@ -41,6 +41,42 @@ var regressions = map[string]struct {
 			Tree{Back: 5, Summarize: true},
 		}},
 	},
+	"no preload starts for a setting that is first read as Pi summarizes a branch": {
+		shows: []string{"Reason:threshold", "Tree{", "Configured", "Prompted"},
+		scenario: Scenario{Model: Model{Window: 32_000, Drift: 33, Caches: true}, Config: Config{Strategy: "ahead", Idle: true}, Steps: []Step{
+			Reply{Tokens: 3000, Calls: 1, Result: 4986, Slow: true},
+			TogglePi{},
+			Reply{Tokens: 3000, Calls: 3, Result: 715},
+			Configure{Config: Config{Strategy: "ladder", Idle: true, Keep: 2000}},
+			Tree{Summarize: true},
+		}},
+	},
+	"an undo that the provider refuses is dropped, although Pi has nothing to compact": {
+		shows: []string{"store the undo", "store the undo", "Refused", "the end of the undo", "your undo no longer holds"},
+		scenario: Scenario{Model: Model{Window: 400_000, Drift: 33}, Config: Config{Strategy: "economy", MinTokens: 25_000}, Steps: []Step{
+			Reply{Tokens: 100, Calls: 1, Result: 283_246, Slow: true},
+			Reply{Tokens: 100},
+			Command{Args: "undo"},
+			Command{Args: "undo"},
+			Reply{Tokens: 100},
+		}},
+	},
+	"a redo holds although a rival is installed before Pi has stored it": {
+		shows: []string{"putsBack", "Closing", "trim requests", "Pi sends"},
+		scenario: Scenario{Model: Model{Window: 400_000}, Steps: []Step{
+			Reply{Tokens: 100, Calls: 1, Result: 30_000},
+			Reply{Tokens: 100, Calls: 1, Result: 30_000},
+			Reply{Tokens: 100},
+			Compact{},
+			Reply{Tokens: 100, Calls: 1, Result: 500},
+			Command{Args: "undo"},
+			Reply{Tokens: 100, Calls: 1, Result: 500},
+			Configure{Config: Config{Rival: true}},
+			Command{Args: "redo"},
+			Reopen{},
+			Reply{Tokens: 100},
+		}},
+	},
 	"the record keeps its bytes when Pi compacts just before a virtual model's request": {
 		shows: []string{"TurnStarted", "Reason:threshold", "build a record", `"note"`, "Pi sends"},
 		scenario: Scenario{Model: Model{Window: 64_000, Virtual: true}, Config: Config{Strategy: "settle", Carry: 12_000, Keep: 8000}, Steps: []Step{

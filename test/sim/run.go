@@ -112,7 +112,7 @@ func (w *world) request(routed bool) (*entry, Reply) {
 	switch {
 	case w.Aborting:
 	case size > w.model.Window:
-		reply.Stop, known.overflow = protocol.StopError, true
+		reply.Stop, known.overflow, request.TooLong = protocol.StopError, true, true
 	default:
 		step = w.stream()
 		reply.Tokens, reply.Calls, reply.Stop = step.Tokens, step.Calls, step.Stop
