@@ -106,7 +106,10 @@ func (c *checker) changed(command string, top *layer) {
 				made.without = s.undo.without
 			}
 		}
-		s.undo = made
+		// Back at the context that Pi has stored, there is nothing to give up, and Pi sees to the size.
+		if s.undo = made; top == s.inPi {
+			s.undo = nil
+		}
 	} else if s.undo != nil && s.undo.sent {
 		s.undo = nil
 	}
