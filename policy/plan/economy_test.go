@@ -51,6 +51,15 @@ func TestWhereEconomyCommits(t *testing.T) {
 	}.check(t, func(p plan.Plan) tokens.Count { return p.Limits.Commit })
 }
 
+func TestPricesDoNotDecideWhatAWaitingPiIsGiven(t *testing.T) {
+	pays := all(economy, size(185), wasted(1), byOverflow)
+	rows[plan.CommitMethod]{
+		{"a checkpoint that leaves more than the floor", facts{pays, checkpoint(100)}, plan.HandOver},
+		{"a job that will", facts{pays, job(stored.ByEconomy, 100)}, plan.NoCommit},
+		{"but not one that leaves no room before prices rise", facts{pays, checkpoint(100), dearerAbove(100)}, plan.StepAside},
+	}.check(t, method)
+}
+
 func TestWhenEconomySummarizes(t *testing.T) {
 	resting := all(economy, size(150), idle)
 	rows[plan.SummaryWait]{

@@ -109,5 +109,5 @@ func freesEnough(s *Situation, r *rules, checkpoint *stored.Checkpoint, cut int)
 	if s.Pi.By == stored.ByOverflow && (!comfortable(size, s.Branch.Scaled(s.Branch.Outline.Total())) || size*8 > s.Run.Window*5) {
 		return false
 	}
-	return cut > 0 && comfortable(size, r.Commit)
+	return cut > 0 && comfortable(size, r.latest())
 }

@@ -120,6 +120,14 @@ func (l *Limits) Cramped() bool { return l.Trigger-l.Keep < WorthSummary }
 // nearTrigger is the size from which one run may well reach Pi's trigger.
 func (l *Limits) nearTrigger() tokens.Count { return l.Trigger - min(l.Keep, l.Trigger/8) }
 
+// latest is Commit, before prices bring it forward.
+func (l *Limits) latest() tokens.Count {
+	if l.Economy == nil {
+		return l.Commit
+	}
+	return max(l.Commit, l.Economy.Latest)
+}
+
 // limitsAt fills in what follows from a threshold.
 func limitsAt(s *Situation, at tokens.Count) Limits {
 	l := Limits{Threshold: at, Trigger: max(0, s.Run.Window-s.Setup.Pi.Reserve), Keep: s.Setup.Keep(s.Run.Window)}
