@@ -18,13 +18,16 @@ const (
 
 // automatic is what the strategy auto stands for on the active model. Each kind of model is one case.
 func automatic(s *Situation) strategy {
-	switch settings := &s.Setup.Settings; {
+	switch settings, prices := &s.Setup.Settings, price.List(s.Setup.Prices); {
 	case settings.CompactAt != threshold.CompactAt{}:
 		return ahead{}
 	case s.Setup.Server == config.Local:
 		return local{}
+	case !prices.Known():
+		return economy{} // It has ahead's limits, and tells the status why.
 	default:
-		return economy{floor: cmp.Or(tokens.Counted(settings.MinTokens), floorFor(price.List(s.Setup.Prices)))}
+		floor := floorFor(prices)
+		return economy{ahead: ahead{putOffTo: floor}, floor: cmp.Or(tokens.Counted(settings.MinTokens), floor)}
 	}
 }
 

@@ -40,6 +40,28 @@ func TestWhatAutoStandsFor(t *testing.T) {
 	}.check(t, func(p plan.Plan) limits { return limits{p.Limits.Origin, p.Limits.Commit} })
 }
 
+func TestALargeSystemPromptPutsAutoOff(t *testing.T) {
+	type limits struct {
+		start, commit tokens.Count
+		shift         plan.Shift
+	}
+	prompt := func(size tokens.Estimate) fact {
+		return all(auto, window(128), func(s *plan.Situation) { s.Branch.Outline.System = size })
+	}
+	atTheTier := limits{44_000, 64_000, plan.NoShift}
+	rows[limits]{
+		{"not a usual one", facts{prompt(6000)}, atTheTier},
+		{"six tokens for each beyond that", facts{prompt(11_000)}, limits{74_000, 94_000, plan.ByLargePrompt}},
+		{"to a run before Pi's limit", facts{prompt(20_000)}, limits{77_664, 97_664, plan.ByLargePrompt}},
+		{"or to 160K", facts{prompt(20_000), window(272)}, limits{140_000, 160_000, plan.ByLargePrompt}},
+		{"or to a rise in prices", facts{prompt(20_000), dearerAbove(80)}, limits{56_000, 76_000, plan.ByLargePrompt}},
+		{"not from beyond 160K", facts{prompt(20_000), window(400)}, limits{180_000, 200_000, plan.NoShift}},
+		{"not without prices", facts{prompt(20_000), unpriced}, atTheTier},
+		{"nor from the user's threshold", facts{prompt(20_000), compactAt(64_000)}, atTheTier},
+		{"nor under the user's strategy", facts{prompt(20_000), economy, window(128)}, atTheTier},
+	}.check(t, func(p plan.Plan) limits { return limits{p.Limits.Start, p.Limits.Commit, p.Limits.Shift} })
+}
+
 func TestAutoOnASmallWindow(t *testing.T) {
 	type limits struct {
 		keep, commit, trigger tokens.Count

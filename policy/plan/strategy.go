@@ -111,6 +111,7 @@ const (
 	NoShift       Shift = iota
 	ByPiTrigger         // Pi would compact sooner
 	ByLargeKeep         // Pi keeps so much that too little would be freed
+	ByLargePrompt       // the system prompt takes so much of the room
 	BySmallWindow       // Pi has nothing to cut any sooner
 )
 

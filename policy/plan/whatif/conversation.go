@@ -74,6 +74,7 @@ func (c *Conversation) Size() tokens.Count { return c.system + c.carried + c.mes
 func (c *Conversation) Grow(t *Turn) {
 	if c.turn == nil {
 		c.system, c.messages = t.Fixed, -t.Fixed
+		c.situation.Branch.Outline.System = tokens.Estimate(float64(t.Fixed) / t.Density)
 	}
 	c.turn, c.messages, c.expired = t, max(c.messages+t.growth, 0), false
 }

@@ -74,6 +74,18 @@ func TestItCompactsWhenThePlanWould(t *testing.T) {
 	}
 }
 
+func TestALargeSystemPromptPutsAutoOffHereToo(t *testing.T) {
+	terms := terms()
+	c, turns := whatif.New(terms, config.Auto), whatif.Turns{}
+	size := 20_000
+	for ; c.Compactions == 0; size += 10_000 {
+		r := branch.Request{Added: 10_000, Summarized: 10_000, Density: 2, Fixed: 20_000}
+		r.CacheRead, r.CacheWrite = size, 10_000
+		c.Play(turns.Next(r, &terms))
+	}
+	assert.Equal(t, 130_000, size, "the first request above 124K")
+}
+
 func TestASummaryCostsWhatWouldBeBought(t *testing.T) {
 	cost := func(thinking string) (float64, tokens.Count) {
 		terms := terms()

@@ -83,6 +83,8 @@ func (s *Scene) sizeSchedule() string {
 			text += "\nPi's own limit comes before the threshold"
 		case plan.ByLargeKeep:
 			text += "\nsooner would free too little, as keepRecentTokens is " + display.Tokens(l.Keep)
+		case plan.ByLargePrompt:
+			text += "\nsooner would cost more, as the system prompt is large"
 		case plan.BySmallWindow:
 			text += "\nPi has nothing to cut any sooner"
 		case plan.NoShift:
