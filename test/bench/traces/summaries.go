@@ -38,9 +38,10 @@ func (p *player) summarize(action protocol.Summarize) {
 	if strings.Contains(action.Instructions, "<shouldCompact>") {
 		text = fmt.Sprintf("<shouldCompact>%t</shouldCompact>\n%s", p.setup.LadderReady, text)
 	}
+	// The real Pi sends the request of this turn before ours, so that one does not count.
 	p.writing = &pending{
 		outcome: protocol.Summarized{ID: action.ID, Text: text, Stop: protocol.StopDone, Usage: p.buy(paid)},
-		turns:   p.setup.SummaryTurns, landsAt: p.Now + replay.SummaryTime.Milliseconds(),
+		turns:   p.setup.SummaryTurns + 1, landsAt: p.Now + replay.SummaryTime.Milliseconds(),
 	}
 }
 
