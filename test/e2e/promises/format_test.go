@@ -131,3 +131,16 @@ func TestAConversationWithTheLimitsOfFormat4OpensWhole(t *testing.T) {
 	assert.Equal(t, 2, server.Log().Last().Images())
 	assert.Empty(t, w.Warnings())
 }
+
+// The file has a summary that was cut off, a compaction, its undo, and a redo that Pi has not stored yet.
+func TestAConversationWithTheRedoOfFormat4OpensWhole(t *testing.T) {
+	t.Parallel()
+	w, server := openStored(t, "testdata/format-4-redo.jsonl")
+
+	assert.Regexp(t, `(?s)discarded \(turned off\) +~\$0\.15.* now .* undo .* redo `, w.Slash("/auto-compact history").Text)
+	w.say("First.")
+	assert.Contains(t, server.Log().Last().Compaction(), "MARK-a-1", "the summary is back")
+	assert.Contains(t, server.Log().Last().Text(), "Three.")
+	assert.Empty(t, server.Log().Summaries())
+	assert.Empty(t, w.Warnings())
+}
