@@ -27,6 +27,8 @@ func (c *Context) Paid(row *branch.Row) float64 {
 	switch {
 	case row.Number == 0, slices.ContainsFunc(c.Branch.Ledger.Rows, replaced):
 		return row.Cost
+	case len(next) == 0 && c.Branch.Revisions.Restored():
+		return row.Cost
 	case len(next) == 0:
 		return row.Cost + c.Rewrite(row.After)
 	default:

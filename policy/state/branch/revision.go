@@ -48,6 +48,8 @@ type Revisions struct {
 	levels, piLevels []Level
 	// undone are the levels that a redo would put back, the last one first. piUndone are those without the pending change.
 	undone, piUndone []Level
+	// piSent says that a request had been made with Pi's levels.
+	piSent bool
 	// forgotten says that there are compactions below the oldest level.
 	forgotten bool
 	// ignoreReply says that the next reply's usage may be that of the context before a change.
@@ -98,6 +100,18 @@ func (r *Revisions) TooFarBack() bool { return r.forgotten && len(r.levels) == 1
 func (r *Revisions) CutsMore() bool {
 	level, inForce := r.InForce()
 	return r.Pending != nil && inForce && (len(r.piLevels) == 0 || level.start > r.piLevels[len(r.piLevels)-1].start)
+}
+
+// Restored says that the pending changes cancel out, so that the context is again one that the provider has cached.
+func (r *Revisions) Restored() bool {
+	return r.Pending != nil && r.piSent && slices.Equal(r.levels, r.piLevels)
+}
+
+// RestoredBy says whether it would be, after one more change.
+func (r *Revisions) RestoredBy(change *stored.Revision) bool {
+	after := *r
+	after.take(change)
+	return r.Pending != nil && after.Restored()
 }
 
 // Compactions counts those that are in force, as far as they can be undone.
@@ -231,6 +245,7 @@ func (s *State) revise(entry protocol.Entry, change *stored.Revision) {
 	default:
 		if r.Pending == nil {
 			r.piLevels, r.piUndone, r.PiFirstKept = r.levels, r.undone, s.FirstKept
+			r.piSent = len(s.Bill.Requests) > s.Bill.Since
 		}
 		r.take(change)
 	}

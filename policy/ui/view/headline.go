@@ -6,6 +6,7 @@ import (
 
 	"pi-compact-ahead/policy/base/display"
 	"pi-compact-ahead/policy/plan"
+	"pi-compact-ahead/policy/protocol/stored"
 )
 
 // The first line's last field. Scripts match these, so they never change.
@@ -48,6 +49,8 @@ func (s *Scene) headline() string {
 		label, over = passLabel(l.NextPass), size >= at
 	case l.OutOfReach:
 		at, over = l.Threshold, false
+	case l.Shift == plan.ByLargePrompt:
+		label = string(stored.ByEconomy)
 	case at != l.Threshold:
 		label = "configured" // by Pi's own settings
 	}
