@@ -26,7 +26,8 @@
 // Every decision is in package plan, which returns a typed reason whenever it
 // waits. To learn why no summary starts, read plan/summary.go. To add a strategy,
 // read plan/strategy.go. What is sent to the host, and when, is in work/host/host.go.
-// Who writes a summary is in plan/price/summary.go, and what a compaction costs in plan/price/compaction.go.
+// Why a summary is written from the cache, or not, is in plan/price/summary.go.
+// What a compaction costs is in plan/price/compaction.go.
 //
 // Each piece of state has one owner:
 //

@@ -1,5 +1,5 @@
 // Package host keeps the host in the state that the plan wants. [State] is all that lasts there,
-// and [Link.Send] tells the host of each difference, in the step in which it arises.
+// and [Link.Send] tells the host of each difference, in the step in which it arises. plan/host.go fills the State in.
 //
 // The other actions are sent once, by the owner that carries out that part of the plan:
 //
