@@ -70,7 +70,7 @@ func TestSoak(t *testing.T) {
 	assert.Len(t, log.Agent(), runs*turnsPerRun)
 	assert.Greater(t, len(w.Origins()), 20)
 	assert.Greater(t, faults, 5)
-	// The memory is a high-water mark that moves in steps, as Go's collector paces itself. test/host counts the live bytes.
-	assert.LessOrEqual(t, final, warm+(2<<20))
+	// The memory is a high-water mark that moves by up to 4 MB, the least heap at which Go collects. test/host counts the live bytes.
+	assert.LessOrEqual(t, final, warm+(4<<20))
 	w.assertWhole()
 }
