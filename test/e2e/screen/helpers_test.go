@@ -108,10 +108,14 @@ func (w *world) land(gate *provider.Gate) {
 	w.Await("an empty editor", w.Screen, func(screen string) bool { return !strings.Contains(screen, "Next, please") })
 }
 
+func (w *world) toTheTop() {
+	w.Press(map[pi.Version]string{pi.Latest: "C-Home", pi.Oldest: "Home"}[w.version])
+}
+
 // scrollUp goes to the first prompt, in fullscreen.
 func (w *world) scrollUp() {
 	w.t.Helper()
-	w.Press(map[pi.Version]string{pi.Latest: "C-Home", pi.Oldest: "Home"}[w.version])
+	w.toTheTop()
 	w.AwaitText("Pi can explain")
 	for screen := w.Screen(); !strings.Contains(screen, w.said[0]); screen = w.Screen() {
 		w.Press("PageDown")

@@ -51,7 +51,8 @@ func TestTheReaderKeepsTheirPlaceThroughEveryKindOfCompaction(t *testing.T) {
 		assert.NotContains(t, text, provider.Mark("a-1"))
 		w.Press("C-o")
 		if s.mode == fullscreen {
-			w.scrollUp()
+			w.AwaitText(provider.Mark("d-2")) // Until Pi has drawn the files' text, there is nothing to scroll.
+			w.toTheTop()
 		}
 		w.Await("the first file's text", w.Scrollback, func(text string) bool { return strings.Contains(text, provider.Mark("a-1")) })
 	})
