@@ -126,7 +126,7 @@ func (l *Limits) latest() tokens.Count {
 	if l.Economy == nil {
 		return l.Commit
 	}
-	return max(l.Commit, l.Economy.Latest)
+	return l.Economy.Latest
 }
 
 // limitsAt fills in what follows from a threshold.

@@ -4,12 +4,21 @@ import (
 	"slices"
 
 	"pi-compact-ahead/policy/base/tokens"
+	"pi-compact-ahead/policy/protocol/stored"
 	"pi-compact-ahead/policy/state/branch"
 )
 
 // Rewrite is what the next request will pay for the cache, once the context has been changed to one of this size.
 func (c *Context) Rewrite(size tokens.Count) float64 {
 	return c.missed(size, c.Branch.Outline.System.AsCount())
+}
+
+// Change is Rewrite for a change that the user is making, unless that brings back the context that is cached.
+func (c *Context) Change(change *stored.Revision, size tokens.Count) float64 {
+	if c.Branch.Revisions.RestoredBy(change) {
+		return 0
+	}
+	return c.Rewrite(size)
 }
 
 // Redo is the whole price of writing the summary in force again.
@@ -25,9 +34,7 @@ func (c *Context) Paid(row *branch.Row) float64 {
 	next := c.Branch.Bill.Requests[row.Request:]
 	replaced := func(later *branch.Row) bool { return later.Number > row.Number && later.Request == row.Request }
 	switch {
-	case row.Number == 0, slices.ContainsFunc(c.Branch.Ledger.Rows, replaced):
-		return row.Cost
-	case len(next) == 0 && c.Branch.Revisions.Restored():
+	case row.Number == 0, slices.ContainsFunc(c.Branch.Ledger.Rows, replaced), len(next) == 0 && c.Branch.Revisions.Restored():
 		return row.Cost
 	case len(next) == 0:
 		return row.Cost + c.Rewrite(row.After)

@@ -66,11 +66,7 @@ func Redone(s *Scene) protocol.Action {
 // changed goes on from the news that a change holds, with its size and its price.
 func (s *Scene) changed() string {
 	p := &s.Plan.Revision
-	text := " The context has about " + display.Round(p.Size) + " tokens"
-	if !s.Branch.Revisions.RestoredBy(p.Store) {
-		text += s.about(", and caching it again costs about %s", s.Prices.Rewrite(p.Size))
-	}
-	return text + "."
+	return " The context has about " + display.Round(p.Size) + " tokens" + s.about(", and caching it again costs about %s", s.Prices.Change(p.Store, p.Size)) + "."
 }
 
 // about leaves out a price that is not worth reading.

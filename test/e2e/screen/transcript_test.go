@@ -143,7 +143,7 @@ func TestTheOldestRowsGoOnlyWhenNobodyReadsThem(t *testing.T) {
 		assert.NotContains(t, w.Scrollback(), note)
 		w.Press("Enter")
 		if w.mode == fullscreen {
-			w.Press("C-Home")
+			w.toTheTop()
 			w.Resize(80, 60)
 		}
 		text := w.Await("the note", w.Scrollback, func(text string) bool { return strings.Contains(text, note) })
